@@ -1,0 +1,82 @@
+"""Settings: one declaration gives validation, the API's reference and the page's controls."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, TypedDict, Unpack
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic_core import PydanticCustomError
+
+Task = Literal["classification", "regression", "unsupervised"]
+LARGEST_INPUT = 1e30
+
+
+class Spec(BaseModel):
+    """A frozen description of something to compute."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Refusal(ValueError):
+    """Settings that are each in range but cannot work together. `path` leads to the one to change."""
+
+    def __init__(self, message: str, *path: str | int, kind: str = "value_error") -> None:
+        super().__init__(message)
+        self.path = path
+        self.kind = kind
+
+
+def _only_numbers(value: object) -> object:
+    """pydantic would read true as 1 and "5" as 5. Its strict mode stops that, but refuses 5.0 too."""
+    if isinstance(value, bool | str):
+        raise PydanticCustomError("number_type", "Input should be a number")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_only_numbers)]
+Real = Annotated[float, Field(strict=True)]
+Coordinate = Annotated[Real, Field(ge=-LARGEST_INPUT, le=LARGEST_INPUT)]
+
+
+class Control(TypedDict, total=False):
+    """How the page offers a setting. It appears in the JSON Schema as `x-control`."""
+
+    primary: bool  # shown at once; the rest are folded away
+    hidden: bool  # has no control of its own
+    slider: tuple[float, float]  # narrower than what the API accepts
+    log: bool  # a logarithmic slider
+    zero: bool  # a logarithmic slider with one more stop, at 0
+    null: str  # what null means, in a word or two
+    labels: Mapping[str, str]  # a name for each choice
+    tasks: Sequence[Task]  # applies to these tasks only
+    choice_tasks: Mapping[str, Sequence[Task]]  # choices that apply to some tasks only
+    when: Mapping[str, Sequence[object]]  # applies only while each named sibling has one of these values
+    implies: Mapping[str, Mapping[str, object]]  # a choice, and the sibling settings that it needs
+
+
+def setting(
+    default: object,
+    title: str,
+    description: str,
+    *,
+    within: tuple[float, float] | None = None,
+    length: tuple[int, int] | None = None,
+    **control: Unpack[Control],
+) -> Any:
+    """A field with a sentence of help, the range that is accepted, and its control."""
+    low, high = within or (None, None)
+    shortest, longest = length or (None, None)
+    extra: dict[str, Any] = {"x-control": control}
+    return Field(
+        default,
+        title=title,
+        description=description,
+        ge=low,
+        le=high,
+        min_length=shortest,
+        max_length=longest,
+        json_schema_extra=extra,
+    )
+
+
+def seed_setting(description: str) -> Any:
+    return setting(0, "Seed", description, within=(0, 2**53 - 1))

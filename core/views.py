@@ -1,0 +1,76 @@
+"""What a fitted model can show of its inside. Panels know these few types, and no model by name."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from core.arrays import Indices, Matrix, Vector
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A few named figures, ready to print."""
+
+    items: dict[str, str]
+    kind: Literal["facts"] = "facts"
+
+
+@dataclass(frozen=True)
+class MarkedRows:
+    """Training points that matter more than the others."""
+
+    label: str
+    rows: Indices
+    """Values of the training split's `rows`."""
+    kind: Literal["marked_rows"] = "marked_rows"
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Where the second class's score leads the first's by these amounts. `grid.levels` traces them."""
+
+    label: str
+    leads: tuple[float, ...]
+    kind: Literal["levels"] = "levels"
+
+
+@dataclass(frozen=True)
+class Tube:
+    """A band of constant height around a fitted curve."""
+
+    label: str
+    half_width: float
+    kind: Literal["tube"] = "tube"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A weight for each named feature."""
+
+    label: str
+    names: list[str]
+    values: Matrix
+    """One row a class, in the order of `classes`; a single row for two classes or for regression."""
+    kind: Literal["weights"] = "weights"
+
+
+View = Facts | MarkedRows | Levels | Tube | Weights
+
+
+@dataclass(frozen=True)
+class Box:
+    """A region bounded on each input. An open side is at 1e30 or -1e30."""
+
+    low: Vector
+    high: Vector
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a model predicts what it does at one point."""
+
+    lines: list[str]
+    """Short sentences."""
+    rows: list[int] = field(default_factory=list)
+    """The training points that decide, as values of the training split's `rows`."""
+    box: Box | None = None
+    """The region that shares this prediction."""

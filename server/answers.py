@@ -1,0 +1,278 @@
+"""The objects that the API answers with. A docstring under a field is its description in /docs."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from numpy.typing import NDArray
+from pydantic import ConfigDict
+
+from core.arrays import Indices, Matrix, Vector, written_as
+from core.data.points import Label
+from core.diagnosis import Diagnosis
+from core.gradient.checkpoint import Checkpoint
+from core.metrics import Metrics
+from core.models import AnyDetails
+from core.models.contract import History, Status
+from core.spec import Task
+from core.studies.bias_variance import Loss
+from core.studies.decomposition import StandardErrors
+from core.views import Reason, View
+
+
+class Answer:
+    __pydantic_config__ = ConfigDict(
+        use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+
+@dataclass(frozen=True)
+class TypedArray:
+    """An array as Plotly reads it."""
+
+    dtype: Literal["u1", "f4", "f8"]
+    bdata: str
+    """The little-endian bytes, last index fastest, in base64."""
+    shape: str
+    """Such as "128,128"."""
+
+
+Nested = list[float] | list[list[float]] | list[list[list[float]]]
+Array = Annotated[NDArray[Any], written_as(Nested)] | TypedArray
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Several polylines, end to end."""
+
+    x: Array
+    y: Array
+    starts: Indices
+    """Where in `x` and `y` each polyline begins."""
+
+
+@dataclass(frozen=True)
+class Area:
+    """The edges of a plot, in the user's units."""
+
+    x: tuple[float, float]
+    y: tuple[float, float] | None
+    """Null for data with one input."""
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Maps over these cells are indexed [y][x], lowest first; just [x] for data with one input."""
+
+    size: int
+    area: Area
+    x: Vector
+    """The centres of the cells, always as a list."""
+    y: Vector | None
+
+
+@dataclass(frozen=True)
+class Grid(Cells):
+    """A predictor over the plot area."""
+
+    value: Array | None = None
+    """Regression: the predicted value."""
+    class_index: Array | None = None
+    """Classification: the predicted class, as an index into `classes`."""
+    strength: Array | None = None
+    """For shading: 0 where the two best classes tie, 100 where the winner leads by a probability of 1 or
+    by a full margin."""
+    probability: Array | None = None
+    """One map a class, where the model has probabilities."""
+    boundary: Lines | None = None
+    """Where the predicted class changes, if `lines` was asked for."""
+    levels: Lines | None = None
+    """The lines of a `levels` view, if `lines` was asked for."""
+
+
+@dataclass(frozen=True)
+class Health(Answer):
+    ready: bool
+    """True once every kernel is compiled. Until then, requests to compute wait."""
+    compiling: bool
+    """True while kernels are being compiled, as on a first start, and not just loaded."""
+    progress: float
+    """The share of the start-up work that is done."""
+    version: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: str
+    title: str
+    description: str
+    tasks: list[Task]
+    schema: dict[str, Any]
+    """JSON Schema. Each property's `x-control` says how a page should offer it."""
+
+
+@dataclass(frozen=True)
+class DatasetEntry(Entry):
+    inputs: int | None
+    """The number of inputs; null for the user's own points."""
+
+
+@dataclass(frozen=True)
+class Catalog(Answer):
+    datasets: list[DatasetEntry]
+    models: list[Entry]
+
+
+@dataclass(frozen=True)
+class Split:
+    x: Matrix
+    y: list[Label | float | None] | None
+    """Labels as given, or values; null for an unlabelled point. Null as a whole if unsupervised."""
+    rows: Indices
+    """Each point's position in the user's `x` (or `test.x`), or in its draw."""
+
+
+@dataclass(frozen=True)
+class DataAnswer(Answer):
+    task: Task
+    classes: list[Label] | None
+    train: Split
+    validation: Split | None
+    test: Split | None
+    bayes_error: float | None
+    """The error of the best possible predictor; null for the user's own points."""
+    area: Area
+    """The plot area that grids cover by default."""
+    truth: Grid | None
+    """The best possible predictor, if a `grid` was asked for and the distribution is known."""
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class TrueMetrics:
+    error: float
+    """The model's error over the whole distribution."""
+    bayes_error: float
+    """The least that any model could have."""
+
+
+@dataclass(frozen=True)
+class FitMetrics:
+    train: Metrics
+    validation: Metrics | None
+    test: Metrics | None
+    true: TrueMetrics | None
+
+
+@dataclass(frozen=True)
+class Query:
+    prediction: list[Label | float]
+    probability: Matrix | None
+    """Rows by classes, where the model has probabilities."""
+    reasons: list[Reason | None] | None
+    """With `explain`, one a row: null from a model that has no short reason to give."""
+
+
+@dataclass(frozen=True)
+class FitFrame(Answer):
+    status: Status
+    warnings: list[str]
+    step: int
+    step_name: str
+    """What `step` counts, in the singular: "epoch", "tree", "level"."""
+    classes: list[Label] | None
+    metrics: FitMetrics
+    loss_name: str | None
+    """What each split's `loss` is; null for a model that descends no loss."""
+    diagnosis: Diagnosis | None
+    """What the errors say, if they decide anything."""
+    grid: Grid | None
+    query: Query | None
+    details: AnyDetails | None
+    """What is particular to the model; null if the training points hold only one class."""
+    views: list[View]
+    history: History | None
+    """On the last frame of gradient training."""
+    checkpoint: Checkpoint | None
+    """On the last frame of gradient training."""
+
+
+@dataclass(frozen=True)
+class TermMaps(Cells):
+    """The terms at each cell. Only `variance` for values and Brier, or `disagreement`, can be mapped on the
+    user's own points: the others need the truth."""
+
+    main: Grid
+    """The main prediction. Its `strength` is the lead in votes, or in mean probability."""
+    total: Array | None
+    noise: Array | None
+    bias: Array | None
+    variance: Array | None
+    disagreement: Array | None
+    curves: Array | None
+    """With `lines`, for regression on one input: the first replicates' fits, one a row."""
+    boundaries: list[Lines] | None
+    """With `lines`, for classes on two inputs: the first replicates' boundaries."""
+
+
+@dataclass(frozen=True)
+class Darts:
+    """Every replicate's prediction at one point."""
+
+    x: list[float]
+    truth: Vector | None
+    """The true value (one number) or the true probability of each class; null on the user's points."""
+    predictions: Matrix
+    """One row a replicate: a value, each class's probability (`brier`), or 1 for its class (`zero_one`)."""
+    noise: float | None
+    bias: float | None
+    variance: float | None
+    """The terms at this point, as in the maps."""
+
+
+@dataclass(frozen=True)
+class BiasVarianceFrame(Answer):
+    status: Status
+    warnings: list[str]
+    loss: Loss
+    classes: list[Label] | None
+    replicates: int
+    """How many are in so far."""
+    diverged: int
+    """How many of them diverged. They count with their last finite model."""
+    not_converged: int
+    total: float
+    """The models' mean loss: noise + bias + variance."""
+    noise: float | None
+    """The loss of the best possible predictor; null on the user's points, where `bias` includes it."""
+    bias: float
+    """The loss of the main prediction, minus noise. For `squared` and `brier` this is the squared bias,
+    corrected for the number of replicates, so an estimate near zero can fall just below it."""
+    variance: float
+    """The models' mean loss minus the main prediction's. For `zero_one` it can be negative."""
+    disagreement: float | None
+    """For `zero_one`: how often a model differs from the main prediction."""
+    standard_error: StandardErrors
+    grid: TermMaps | None
+    query: list[Darts] | None
+
+
+@dataclass(frozen=True)
+class Problem:
+    loc: list[str | int]
+    """The path to the field at fault, such as ["body", "model", "c"]."""
+    msg: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Refused(Answer):
+    detail: list[Problem]
+
+
+@dataclass(frozen=True)
+class ErrorFrame(Answer):
+    """Ends a stream that failed after it began."""
+
+    warnings: list[str]
+    detail: list[Problem]
+    status: Literal["error"] = "error"

@@ -1,0 +1,67 @@
+"""The bodies that the API accepts."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool
+
+from core.data import AnyDataset, Moons
+from core.data.points import Row
+from core.gradient.checkpoint import Checkpoint
+from core.models import MLP, AnyModel
+from core.spec import Coordinate, Spec, Whole, seed_setting
+from core.studies.bias_variance import Loss
+
+Range = tuple[Coordinate, Coordinate]
+Column = Annotated[Whole, Field(ge=0)]
+
+
+class GridRequest(Spec):
+    """The cells on which to draw."""
+
+    size: Whole = Field(128, ge=2, le=512, description="Cells a side.")
+    encoding: Literal["list", "base64"] = Field(
+        "list", description="Nested lists, or Plotly typed arrays, which are far smaller and quicker."
+    )
+    x: Range | None = Field(None, description="The left and right edge. By default, all points fit inside.")
+    y: Range | None = Field(None, description="The bottom and top edge.")
+    columns: tuple[Column, Column] = Field(
+        (0, 1), description="The two inputs that the grid runs over. The others are held at their medians."
+    )
+    probability: StrictBool = Field(True, description="Include every class's probability at every cell.")
+    lines: StrictBool = Field(False, description="Include boundaries and margins as lines to draw.")
+
+
+class DataRequest(Spec):
+    data: AnyDataset = Moons()
+    grid: GridRequest | None = Field(None, description="Where to draw the best possible predictor.")
+
+
+class ModelRequest(Spec):
+    """What every request to train has."""
+
+    data: AnyDataset = Moons()
+    model: AnyModel = MLP()
+    seed: Whole = seed_setting("Fixes the learner's own randomness, and a study's draws.")
+
+
+class FitRequest(ModelRequest):
+    grid: GridRequest | None = GridRequest()
+    query: list[Row] | None = Field(None, max_length=100_000, description="Points at which to predict.")
+    explain: StrictBool = Field(False, description="Give reasons for the predictions at up to 16 points.")
+    frames: Whole = Field(60, ge=1, le=2000, description="The most frames that a stream sends.")
+    until: Whole | None = Field(
+        None, ge=0, le=10**9, description="End at this step, with the model that a stream shows there."
+    )
+    checkpoint: Checkpoint | None = Field(
+        None, description="Go on from an earlier answer's `checkpoint`, until epoch `training.epochs`."
+    )
+
+
+class BiasVarianceRequest(ModelRequest):
+    replicates: Whole = Field(200, ge=2, le=10_000, description="How many models to train.")
+    loss: Loss | None = Field(None, description="By default `zero_one` for classes, `squared` for values.")
+    grid: GridRequest | None = GridRequest(size=64)
+    query: list[Row] | None = Field(
+        None, max_length=16, description="Points at which to report every replicate's prediction."
+    )
+    frames: Whole = Field(20, ge=1, le=200, description="The most frames that a stream sends.")
