@@ -1,0 +1,114 @@
+/** Requests to the server. Typed arrays in answers arrive decoded, flat, last index fastest. */
+import { sleep } from "../lib/timing.js";
+
+const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
+const RETRIES_WHEN_FULL = 4;
+
+/** The server answered, and said no. */
+export class Refused extends Error {
+  /** @param {Api.Problem[]} problems */
+  constructor(problems) {
+    super(problems.map((problem) => problem.msg).join(" "));
+    this.problems = problems;
+  }
+}
+
+/** The server did not answer, or broke off. */
+export class Unreachable extends Error {}
+
+/** @param {Api.Setting} node */
+function decode(node) {
+  if (node === null || typeof node !== "object" || typeof node[0] === "number") return node;
+  if (typeof node.bdata === "string") {
+    const text = atob(node.bdata);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    return new ARRAYS[/** @type {keyof typeof ARRAYS} */ (node.dtype)](bytes.buffer);
+  }
+  for (const key of Object.keys(node)) node[key] = decode(node[key]);
+  return node;
+}
+
+/**
+ * Tells a network failure from an abort, and lets nothing through once aborted.
+ * @template T
+ * @param {Promise<T>} transfer
+ * @param {AbortSignal} [signal]
+ */
+async function overNetwork(transfer, signal) {
+  try {
+    const result = await transfer;
+    signal?.throwIfAborted();
+    return result;
+  } catch (cause) {
+    signal?.throwIfAborted();
+    throw new Unreachable("The server does not answer.", { cause });
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ */
+async function send(path, body, signal) {
+  const post = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  for (let attempt = 0; ; attempt++) {
+    const response = await overNetwork(fetch(`api/${path}`, { ...(body && post), signal }), signal);
+    if (response.ok) return response;
+    const wait = Number(response.headers.get("retry-after"));
+    if (wait && attempt < RETRIES_WHEN_FULL) {
+      await sleep(1000 * wait);
+      continue;
+    }
+    const answer = await response.json().catch(() => null);
+    signal?.throwIfAborted();
+    if (Array.isArray(answer?.detail)) throw new Refused(answer.detail);
+    // A proxy answers with these when the server behind it is gone.
+    if ([502, 503, 504].includes(response.status)) throw new Unreachable("The server does not answer.");
+    throw new Refused([{ loc: [], msg: `The server failed, with status ${response.status}.` }]);
+  }
+}
+
+/**
+ * One answer: a POST if there is a body, else a GET.
+ * @param {string} path
+ * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ */
+export async function ask(path, body, signal) {
+  const response = await send(path, body, signal);
+  return decode(await overNetwork(response.json(), signal));
+}
+
+/**
+ * The frames of `path`/stream, in batches as they arrive.
+ * @param {string} path
+ * @param {object} body
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<Api.Setting[]>}
+ */
+export async function* stream(path, body, signal) {
+  const response = await send(`${path}/stream`, body, signal);
+  const reader = /** @type {ReadableStream} */ (response.body)
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
+  let unfinished = "";
+  let status = "running";
+  while (true) {
+    const { done, value } = await overNetwork(reader.read(), signal);
+    if (done) break;
+    const lines = (unfinished + value).split("\n");
+    unfinished = lines.pop() ?? "";
+    const frames = lines.filter(Boolean).map((line) => decode(JSON.parse(line)));
+    status = frames.at(-1)?.status ?? status;
+    const failure = status === "error" ? frames.pop() : null;
+    if (frames.length) yield frames;
+    if (failure) throw new Refused(failure.detail);
+  }
+  if (status === "running") throw new Unreachable("The server broke off.");
+}

@@ -1,0 +1,26 @@
+import { el, newId } from "./dom.js";
+
+/**
+ * One choice among a few, as radio buttons, which the browser makes work from the keyboard.
+ * @template {string} T
+ * @param {string} label
+ * @param {string} look a class: "segments", "tabs", "pills" or "thumbnails"
+ * @param {{value: T, title: string, help?: string, content?: Node}[]} options
+ * @param {(value: T) => void} onChoose
+ */
+export function choices(label, look, options, onChoose) {
+  const name = newId();
+  const inputs = options.map(({ value, title }) =>
+    el("input", { type: "radio", name, value, "aria-label": title, onchange: () => onChoose(value) }),
+  );
+  const labels = options.map(({ title, help, content }, i) =>
+    el("label", { "data-help": help, "data-topic": title }, inputs[i], content ?? el("span", {}, title)),
+  );
+  return {
+    element: el("div", { class: `choices ${look}`, role: "radiogroup", "aria-label": label }, ...labels),
+    /** @param {string} value */
+    show(value) {
+      for (const input of inputs) input.checked = input.value === value;
+    },
+  };
+}

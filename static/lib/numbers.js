@@ -1,0 +1,61 @@
+/**
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+/**
+ * The least and the greatest of all the lists' numbers.
+ * @param {...Api.Numbers} lists
+ * @returns {Api.Range}
+ */
+export function extent(...lists) {
+  let low = Infinity;
+  let high = -Infinity;
+  for (const list of lists) {
+    for (let i = 0; i < list.length; i++) {
+      low = Math.min(low, list[i]);
+      high = Math.max(high, list[i]);
+    }
+  }
+  return [low, high];
+}
+
+/**
+ * A range widened on each side by a share of its length.
+ * @param {Api.Range} range
+ * @param {number} share
+ * @returns {Api.Range}
+ */
+export function padded([low, high], share) {
+  const margin = (high - low) * share || 1;
+  return [low - margin, high + margin];
+}
+
+/**
+ * The number that lies a share of the way along a range.
+ * @param {Api.Range} range
+ * @param {number} share
+ */
+export const along = ([low, high], share) => low + (high - low) * share;
+
+/**
+ * How far along a range a number lies: the inverse of `along`.
+ * @param {Api.Range} range
+ * @param {number} value
+ */
+export const shareOf = ([low, high], value) => (value - low) / (high - low);
+
+/** @param {number[]} values */
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/**
+ * @param {number[]} values
+ * @param {number} share
+ */
+export const quantile = (values, share) =>
+  values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))];
+
+/** @param {number[]} values */
+export const argmax = (values) => values.indexOf(Math.max(...values));

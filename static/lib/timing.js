@@ -1,0 +1,36 @@
+/** @param {number} milliseconds */
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * Runs `work` at most once in each interval. The last call is never lost.
+ * @param {number} milliseconds
+ * @param {() => void} work
+ */
+export function throttle(milliseconds, work) {
+  let due = 0;
+  let queued = false;
+  return () => {
+    if (queued) return;
+    queued = true;
+    setTimeout(() => {
+      queued = false;
+      work();
+      due = performance.now() + milliseconds;
+    }, due - performance.now());
+  };
+}
+
+/** One request at a time: starting another aborts the one before. */
+export class Latest {
+  #controller = new AbortController();
+
+  start() {
+    this.abort();
+    this.#controller = new AbortController();
+    return this.#controller.signal;
+  }
+
+  abort() {
+    this.#controller.abort();
+  }
+}

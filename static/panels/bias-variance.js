@@ -1,0 +1,175 @@
+/** The same learner on many fresh draws: how far its average is from the truth, and how much its fits scatter. */
+import { online } from "../api/connection.js";
+import { choices } from "../lib/choices.js";
+import { el } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+import { along } from "../lib/numbers.js";
+import { effect, Signal } from "../lib/signal.js";
+import { bars } from "../plot/bars.js";
+import { legend } from "../plot/legend.js";
+import { pin } from "../plot/marks.js";
+import { Surface } from "../plot/surface.js";
+import { gridRequest } from "../supervised/trainer.js";
+import { dartboard } from "./bias-variance/dartboard.js";
+import { studyScene } from "./bias-variance/scenes.js";
+import { studyStatus } from "./bias-variance/status.js";
+import { Study } from "./bias-variance/study.js";
+import { TERMS, termBars, termName } from "./bias-variance/terms.js";
+
+/** @import { Experiment } from "../supervised/experiment.js" */
+/** @import { Sample } from "../supervised/sample.js" */
+
+const PICTURES = /** @type {const} */ (["fits", ...TERMS]);
+const REPLICATES = ["20", "50", "200", "1000"];
+const LOSS_NAMES = { zero_one: "0-1 loss", brier: "Brier loss", squared: "Squared loss" };
+const MAP_CELLS = 80;
+
+/**
+ * @template {string} T
+ * @param {string} label
+ * @param {Signal<T>} signal
+ * @param {T[]} values
+ * @param {(value: T) => string} nameOf
+ */
+function menu(label, signal, values, nameOf) {
+  const onchange = () => signal.set(values[select.selectedIndex]);
+  const select = el(
+    "select",
+    { "aria-label": label, onchange },
+    ...values.map((value) => el("option", { value }, nameOf(value))),
+  );
+  effect([signal], () => {
+    select.value = signal.value;
+  });
+  return select;
+}
+
+/**
+ * The point that the darts are thrown at: the one last clicked, or one near the middle.
+ * @param {Experiment} experiment
+ * @param {Sample} sample
+ */
+const targetOf = ({ picked }, { home, inputs }) =>
+  (picked.value ?? [along(home.x, 0.6), along(home.y, 0.5)]).slice(0, inputs);
+
+/**
+ * Keeps two studies going while the panel is shown and the fit is in: the whole one, then the darts alone
+ * whenever the target moves.
+ * @param {Experiment} experiment
+ * @param {Signal<boolean>} shown
+ * @param {Signal<Api.Loss>} loss
+ * @param {Signal<string>} replicates
+ */
+function studies(experiment, shown, loss, replicates) {
+  const [whole, darts] = [new Study(), new Study()];
+  const request = () => ({ ...experiment.request(), loss: loss.value, replicates: Number(replicates.value) });
+  /** The sample over whose area the whole study's maps lie. */
+  const mapped = new Signal(/** @type {Sample | null} */ (null));
+  whole.frame.watch(() => mapped.set(experiment.run.value?.sample ?? null));
+
+  const reset = () => {
+    whole.reset();
+    darts.reset();
+  };
+  for (const signal of [experiment.spec, loss, replicates, shown]) signal.watch(reset);
+  online.watch(() => online.value && reset());
+
+  effect([experiment.spec, experiment.run, experiment.picked, whole.state, shown, loss, replicates], () => {
+    const sample = experiment.run.value?.sample;
+    if (!shown.value || !experiment.settled || !sample) return;
+    const query = [targetOf(experiment, sample)];
+    const grid = gridRequest(null, sample.inputs, sample.inputs === 1 ? undefined : MAP_CELLS);
+    whole.start(request(), { grid, query });
+    const thrownAt = whole.frame.value?.query?.[0].x;
+    if (!whole.answers(request()) || String(thrownAt) === String(query[0])) darts.reset();
+    else darts.start({ ...request(), query }, { grid: null });
+  });
+  return { whole, darts, mapped, request, reset };
+}
+
+/** @type {import("./index.js").Panel} */
+export const biasVariance = {
+  id: "bias-variance",
+  title: "Bias and variance",
+
+  create(experiment, shown) {
+    /** @type {Api.Loss[]} */
+    const losses = experiment.task === "classification" ? ["zero_one", "brier"] : ["squared"];
+    const loss = experiment.option("study_loss", losses);
+    const replicates = experiment.option("replicates", REPLICATES, "200");
+    const picture = experiment.option("study_picture", PICTURES);
+    const place = experiment.option("study_place", ["panel", "plot"]);
+    const { whole, darts, mapped, request, reset } = studies(experiment, shown, loss, replicates);
+
+    const surface = new Surface(
+      "The fits of many models, or a map of one term. Click to move the darts' target.",
+    );
+    surface.element.addEventListener("click", (event) => experiment.picked.set(surface.pointAt(event)));
+    const enlarge = iconButton("enlarge", "Show on the main plot", () =>
+      place.set(place.value === "plot" ? "panel" : "plot"),
+    );
+    const options = PICTURES.map((value) => ({
+      value,
+      title: value === "fits" ? "Fits" : termName(value, "zero_one"),
+    }));
+    const picker = choices("Picture", "segments", options, (value) => picture.set(value));
+    const [keys, board, terms, status] = [legend(), dartboard(), bars(), studyStatus(whole, reset)];
+    const map = el(
+      "figure",
+      {},
+      el("div", { class: "square map" }, surface.element, enlarge),
+      el("figcaption", {}, keys.element),
+    );
+    const results = el(
+      "div",
+      { class: "results" },
+      el("div", { class: "pair" }, map, board.element),
+      terms.element,
+    );
+    const element = el(
+      "div",
+      { class: "study" },
+      el(
+        "div",
+        { class: "toolbar" },
+        picker.element,
+        losses.length > 1 && menu("Loss", loss, losses, (value) => LOSS_NAMES[value]),
+      ),
+      results,
+      el(
+        "div",
+        { class: "toolbar" },
+        menu("Models", replicates, REPLICATES, (count) => `${count} models`),
+        status.element,
+      ),
+      status.notes,
+    );
+
+    const inputs = [whole.frame, whole.state, darts.frame, darts.state, experiment.spec, experiment.picked];
+    effect([...inputs, shown, loss, replicates, picture, place], () => {
+      const [frame, sample] = [whole.frame.value, mapped.value];
+      const fresh = whole.answers(request());
+      element.dataset.state = whole.state.value;
+      results.classList.toggle("stale", !fresh);
+      picker.show(picture.value);
+      enlarge.ariaPressed = String(place.value === "plot");
+      status.show(fresh ? frame : null, Number(replicates.value));
+      if (!frame || !sample || !shown.value) return experiment.featured.set(null);
+
+      const target = targetOf(experiment, sample);
+      const thrown = darts.answers({ ...request(), query: [target] }) ? darts.frame.value : frame;
+      const onTarget = String(thrown?.query?.[0].x) === String(target);
+      board.element.classList.toggle("stale", fresh && !onTarget);
+      if (thrown && onTarget) board.show(thrown);
+
+      const scene = studyScene(frame, picture.value, sample);
+      const height = sample.inputs === 1 ? (thrown?.query?.[0].truth?.[0] ?? 0) : target[1];
+      const marks = [...scene.marks, ...pin([target[0], height])];
+      surface.draw({ only: marks }, sample.home);
+      keys.show(scene.keys);
+      terms.show(termBars(frame));
+      experiment.featured.set(place.value === "plot" && fresh ? { marks, keys: scene.keys } : null);
+    });
+    return element;
+  },
+};

@@ -1,0 +1,44 @@
+import { el, setText } from "../../lib/dom.js";
+import { sentence } from "../../lib/format.js";
+
+/**
+ * How far a study is, in words and as a bar, with a button to stop it or to run it again.
+ * @param {import("./study.js").Study} study
+ * @param {() => void} again
+ */
+export function studyStatus(study, again) {
+  const [text, notes] = [el("span"), el("p", { class: "problem" })];
+  const bar = el("progress", { "aria-label": "Models trained" });
+  const onclick = () => (study.state.value === "stopped" ? again() : study.stop());
+  const button = el("button", { type: "button", class: "link", onclick });
+  return {
+    element: el("div", { class: "study-status" }, text, bar, button),
+    notes,
+    /**
+     * @param {Api.Study | null} frame null if the last one is of other settings
+     * @param {number} wanted
+     */
+    show(frame, wanted) {
+      const state = study.state.value;
+      const count = `${frame?.replicates ?? 0} of ${wanted}`;
+      const working = state === "starting" || state === "running";
+      const waiting = frame && frame.status !== "running" ? "" : "Waiting for the fit";
+      const words = {
+        idle: waiting,
+        starting: count,
+        running: count,
+        stopped: `Stopped at ${count}`,
+        done: "",
+      };
+      setText(text, words[state] || "fully trained, each on a fresh draw");
+      bar.hidden = !working;
+      bar.value = (frame?.replicates ?? 0) / wanted;
+      button.hidden = !working && state !== "stopped";
+      setText(button, working ? "Stop" : "Run again");
+      setText(
+        notes,
+        [...study.problems.map(({ msg }) => sentence(msg)), ...(frame?.warnings ?? [])].join(" "),
+      );
+    },
+  };
+}

@@ -1,0 +1,92 @@
+/** A Plotly chart in the page's type and colours, redrawn when the theme or its size changes. */
+import { el, rem } from "../lib/dom.js";
+import { throttle } from "../lib/timing.js";
+import { theme } from "../shell/theme.js";
+import { colour } from "./palette.js";
+
+/**
+ * Plotly reads its text as HTML, so charts carry only the page's own words; users' names go in legends.
+ * @typedef {object} Figure
+ * @property {object[]} traces
+ * @property {object} x the axis's own layout
+ * @property {object} y
+ * @property {object[]} [shapes]
+ *
+ * @typedef {{l: number, r: number, t: number, b: number}} Margins in rem
+ */
+
+const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
+
+export class Chart {
+  /** @type {(() => Figure) | null} */
+  #figure = null;
+  #margins;
+  #redraw;
+
+  /**
+   * @param {string} label what the chart shows; empty if it only decorates
+   * @param {Margins} margins
+   * @param {number} interval the least time between two drawings, in milliseconds: Plotly takes a frame or so
+   */
+  constructor(label, margins, interval) {
+    this.#margins = margins;
+    this.#redraw = throttle(interval, () => this.#render());
+    const role = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
+    this.element = el("div", { class: "chart", ...role });
+    new ResizeObserver(this.#redraw).observe(this.element);
+    theme.watch(this.#redraw);
+  }
+
+  /** @param {() => Figure} figure called at each drawing, so that it can read the theme's colours */
+  draw(figure) {
+    this.#figure = figure;
+    this.#redraw();
+  }
+
+  #render() {
+    const { width, height } = this.element.getBoundingClientRect();
+    if (!this.#figure || width < 10 || height < 10) return;
+    const { traces, x, y, shapes = [] } = this.#figure();
+    const size = rem();
+    const axis = { gridcolor: colour("line"), zeroline: false, fixedrange: true, automargin: false };
+    const layout = {
+      width,
+      height,
+      margin: Object.fromEntries(
+        Object.entries(this.#margins).map(([side, length]) => [side, length * size]),
+      ),
+      font: { family: colour("font"), size: 0.82 * size, color: colour("muted") },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      showlegend: false,
+      xaxis: { ...axis, ...x },
+      yaxis: { ...axis, ...y },
+      shapes,
+    };
+    Plotly.react(this.element, traces, layout, CONFIG);
+  }
+}
+
+/**
+ * Positions an element over the area inside a chart's margins.
+ * @param {Margins} margins
+ */
+export const insideStyle = ({ t, r, b, l }) => `inset: ${t}rem ${r}rem ${b}rem ${l}rem`;
+
+/**
+ * A line of a chart, styled like a line on a Surface.
+ * @param {number[]} x
+ * @param {(number | null)[]} y
+ * @param {import("./marks.js").Stroke} stroke
+ */
+export const lineTrace = (x, y, stroke) => ({
+  x,
+  y,
+  mode: "lines",
+  opacity: stroke.opacity ?? 1,
+  line: {
+    color: colour(stroke.colour),
+    width: (stroke.width * rem()) / 14,
+    dash: stroke.dash?.map((length) => `${length}px`).join(",") ?? "solid",
+  },
+});

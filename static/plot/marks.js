@@ -1,0 +1,159 @@
+/** Lines, bands, points and words. Each function makes a mark for a Surface to draw. */
+import { colour } from "./palette.js";
+
+/** @import { Mark, Pen } from "./surface.js" */
+
+/**
+ * @typedef {object} Stroke
+ * @property {string} colour a name in the palette
+ * @property {number} width
+ * @property {number[]} [dash]
+ * @property {number} [opacity]
+ *
+ * @typedef {object} Dot
+ * @property {number} x
+ * @property {number} y
+ * @property {string} shape an SVG path
+ * @property {() => string} paint gives a CSS colour in the current theme
+ *
+ * @typedef {{radius: number, hollow?: boolean, edge?: string | null, opacity?: number}} DotLook
+ */
+
+/**
+ * Strokes the current path.
+ * @param {Pen} pen
+ * @param {Stroke} stroke
+ */
+function trace({ context, unit }, stroke) {
+  context.strokeStyle = colour(stroke.colour);
+  context.lineWidth = stroke.width * unit;
+  context.globalAlpha = stroke.opacity ?? 1;
+  context.setLineDash((stroke.dash ?? []).map((length) => length * unit));
+  context.stroke();
+}
+
+/**
+ * @param {Api.Lines | null | undefined} polylines
+ * @param {Stroke} stroke
+ * @returns {Mark}
+ */
+export const lines = (polylines, stroke) => (pen) => {
+  if (!polylines) return;
+  const { x, y, starts } = polylines;
+  pen.context.beginPath();
+  for (const [line, start] of starts.entries()) {
+    const end = starts[line + 1] ?? x.length;
+    pen.context.moveTo(pen.x(x[start]), pen.y(y[start]));
+    for (let i = start + 1; i < end; i++) pen.context.lineTo(pen.x(x[i]), pen.y(y[i]));
+  }
+  trace(pen, stroke);
+};
+
+/**
+ * One polyline.
+ * @param {Api.Numbers} x
+ * @param {Api.Numbers | null | undefined} y
+ * @param {Stroke} stroke
+ */
+export const curve = (x, y, stroke) => lines(y ? { x, y, starts: [0] } : null, stroke);
+
+/**
+ * The region between two curves.
+ * @param {number[]} x
+ * @param {(i: number) => number} low
+ * @param {(i: number) => number} high
+ * @param {string} name its colour
+ * @param {number} opacity
+ * @returns {Mark}
+ */
+export const band = (x, low, high, name, opacity) => (pen) => {
+  const { context } = pen;
+  context.beginPath();
+  for (let i = 0; i < x.length; i++) context.lineTo(pen.x(x[i]), pen.y(high(i)));
+  for (let i = x.length - 1; i >= 0; i--) context.lineTo(pen.x(x[i]), pen.y(low(i)));
+  context.fillStyle = colour(name);
+  context.globalAlpha = opacity;
+  context.fill();
+};
+
+/**
+ * @param {Dot[]} points
+ * @param {DotLook} look
+ * @returns {Mark}
+ */
+export const dots =
+  (points, { radius, hollow = false, edge = "plot", opacity = 1 }) =>
+  ({ context, x, y, unit }) => {
+    const size = radius * unit;
+    const base = context.getTransform();
+    const shapes = new Map(
+      [...new Set(points.map(({ shape }) => shape))].map((path) => [path, new Path2D(path)]),
+    );
+    context.globalAlpha = opacity;
+    context.lineWidth = Math.min(hollow ? 0.4 : 0.25, 1.2 / radius);
+    if (edge) context.strokeStyle = colour(edge);
+    for (const point of points) {
+      const shape = /** @type {Path2D} */ (shapes.get(point.shape));
+      context.setTransform(base.a * size, 0, 0, base.d * size, base.a * x(point.x), base.d * y(point.y));
+      context[hollow ? "strokeStyle" : "fillStyle"] = point.paint();
+      if (!hollow) context.fill(shape);
+      if (hollow || edge) context.stroke(shape);
+    }
+  };
+
+/**
+ * A circle around each point.
+ * @param {number[][]} points
+ * @param {number} radius
+ * @param {Stroke} stroke
+ * @returns {Mark}
+ */
+export const rings = (points, radius, stroke) => (pen) => {
+  for (const [x, y] of points) {
+    pen.context.beginPath();
+    pen.context.arc(pen.x(x), pen.y(y), radius * pen.unit, 0, 2 * Math.PI);
+    trace(pen, stroke);
+  }
+};
+
+/**
+ * A ring that stands out on any background.
+ * @param {number[]} point
+ * @returns {Mark[]}
+ */
+export const pin = (point) => [
+  rings([point], 7, { colour: "plot", width: 6 }),
+  rings([point], 7, { colour: "ink", width: 2.5 }),
+];
+
+/**
+ * A filled circle whose radius is in the units of x.
+ * @param {number[]} centre
+ * @param {number} radius
+ * @param {string} name its colour
+ * @param {number} opacity
+ * @returns {Mark}
+ */
+export const disc =
+  ([x, y], radius, name, opacity) =>
+  (pen) => {
+    pen.context.beginPath();
+    pen.context.arc(pen.x(x), pen.y(y), Math.abs(pen.x(x + radius) - pen.x(x)), 0, 2 * Math.PI);
+    pen.context.fillStyle = colour(name);
+    pen.context.globalAlpha = opacity;
+    pen.context.fill();
+  };
+
+/**
+ * @param {number[]} point
+ * @param {string} text
+ * @param {CanvasTextAlign} align
+ * @returns {Mark}
+ */
+export const words =
+  ([x, y], text, align) =>
+  (pen) => {
+    Object.assign(pen.context, { textAlign: align, textBaseline: "middle", fillStyle: colour("muted") });
+    pen.context.font = `${0.78 * pen.fontSize}px ${colour("font")}`;
+    pen.context.fillText(text, pen.x(x), pen.y(y));
+  };

@@ -1,0 +1,110 @@
+/** Stacked canvases with data coordinates. A layer is repainted only when its own marks change. */
+import { el, rem } from "../lib/dom.js";
+import { along, clamp, shareOf } from "../lib/numbers.js";
+import { theme } from "../shell/theme.js";
+
+/**
+ * @typedef {{x: Api.Range, y: Api.Range}} Window the part of the plane that is shown
+ *
+ * @typedef {object} Pen
+ * @property {CanvasRenderingContext2D} context in CSS pixels
+ * @property {(x: number) => number} x
+ * @property {(y: number) => number} y
+ * @property {number} unit what a line of width 1 measures: it grows with the surface
+ * @property {number} fontSize
+ *
+ * @typedef {(pen: Pen) => void} Mark
+ */
+
+/** Canvas drops a path with a coordinate that is too large, as a diverged model's are. */
+const FAR = 1e5;
+
+export class Surface {
+  /** @type {Window} */
+  window = { x: [0, 1], y: [0, 1] };
+  #size = { width: 0, height: 0, fontSize: 14 };
+  #layers;
+
+  /**
+   * @param {string} label what the picture shows; empty if it only decorates
+   * @param {string[]} layers from the bottom up
+   */
+  constructor(label, layers = ["only"]) {
+    this.#layers = new Map(
+      layers.map((name) => [
+        name,
+        { canvas: el("canvas", { "data-layer": name }), marks: /** @type {Mark[]} */ ([]) },
+      ]),
+    );
+    const canvases = [...this.#layers.values()].map(({ canvas }) => canvas);
+    this.element = el(
+      "div",
+      { class: "surface", ...(label && { role: "img", "aria-label": label }) },
+      ...canvases,
+    );
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#size = { width: contentRect.width, height: contentRect.height, fontSize: rem() };
+      this.#paintAll();
+    }).observe(this.element);
+    theme.watch(() => this.#paintAll());
+  }
+
+  /**
+   * Replaces the marks of the named layers, and the window if one is given.
+   * @param {Record<string, Mark[]>} layers
+   * @param {Window} [window]
+   */
+  draw(layers, window = this.window) {
+    const moved = String([window.x, window.y]) !== String([this.window.x, this.window.y]);
+    this.window = window;
+    for (const [name, layer] of this.#layers) {
+      const marks = layers[name] ?? layer.marks;
+      const changed = marks !== layer.marks && marks.length + layer.marks.length > 0;
+      layer.marks = marks;
+      if (moved || changed) this.#paint(layer);
+    }
+  }
+
+  /**
+   * The point under a pointer.
+   * @param {{clientX: number, clientY: number}} event
+   */
+  pointAt({ clientX, clientY }) {
+    const { left, right, top, bottom } = this.element.getBoundingClientRect();
+    return [
+      along(this.window.x, shareOf([left, right], clientX)),
+      along(this.window.y, shareOf([bottom, top], clientY)),
+    ];
+  }
+
+  #paintAll() {
+    for (const layer of this.#layers.values()) this.#paint(layer);
+  }
+
+  /** @param {{canvas: HTMLCanvasElement, marks: Mark[]}} layer */
+  #paint({ canvas, marks }) {
+    const { width, height, fontSize } = this.#size;
+    if (!width || !height) return;
+    const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down)
+      Object.assign(canvas, { width: across, height: down });
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    context.setTransform(across / width, 0, 0, down / height, 0, 0);
+    context.clearRect(0, 0, width, height);
+    context.lineJoin = "round";
+    const { x, y } = this.window;
+    /** @type {Pen} */
+    const pen = {
+      context,
+      x: (value) => clamp(shareOf(x, value) * width, -FAR, FAR),
+      y: (value) => clamp((1 - shareOf(y, value)) * height, -FAR, FAR),
+      unit: Math.sqrt((width / 520) * (fontSize / 14)),
+      fontSize,
+    };
+    for (const mark of marks) {
+      context.save();
+      mark(pen);
+      context.restore();
+    }
+  }
+}

@@ -1,0 +1,111 @@
+/** Controls for a tree of settings. They are built once and then updated in place, so a drag is never cut. */
+import { el, newId, setText } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { valueAt, withValue } from "../lib/objects.js";
+import { applies } from "./schema.js";
+import { WIDGETS } from "./widgets/index.js";
+
+/** @import { Field } from "./schema.js" */
+
+/**
+ * @typedef {{path: Api.Path, fields: Field[]}} Place a setting, and the groups above it, outermost first
+ */
+
+/**
+ * @param {Field} field
+ * @param {Field[]} above
+ * @returns {Place[]}
+ */
+function placesOf(field, above = []) {
+  const fields = [...above, field];
+  if (field.control.hidden) return [];
+  if (field.fields) return field.fields.flatMap((member) => placesOf(member, fields));
+  return [{ path: fields.map(({ name }) => name), fields }];
+}
+
+/**
+ * One control, with its title, its help, and room for a refusal.
+ * @param {Place} place
+ * @param {Api.Task} task
+ * @param {(value: Api.Setting) => void} set
+ */
+function row({ path, fields }, task, set) {
+  const field = fields[fields.length - 1];
+  const { title = field.name, description } = field.schema;
+  const [id, helpId] = [newId(), newId()];
+  const attributes = { id, "aria-describedby": helpId };
+  const widget = WIDGETS.find(({ suits }) => suits(field))?.create({ field, title, task, attributes, set });
+  if (!widget) return [];
+  const problem = el("p", { class: "problem", role: "alert" });
+  const element = el(
+    "div",
+    { class: "setting", "data-path": path.join("."), "data-topic": title, "data-help": description },
+    el("label", { for: id }, title),
+    widget.beside,
+    widget.below,
+    el("span", { id: helpId, hidden: true }, description),
+    problem,
+  );
+  return [{ path, fields, field, element, problem, widget }];
+}
+
+/**
+ * @template {Api.Settings} T
+ * @param {Field[]} roots the top-level settings that the form covers
+ * @param {Api.Task} task
+ * @param {() => T} read
+ * @param {(next: T, path: Api.Path) => void} write
+ */
+export function form(roots, task, read, write) {
+  const rows = roots
+    .flatMap((root) => placesOf(root))
+    .flatMap((place) =>
+      row(place, task, (value) => {
+        const parent = place.path.slice(0, -1);
+        const implied = Object.entries(place.fields.at(-1)?.control.implies?.[value] ?? {});
+        let next = withValue(read(), place.path, value);
+        for (const [name, needed] of implied) next = withValue(next, [...parent, name], needed);
+        write(next, place.path);
+      }),
+    );
+  const [first, folded] = [true, false].map((primary) =>
+    rows.filter(({ field }) => Boolean(field.control.primary) === primary),
+  );
+  const more = el("details", {}, el("summary", {}, "More settings"), ...folded.map(({ element }) => element));
+
+  /** @param {Api.Path} path leads to a setting, or to something inside it */
+  const rowAt = (path) => rows.find((candidate) => candidate.path.every((key, i) => key === path[i]));
+
+  return {
+    element: el("div", { class: "form" }, ...first.map(({ element }) => element), more),
+    rowAt,
+
+    /**
+     * @param {T} values
+     * @param {number} inputs
+     */
+    show(values, inputs) {
+      for (const { path, fields, element, widget } of rows) {
+        element.hidden = !fields.every((field, i) => applies(field, valueAt(values, path.slice(0, i)), task));
+        widget.show(valueAt(values, path), inputs);
+      }
+      more.hidden = folded.every(({ element }) => element.hidden);
+    },
+
+    /**
+     * Puts each problem beside its control.
+     * @param {Api.Problem[]} problems
+     * @returns {Api.Problem[]} those that have no control here
+     */
+    blame(problems) {
+      /** @param {Api.Problem} problem */
+      const culprit = ({ loc }) => rowAt(loc.slice(1));
+      for (const candidate of rows) {
+        const own = problems.filter((problem) => culprit(problem) === candidate);
+        setText(candidate.problem, own.map(({ msg }) => sentence(msg)).join(" "));
+        if (own.length && folded.includes(candidate)) more.open = true;
+      }
+      return problems.filter((problem) => culprit(problem)?.element.hidden ?? true);
+    },
+  };
+}

@@ -1,0 +1,108 @@
+/** What the catalog's JSON Schemas say: the settings, their defaults, and which apply. */
+import { isObject } from "../lib/objects.js";
+import { BadLink } from "../shell/link.js";
+
+/**
+ * @typedef {object} Field one setting, or a group of them
+ * @property {string} name
+ * @property {Api.Schema} schema with references and the null alternative resolved
+ * @property {Api.Control} control
+ * @property {boolean} nullable
+ * @property {Field[] | null} fields a group's members
+ * @property {Field | null} item what a list holds
+ */
+
+/**
+ * @param {string} name
+ * @param {Api.Schema} given
+ * @param {Record<string, Api.Schema>} [definitions]
+ * @returns {Field}
+ */
+export function fieldOf(name, given, definitions = given.$defs ?? {}) {
+  const alternative = given.anyOf?.find((option) => option.type !== "null");
+  const reference = (alternative ?? given).$ref?.split("/").at(-1);
+  const schema = { ...(reference && definitions[reference]), ...alternative, ...given };
+  const members = Object.entries(schema.properties ?? {}).filter(([key]) => key !== "kind");
+  return {
+    name,
+    schema,
+    control: schema["x-control"] ?? {},
+    nullable: given.anyOf?.some((option) => option.type === "null") ?? false,
+    fields: schema.properties ? members.map(([key, member]) => fieldOf(key, member, definitions)) : null,
+    item: schema.items ? fieldOf(name, schema.items, definitions) : null,
+  };
+}
+
+/**
+ * `given` with every setting that it leaves out at its default. Throws BadLink if it breaks the schema.
+ * @param {Field} field
+ * @param {Api.Setting} given
+ * @returns {Api.Setting}
+ */
+export function completed(field, given = field.schema.default) {
+  const { schema, fields, item } = field;
+  if (given === null && field.nullable) return null;
+  if (fields && (given === undefined || isObject(given))) {
+    const { kind, ...values } = { ...schema.default, ...given };
+    if (Object.keys(values).some((name) => !fields.some((member) => member.name === name))) {
+      throw new BadLink(`its ${field.name} has a setting that this version does not know`);
+    }
+    const members = fields.map((member) => [member.name, completed(member, values[member.name])]);
+    return { ...(kind && { kind }), ...Object.fromEntries(members) };
+  }
+  if (!allows(schema, given))
+    throw new BadLink(`its value for “${schema.title ?? field.name}” is not allowed`);
+  return item ? given.map((/** @type {unknown} */ value) => completed(item, value)) : given;
+}
+
+/**
+ * @param {Api.Schema} schema
+ * @param {Api.Setting} value
+ */
+function allows(schema, value) {
+  const { type, minimum = -Infinity, maximum = Infinity, minItems = 0, maxItems = Infinity } = schema;
+  if (schema.enum) return schema.enum.includes(value);
+  if (type === "array") return Array.isArray(value) && value.length >= minItems && value.length <= maxItems;
+  if (type === "boolean") return typeof value === "boolean";
+  if (type === "object") return isObject(value);
+  if (type !== "integer" && type !== "number") return true;
+  return (
+    (type === "integer" ? Number.isInteger : Number.isFinite)(value) && value >= minimum && value <= maximum
+  );
+}
+
+/**
+ * @param {Field} field
+ * @param {Api.Settings} siblings
+ * @param {Api.Task} task
+ */
+export function applies({ control }, siblings, task) {
+  const conditions = Object.entries(control.when ?? {});
+  return (
+    (control.tasks?.includes(task) ?? true) && conditions.every(([name, on]) => on.includes(siblings[name]))
+  );
+}
+
+/**
+ * @param {Field} field
+ * @param {string} choice
+ * @param {Api.Task} task
+ */
+export const offers = ({ control }, choice, task) => control.choice_tasks?.[choice]?.includes(task) ?? true;
+
+/**
+ * A group's settings without those that do not apply: what is sent to the server.
+ * @param {Field} group
+ * @param {Api.Settings} values
+ * @param {Api.Task} task
+ * @returns {Api.Settings}
+ */
+export function applicable(group, values, task) {
+  const kept = { ...values };
+  for (const field of group.fields ?? []) {
+    const value = values[field.name];
+    if (!applies(field, values, task) || !offers(field, value, task)) delete kept[field.name];
+    else if (field.fields && value) kept[field.name] = applicable(field, value, task);
+  }
+  return kept;
+}

@@ -1,0 +1,28 @@
+/** The kinds of control. A setting gets the first that suits it. */
+import { chips } from "./chips.js";
+import { layers } from "./layers.js";
+import { menu } from "./menu.js";
+import { seed } from "./seed.js";
+import { slider } from "./slider.js";
+import { toggle } from "./toggle.js";
+
+/**
+ * @typedef {object} WidgetOptions
+ * @property {import("../schema.js").Field} field
+ * @property {string} title
+ * @property {Api.Task} task
+ * @property {Record<string, string>} attributes tie the main input to its title and help
+ * @property {(value: Api.Setting) => void} set
+ *
+ * @typedef {object} WidgetParts
+ * @property {HTMLElement} [beside] goes on the title's line
+ * @property {HTMLElement} [below]
+ * @property {(value: Api.Setting, inputs: number) => void} show `inputs` is how many the data has
+ *
+ * @typedef {object} Widget
+ * @property {(field: import("../schema.js").Field) => boolean} suits
+ * @property {(options: WidgetOptions) => WidgetParts} create
+ */
+
+/** @type {Widget[]} */
+export const WIDGETS = [seed, slider, menu, toggle, chips, layers];

@@ -1,0 +1,64 @@
+import { el, setText } from "../../lib/dom.js";
+import { chosen } from "../../lib/format.js";
+
+const ROUND_NUMBERS = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8];
+const ROUNDER_NUMBERS = [1, 2, 3, 5];
+
+/**
+ * The values that a slider stops at: round numbers, so that a setting can be read out and found again.
+ * @param {import("../schema.js").Field} field
+ * @returns {(number | null)[]}
+ */
+function stopsOf({ schema, control, nullable }) {
+  const [low, high] = control.slider ?? [schema.minimum ?? 0, schema.maximum ?? 1];
+  const whole = schema.type === "integer";
+  const inner = [];
+  if (control.log) {
+    const multiples = high / low > 2000 ? ROUNDER_NUMBERS : ROUND_NUMBERS;
+    for (let power = Math.floor(Math.log10(low || 1)); 10 ** power < high; power++) {
+      inner.push(...multiples.map((multiple) => Number(`${multiple}e${power}`)));
+    }
+  } else {
+    const step = Math.max(whole ? 1 : 0, 10 ** Math.ceil(Math.log10((high - low) / 200)));
+    for (let i = Math.ceil(low / step); i * step < high; i++) inner.push(Number((i * step).toPrecision(10)));
+  }
+  const stops = [low, high, ...inner, schema.default ?? low].filter(
+    (stop) => stop >= low && stop <= high && (!whole || Number.isInteger(stop)),
+  );
+  const ascending = [...new Set([...stops, ...(control.zero ? [0] : [])])].sort((a, b) => a - b);
+  return nullable ? [...ascending, null] : ascending;
+}
+
+/**
+ * Shows how far along a range input is, for the stylesheet to fill its track.
+ * @param {HTMLInputElement} input
+ * @param {number} position
+ * @param {string} text what the position means
+ */
+export function placeThumb(input, position, text) {
+  input.value = String(position);
+  input.style.setProperty("--filled", String(position / (Number(input.max) || 1)));
+  input.setAttribute("aria-valuetext", text);
+}
+
+/** @type {import("./index.js").Widget} */
+export const slider = {
+  suits: ({ schema }) => schema.type === "number" || schema.type === "integer",
+
+  create({ field, attributes, set }) {
+    const stops = stopsOf(field);
+    const oninput = () => set(stops[input.valueAsNumber]);
+    const input = el("input", { ...attributes, type: "range", max: stops.length - 1, oninput });
+    const readout = el("span", { class: "readout" });
+    return {
+      beside: readout,
+      below: input,
+      show(value) {
+        const text = value === null ? (field.control.null ?? "None") : chosen(value);
+        const distances = stops.map((stop) => (stop === value ? -1 : Math.abs((stop ?? Infinity) - value)));
+        placeThumb(input, distances.indexOf(Math.min(...distances)), text);
+        setText(readout, text);
+      },
+    };
+  },
+};

@@ -1,0 +1,18 @@
+/** Messages about the page as a whole, shown over its top edge. */
+import { byId, el } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+
+/** @type {Map<string, HTMLElement>} */
+const shown = new Map();
+
+/**
+ * Shows a notice in place of the last one on its topic; null only removes that.
+ * @param {string} topic
+ * @param {string | null} text
+ */
+export function notify(topic, text) {
+  shown.get(topic)?.remove();
+  if (text === null) return;
+  const dismiss = iconButton("close", "Dismiss", () => notify(topic, null));
+  shown.set(topic, byId("notices").appendChild(el("p", { class: "notice" }, text, dismiss)));
+}

@@ -1,0 +1,184 @@
+/** Errors or losses through training, with the run before in the background. One-step models get bars. */
+import { choices } from "../lib/choices.js";
+import { el, setText } from "../lib/dom.js";
+import { capitalized, errorFormat } from "../lib/format.js";
+import { extent } from "../lib/numbers.js";
+import { same } from "../lib/objects.js";
+import { effect } from "../lib/signal.js";
+import { bars } from "../plot/bars.js";
+import { Chart, insideStyle, lineTrace } from "../plot/chart.js";
+import { colour } from "../plot/palette.js";
+import { errorName, MEASURES } from "./errors.js";
+import { rateChanges } from "./midway.js";
+import { timeAxis } from "./player.js";
+import { scoreboard } from "./scoreboard.js";
+
+/** @import { Run } from "./trainer.js" */
+
+/** @typedef {"error" | "loss"} Quantity */
+
+const MARGINS = { l: 3, r: 0.9, t: 0.4, b: 1.3 };
+/** Values that span more than this factor get a logarithmic axis. */
+const WIDE = 25;
+
+/**
+ * @param {Api.Fit[]} frames
+ * @param {Quantity} quantity
+ */
+function seriesOf(frames, quantity) {
+  const x = frames.map((frame) => frame.step);
+  return MEASURES.map((measure) => ({
+    x,
+    y: frames.map((frame) => measure[quantity]?.(frame.metrics) ?? null),
+    stroke: measure.stroke,
+  })).filter(({ y }) => y.some((value) => value !== null));
+}
+
+/**
+ * @param {(number | null)[]} all
+ * @param {boolean} shares whether they are shares of the points
+ */
+function valueAxis(all, shares) {
+  const values = all.filter((value) => value !== null);
+  const [least, most] = extent(values.filter((value) => value > 0));
+  if (!shares && most > WIDE * least) {
+    const range = [Math.log10(Math.max(least, most * 1e-12)) - 0.1, Math.log10(most) + 0.1];
+    return {
+      type: "log",
+      range,
+      dtick: Math.ceil((range[1] - range[0]) / 4),
+      exponentformat: "e",
+      minexponent: 4,
+    };
+  }
+  const top = most > 0 ? 1.06 * most : 1;
+  return { type: "linear", range: [-0.02 * top, top], nticks: 5, tickformat: shares ? "~%" : "~g" };
+}
+
+/**
+ * @param {Run} run
+ * @param {Api.Fit[]} ghost
+ * @param {Quantity} quantity
+ */
+function figure(run, ghost, quantity) {
+  const { log, range } = timeAxis(run);
+  const series = seriesOf(run.frames, quantity);
+  const faded = seriesOf(ghost, quantity).filter(({ stroke }) => !stroke.dash);
+  const shares = quantity === "error" && Boolean(run.sample.classes);
+  const line = { color: colour("flag"), width: 1.5, dash: "dot" };
+  return {
+    traces: [
+      ...faded.map(({ x, y, stroke }) => lineTrace(x, y, { ...stroke, width: 1.4, opacity: 0.22 })),
+      ...series.map(({ x, y, stroke }) => lineTrace(x, y, stroke)),
+    ],
+    x: {
+      type: log ? "log" : "linear",
+      range,
+      showgrid: false,
+      nticks: 7,
+      ...((log || range[1] < 7) && { dtick: 1 }),
+    },
+    y: valueAxis(
+      series.flatMap(({ y }) => y),
+      shares,
+    ),
+    shapes: rateChanges(run.spec).map(({ epoch }) => ({
+      type: "line",
+      x0: epoch,
+      x1: epoch,
+      yref: "paper",
+      y0: 0,
+      y1: 1,
+      line,
+    })),
+  };
+}
+
+/**
+ * The earlier run's frames, if they can share axes with this run's.
+ * @param {Run | null} earlier
+ * @param {Api.Fit} frame
+ * @param {Quantity} quantity
+ */
+function ghostOf(earlier, frame, quantity) {
+  const { frames = [], final } = earlier ?? {};
+  const comparable =
+    final?.step_name === frame.step_name && (quantity === "error" || final.loss_name === frame.loss_name);
+  return comparable && frames.length > 1 ? frames : [];
+}
+
+/** @param {import("./experiment.js").Experiment} experiment */
+export function curves(experiment) {
+  const { run, frame, task } = experiment;
+  const wanted = experiment.option("curves", /** @type {Quantity[]} */ (["error", "loss"]));
+  const chart = new Chart("Curves of the error or loss through training", MARGINS, 200);
+  const [future, caption, columns] = [el("div", { class: "future" }), el("span"), bars()];
+  const quantities = /** @type {const} */ ([
+    { value: "error", title: "Error" },
+    { value: "loss", title: "Loss" },
+  ]);
+  const picker = choices("Curves", "segments", [...quantities], (value) => wanted.set(value));
+  const lines = el(
+    "div",
+    { class: "lines" },
+    chart.element,
+    el("div", { class: "playhead", style: insideStyle(MARGINS) }, future),
+  );
+  const body = el("div", { class: "curves" }, lines, columns.element);
+
+  /** The last two complete runs of different settings. @type {(Run | null)[]} */
+  let [newest, earlier] = [null, null];
+  let single = false;
+
+  effect([run, wanted], () => {
+    const now = run.value;
+    const first = now?.frames[0] ?? now?.final;
+    if (!now || !first) return;
+    if (newest && !same(newest.spec, now.spec)) [newest, earlier] = [null, newest];
+    if (now.phase === "complete") newest = now;
+    // Until the frames come, a model is taken to have as many steps as when it last ran.
+    if (now.frames.length) single = now.frames[0].status !== "running";
+    lines.classList.toggle("stale", !now.frames.length);
+    lines.hidden = single;
+    columns.element.hidden = !single;
+    picker.element.hidden = single || !first.loss_name;
+    picker.show(wanted.value);
+
+    if (single) {
+      const before = earlier?.final;
+      columns.show(
+        MEASURES.map(({ label, stroke, error }) => {
+          const value = error(first.metrics) ?? 0;
+          return {
+            label,
+            value,
+            text: errorFormat(task)(value),
+            colour: stroke.colour,
+            tick: before && error(before.metrics),
+          };
+        }),
+      );
+      setText(caption, before ? "Ticks mark the run before" : "");
+    } else if (now.frames.length) {
+      const quantity = first.loss_name ? wanted.value : "error";
+      const ghost = ghostOf(earlier, first, quantity);
+      const name = quantity === "loss" ? capitalized(first.loss_name ?? "") : "Error";
+      setText(caption, `${name} by ${first.step_name}${ghost.length ? "; faint: the run before" : ""}`);
+      chart.draw(() => figure(now, ghost, quantity));
+    }
+  });
+  effect([run, frame], () => {
+    future.hidden = frame.value?.status !== "running";
+    if (run.value && frame.value)
+      future.style.translate = `${100 * timeAxis(run.value).shareAt(frame.value.step)}%`;
+  });
+
+  return el(
+    "section",
+    { class: "card errors" },
+    el("h2", {}, "Error", el("span", {}, errorName(task))),
+    scoreboard(experiment),
+    body,
+    el("div", { class: "caption" }, caption, picker.element),
+  );
+}

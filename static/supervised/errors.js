@@ -1,0 +1,43 @@
+/** The four errors that the scoreboard and the curves both show. */
+
+/**
+ * @typedef {object} Measure
+ * @property {string} label
+ * @property {string} help
+ * @property {import("../plot/marks.js").Stroke} stroke
+ * @property {(metrics: Api.FitMetrics) => number | undefined} error
+ * @property {(metrics: Api.FitMetrics) => number | null | undefined} [loss]
+ */
+
+/** @type {Measure[]} */
+export const MEASURES = [
+  {
+    label: "Training",
+    help: "The error on the points that the model learned from.",
+    stroke: { colour: "train", width: 1.8 },
+    error: (metrics) => metrics.train.error,
+    loss: (metrics) => metrics.train.loss,
+  },
+  {
+    label: "Validation",
+    help: "The error on points that the model was not trained on: an estimate of the true error.",
+    stroke: { colour: "validation", width: 1.8 },
+    error: (metrics) => metrics.validation?.error,
+    loss: (metrics) => metrics.validation?.loss,
+  },
+  {
+    label: "True",
+    help: "The error over the whole distribution. It is known here only because the data is generated.",
+    stroke: { colour: "ink", width: 2.2 },
+    error: (metrics) => metrics.true?.error,
+  },
+  {
+    label: "Best possible",
+    help: "The Bayes error: the least true error that any model could have, given the noise.",
+    stroke: { colour: "muted", width: 1.5, dash: [5, 4] },
+    error: (metrics) => metrics.true?.bayes_error,
+  },
+];
+
+/** @param {Api.Task} task */
+export const errorName = (task) => (task === "classification" ? "Share misclassified" : "Mean squared error");

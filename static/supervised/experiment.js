@@ -1,0 +1,229 @@
+/** The state of one supervised workspace, and what follows from each change to it. It touches no element. */
+import { online } from "../api/connection.js";
+import { isObject, same, withValue } from "../lib/objects.js";
+import { Signal } from "../lib/signal.js";
+import { applicable, completed, fieldOf } from "../settings/schema.js";
+import { BadLink } from "../shell/link.js";
+import { reducedMotion } from "../shell/theme.js";
+import { Player } from "./player.js";
+import { Trainer } from "./trainer.js";
+
+/** @import { Window } from "../plot/surface.js" */
+/** @import { Scene } from "./sample.js" */
+/** @import { Spec } from "./trainer.js" */
+
+/** @typedef {"data" | "model"} Part */
+
+export const SEED = fieldOf("seed", {
+  type: "integer",
+  title: "Seed",
+  description: "Fixes the learner's own randomness, such as its first weights, and a study's draws.",
+  default: 0,
+  minimum: 0,
+  maximum: Number.MAX_SAFE_INTEGER,
+});
+
+/**
+ * @param {unknown} value
+ * @returns {value is Api.Range}
+ */
+const isPair = (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite);
+
+/** @param {unknown} value */
+const isRange = (value) => isPair(value) && value[0] < value[1];
+
+export class Experiment {
+  trainer = new Trainer();
+  run = this.trainer.run;
+  player = new Player(this.run, this.trainer.busy);
+  frame = this.player.frame;
+  /** The part of the plane that is shown, if the user has zoomed or panned. */
+  window = new Signal(/** @type {Window | null} */ (null));
+  /** The point that the user last clicked. */
+  picked = new Signal(/** @type {number[] | null} */ (null));
+  /** What a panel shows on the main plot, in place of the model. */
+  featured = new Signal(/** @type {Scene | null} */ (null));
+  /** The choices made in panels, by name. They are part of the link. */
+  options = new Signal(/** @type {Api.Settings} */ ({}));
+
+  /** @type {Record<string, Api.Setting>} */
+  #optionDefaults = {};
+
+  /**
+   * @param {import("../shell/router.js").Host} host
+   * @param {Api.Task} task
+   * @param {Api.Settings} opening
+   */
+  constructor({ catalog, visible }, task, opening) {
+    this.task = task;
+    this.visible = visible;
+    this.entries = {
+      data: catalog.datasets.filter((entry) => entry.tasks.includes(task) && entry.inputs),
+      model: catalog.models.filter((entry) => entry.tasks.includes(task)),
+    };
+    /** Every setting, including those that do not apply just now. */
+    this.spec = new Signal(this.#completed(opening));
+
+    visible.watch(() => {
+      if (!visible.value) {
+        this.trainer.stop();
+        this.player.pause();
+      } else if (!this.run.value) this.#open();
+      else this.catchUp();
+    });
+    online.watch(() => online.value && visible.value && this.catchUp());
+  }
+
+  /**
+   * @param {Part} part
+   * @param {unknown} kind
+   */
+  entry(part, kind = this.spec.value[part].kind) {
+    const entry = this.entries[part].find((candidate) => candidate.kind === kind);
+    if (!entry) throw new BadLink(`its ${part} is of a kind that this version does not have`);
+    return entry;
+  }
+
+  get inputs() {
+    return this.entry("data").inputs ?? 2;
+  }
+
+  /**
+   * The settings that apply, as the API takes them.
+   * @returns {Spec}
+   */
+  request(spec = this.spec.value) {
+    /** @param {Part} part */
+    const sent = (part) =>
+      applicable(fieldOf(part, this.entry(part, spec[part].kind).schema), spec[part], this.task);
+    return { data: sent("data"), model: sent("model"), seed: spec.seed };
+  }
+
+  /**
+   * Takes new settings, and shows their final fit.
+   * @param {Spec} spec
+   */
+  change(spec) {
+    if (same(spec, this.spec.value)) return;
+    if (spec.data.kind !== this.spec.value.data.kind) {
+      this.window.set(null);
+      this.picked.set(null);
+    }
+    this.spec.set(spec);
+    this.player.seek(null);
+    this.#train(true);
+  }
+
+  /**
+   * Takes settings that alter training only after `step`, and keeps the frames up to it.
+   * @param {Spec} spec
+   * @param {number} step
+   */
+  changeAfter(spec, step) {
+    const run = this.run.value;
+    if (!run?.frames.length || !this.trainer.current) return this.change(spec);
+    this.spec.set(spec);
+    this.trainer.resume(run, this.request(), this.window.value, step);
+  }
+
+  /**
+   * Takes new settings, and plays their run from a step.
+   * @param {Spec} spec
+   * @param {number} step
+   */
+  replay(spec, step) {
+    this.spec.set(spec);
+    this.player.cursor.set(step);
+    this.#train(false);
+    this.player.play();
+  }
+
+  /** @param {Window | null} window */
+  look(window) {
+    if (same(window, this.window.value)) return;
+    this.window.set(window);
+    const [run, frame] = [this.run.value, this.frame.value];
+    if (frame && run?.phase === "complete" && this.trainer.current) this.trainer.redraw(run, window, frame);
+    else this.#train(this.player.cursor.value === null);
+  }
+
+  /** Whether every frame of the present settings is in. */
+  get settled() {
+    return this.trainer.current && this.run.value?.phase === "complete";
+  }
+
+  /** Trains again if the last attempt was cut short. */
+  catchUp() {
+    if (this.trainer.unfinished && !this.trainer.busy.value) this.#train(this.player.cursor.value === null);
+  }
+
+  /**
+   * A choice that a panel offers, kept in the link. A link's value that is not allowed gives the default.
+   * @template {string} T
+   * @param {string} name
+   * @param {readonly T[]} allowed
+   */
+  option(name, allowed, fallback = allowed[0]) {
+    const { options } = this;
+    this.#optionDefaults[name] = fallback;
+    const read = () => allowed.find((value) => value === options.value[name]) ?? fallback;
+    const signal = new Signal(read());
+    options.watch(() => signal.set(read()));
+    signal.watch(
+      () => read() !== signal.value && options.set(withValue(options.value, [name], signal.value)),
+    );
+    return signal;
+  }
+
+  save() {
+    return {
+      ...this.spec.value,
+      window: this.window.value,
+      picked: this.picked.value,
+      step: this.player.playing.value ? null : this.player.cursor.value,
+      options: { ...this.#optionDefaults, ...this.options.value },
+    };
+  }
+
+  /** @param {Api.Settings} saved */
+  restore(saved) {
+    const spec = this.#completed(saved);
+    const { window = null, picked = null, step = null, options = {} } = saved;
+    const sound =
+      (window === null || (isRange(window.x) && isRange(window.y))) &&
+      (picked === null || isPair(picked)) &&
+      (step === null || (Number.isInteger(step) && step >= 0)) &&
+      isObject(options);
+    if (!sound) throw new BadLink("it is damaged");
+    this.trainer.stop();
+    this.spec.set(spec);
+    this.window.set(window);
+    this.picked.set(picked);
+    this.options.set(options);
+    this.player.pause();
+    this.player.cursor.set(step);
+    if (this.run.value || this.visible.value) this.#train(step === null);
+  }
+
+  /** The first sight of the workspace: training plays, unless a link or the user's system says otherwise. */
+  #open() {
+    if (this.player.cursor.value === null && !reducedMotion.matches) this.replay(this.spec.value, 0);
+    else this.#train(this.player.cursor.value === null);
+  }
+
+  /** @param {boolean} preview */
+  #train(preview) {
+    this.trainer.train(this.request(), this.inputs, this.window.value, preview);
+  }
+
+  /**
+   * @param {Api.Settings} given
+   * @returns {Spec}
+   */
+  #completed(given) {
+    /** @param {Part} part */
+    const whole = (part) =>
+      completed(fieldOf(part, this.entry(part, given[part]?.kind ?? null).schema), given[part]);
+    return { data: whole("data"), model: whole("model"), seed: completed(SEED, given.seed) };
+  }
+}

@@ -1,0 +1,129 @@
+/** A drawn dataset, and how it and any predictor of it look. */
+import { measured } from "../lib/format.js";
+import { clamp, extent, padded, shareOf } from "../lib/numbers.js";
+import { classField, valueField } from "../plot/fields.js";
+import { classKey } from "../plot/legend.js";
+import { curve, dots, lines } from "../plot/marks.js";
+import { classColour, classShape, colour, ramp, VALUE_COLOURS } from "../plot/palette.js";
+
+/** @import { Key } from "../plot/legend.js" */
+/** @import { DotLook, Stroke } from "../plot/marks.js" */
+/** @import { Mark, Window } from "../plot/surface.js" */
+
+/** @typedef {{marks: Mark[], keys: Key[]}} Scene marks, and the legend that names them */
+
+/** @type {Stroke} */
+export const TRUTH = { colour: "ink", width: 1.5, dash: [5, 4], opacity: 0.75 };
+/** @type {Stroke} */
+const BOUNDARY = { colour: "ink", width: 2.4 };
+/** @type {Stroke} */
+const FIT = { colour: "fit", width: 3.2 };
+const CIRCLE = classShape(0);
+
+/**
+ * @param {...Scene} scenes
+ * @returns {Scene}
+ */
+export const together = (...scenes) => ({
+  marks: scenes.flatMap(({ marks }) => marks),
+  keys: scenes.flatMap(({ keys }) => keys),
+});
+
+export class Sample {
+  #rows;
+
+  /** @param {Api.Data} data with its truth over the default area */
+  constructor(data) {
+    this.data = data;
+    this.classes = data.classes;
+    this.inputs = data.area.y ? 2 : 1;
+    this.#rows = new Map(data.train.rows.map((row, i) => [row, i]));
+    const targets = this.classes ? [] : [data.train.y, data.validation?.y ?? []].map((y) => y.map(Number));
+    /** Of the targets. It stays the same for every frame, so a colour keeps its meaning. */
+    this.range = extent(...targets, data.truth?.value ?? []);
+    /** @type {Window} */
+    this.home = { x: data.area.x, y: data.area.y ?? padded(this.range, 0.12) };
+  }
+
+  /** @param {number} row a value of the training split's `rows` */
+  positionOf(row) {
+    return this.#position(this.data.train, this.#rows.get(row) ?? 0);
+  }
+
+  /** Points shrink as they grow many. */
+  get radius() {
+    return clamp(16 / this.data.train.x.length ** 0.25, 2, 5.5);
+  }
+
+  /**
+   * @param {Api.Split} split
+   * @param {DotLook} look
+   */
+  dots(split, look) {
+    const { classes, range } = this;
+    const shaded = !classes && this.inputs === 2;
+    const scale = ramp(VALUE_COLOURS);
+    const points = split.y.map((target, i) => {
+      const [x, y] = this.#position(split, i);
+      const index = classes?.indexOf(target) ?? 0;
+      const name = classes ? classColour(index) : "point";
+      const paint =
+        shaded && !look.hollow ? () => `rgb(${scale(shareOf(range, Number(target)))})` : () => colour(name);
+      return { x, y, shape: classShape(index), paint };
+    });
+    return dots(points, { edge: shaded ? "point-edge" : "plot", ...look });
+  }
+
+  /** @returns {Scene} */
+  points() {
+    const { train, validation } = this.data;
+    const { radius } = this;
+    const ends = this.range.map((end) => measured(end, 2));
+    /** @type {Key[]} */
+    const meanings =
+      this.classes?.map(classKey) ??
+      (this.inputs === 2 ? [{ label: "y", colours: VALUE_COLOURS, ends }] : []);
+    const held = validation && {
+      marks: [this.dots(validation, { radius: 0.72 * Math.min(radius, 4.2), hollow: true, opacity: 0.6 })],
+      keys: [{ label: "Validation", shape: CIRCLE, colour: "point", hollow: true }],
+    };
+    return {
+      marks: [...(held?.marks ?? []), this.dots(train, { radius })],
+      keys: [...meanings, { label: "Training", shape: CIRCLE, colour: "point" }, ...(held?.keys ?? [])],
+    };
+  }
+
+  /**
+   * The colour that a predictor gives each cell.
+   * @param {Api.Grid} grid
+   * @returns {Mark[]}
+   */
+  field(grid, opacity = 1) {
+    if (this.classes) return [classField(grid, this.classes.length, opacity)];
+    return grid.value ? [valueField(grid, grid.value, this.range, VALUE_COLOURS)] : [];
+  }
+
+  /**
+   * A predictor as a line: its boundary, or its curve. A surface has neither.
+   * @param {Api.Grid | null} grid
+   * @param {string} label
+   * @returns {Scene}
+   */
+  outline(grid, label, stroke = this.classes ? BOUNDARY : FIT) {
+    if (!grid || (!this.classes && this.inputs === 2)) return together();
+    const mark = this.classes ? lines(grid.boundary, stroke) : curve(grid.x, grid.value, stroke);
+    return { marks: [mark], keys: [{ label, stroke }] };
+  }
+
+  truth(grid = this.data.truth) {
+    return this.outline(grid, this.classes ? "Best possible" : "Truth", TRUTH);
+  }
+
+  /**
+   * @param {Api.Split} split
+   * @param {number} i
+   */
+  #position({ x, y }, i) {
+    return [x[i][0], this.inputs === 2 ? x[i][1] : Number(y[i])];
+  }
+}

@@ -1,0 +1,100 @@
+/** The choice of dataset and model, and their settings. */
+import { choices } from "../lib/choices.js";
+import { el, fill, setText } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { effect } from "../lib/signal.js";
+import { form } from "../settings/form.js";
+import { helpStrip } from "../settings/help.js";
+import { completed, fieldOf } from "../settings/schema.js";
+import { SEED } from "./experiment.js";
+import { edit, RATE, rateNote, shownSpec } from "./midway.js";
+import { thumbnail } from "./thumbnail.js";
+
+/** @import { Experiment, Part } from "./experiment.js" */
+
+/**
+ * The settings with which another kind starts: a model's own last ones, or a dataset's defaults at the same
+ * size, if the user has chosen one.
+ * @param {Experiment} experiment
+ * @param {Part} part
+ * @param {string} kind
+ * @param {Map<string, Api.Settings>} remembered
+ */
+function startingSettings(experiment, part, kind, remembered) {
+  const defaults = completed(fieldOf(part, experiment.entry(part, kind).schema), { kind });
+  if (part === "model") return remembered.get(kind) ?? defaults;
+  const { n } = experiment.spec.value.data;
+  return n === experiment.entry("data").schema.properties?.n.default ? defaults : { ...defaults, n };
+}
+
+/**
+ * @param {Experiment} experiment
+ * @param {Part} part
+ * @param {string} title
+ */
+function section(experiment, part, title) {
+  const { spec, trainer, task } = experiment;
+  /** @type {Map<string, Api.Settings>} */
+  const remembered = new Map();
+  const options = experiment.entries[part].map((entry) => ({
+    value: entry.kind,
+    title: entry.title,
+    help: entry.description,
+    content: part === "data" ? thumbnail(entry) : undefined,
+  }));
+  const picker = choices(title, part === "data" ? "thumbnails" : "pills", options, (kind) => {
+    remembered.set(spec.value[part].kind, spec.value[part]);
+    experiment.change({ ...spec.value, [part]: startingSettings(experiment, part, kind, remembered) });
+  });
+  const [name, slot, problem] = [el("span"), el("div"), el("p", { class: "problem", role: "alert" })];
+  const note = part === "model" ? rateNote(experiment) : null;
+
+  /** @param {Api.Entry} entry */
+  const formFor = (entry) => {
+    const roots = [fieldOf(part, entry.schema), ...(part === "model" ? [SEED] : [])];
+    const built = form(
+      roots,
+      task,
+      () => spec.value,
+      (next, path) => edit(experiment, next, path),
+    );
+    if (note) built.rowAt(RATE)?.element.append(note);
+    picker.show(entry.kind);
+    setText(name, part === "data" ? entry.title : "");
+    fill(slot, built.element);
+    return { entry, ...built };
+  };
+  let shown = formFor(experiment.entry(part));
+  /** @type {object | null} */
+  let values = null;
+
+  effect([spec, experiment.frame, experiment.player.cursor], () => {
+    if (shown.entry !== experiment.entry(part)) shown = formFor(experiment.entry(part));
+    const next = shownSpec(experiment);
+    if (next !== values) shown.show(next, experiment.inputs);
+    values = next;
+  });
+  effect([trainer.problems], () => {
+    const own = trainer.problems.value.filter(({ loc }) => (loc[1] === "data") === (part === "data"));
+    setText(
+      problem,
+      shown
+        .blame(own)
+        .map(({ msg }) => sentence(msg))
+        .join(" "),
+    );
+  });
+
+  return el("section", { "data-part": part }, el("h2", {}, title, name), picker.element, problem, slot);
+}
+
+/** @param {Experiment} experiment */
+export function sidebar(experiment) {
+  const sections = el(
+    "div",
+    { class: "sections" },
+    section(experiment, "data", "Data"),
+    section(experiment, "model", "Model"),
+  );
+  return el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections));
+}

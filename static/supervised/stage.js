@@ -1,0 +1,115 @@
+/** The main plot. Plotly draws its axes; the marks go on canvases, which can change 60 times a second. */
+import { el } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+import { effect } from "../lib/signal.js";
+import { Chart, insideStyle } from "../plot/chart.js";
+import { listenForGestures, zoomed } from "../plot/gestures.js";
+import { legend } from "../plot/legend.js";
+import { colour } from "../plot/palette.js";
+import { Surface } from "../plot/surface.js";
+import { sceneOf } from "../views/index.js";
+import { probe } from "./probe.js";
+import { together } from "./sample.js";
+
+/** @import { Window } from "../plot/surface.js" */
+/** @import { Experiment } from "./experiment.js" */
+/** @import { Sample } from "./sample.js" */
+/** @import { Run } from "./trainer.js" */
+
+const MARGINS = { l: 2.4, r: 0.6, t: 0.1, b: 1.4 };
+const KEYS_HELP =
+  "Arrow keys probe a point, Enter picks it, plus and minus zoom, Shift with an arrow pans, 0 resets.";
+/** How far the plot zooms, as the share of its default width that is shown. */
+const [CLOSEST, FARTHEST] = [1e-3, 20];
+
+/**
+ * @param {Run} run
+ * @param {Api.Fit} frame
+ */
+function modelScene({ sample, truth }, frame) {
+  const field = { marks: frame.grid ? sample.field(frame.grid) : [], keys: [] };
+  const views = frame.views.map((view) => sceneOf(view, frame, sample));
+  const model = sample.outline(frame.grid, "Model");
+  return {
+    marks: together(field, ...views, sample.truth(truth), model).marks,
+    keys: together(model, sample.truth(truth), ...views).keys,
+  };
+}
+
+/**
+ * @param {Window} window
+ * @param {number} inputs
+ */
+function axesFigure({ x, y }, inputs) {
+  const axis = { showgrid: inputs === 1, nticks: 8, ticks: "outside", ticklen: 3, tickcolor: colour("line") };
+  return { traces: [], x: { ...axis, range: [...x] }, y: { ...axis, range: [...y] } };
+}
+
+/** @param {Experiment} experiment */
+export function stage(experiment) {
+  const { run, frame, window, featured } = experiment;
+  const surface = new Surface(`The data and the model's predictions. ${KEYS_HELP}`, [
+    "model",
+    "points",
+    "probe",
+  ]);
+  const axes = new Chart("", MARGINS, 0);
+  const [pointKeys, modelKeys] = [legend(), legend()];
+  const [xName, yName] = [el("i", { class: "axis-name x" }), el("i", { class: "axis-name y" })];
+  const { tooltip, point } = probe(experiment, surface);
+
+  /** @param {Window | null} next */
+  const move = (next) => {
+    const home = run.value?.sample.home;
+    if (!home) return;
+    const share = next ? (next.x[1] - next.x[0]) / (home.x[1] - home.x[0]) : 1;
+    if (share >= CLOSEST && share <= FARTHEST) experiment.look(next);
+  };
+  listenForGestures(surface, { point, move, pick: (picked) => experiment.picked.set(picked) });
+  surface.element.tabIndex = 0;
+  surface.element.role = "application";
+
+  const whole = iconButton("fit", "Show the whole plot", () => move(null));
+  const zoom = el(
+    "div",
+    { class: "zoom" },
+    whole,
+    iconButton("minus", "Zoom out", () => move(zoomed(surface.window, 1.5))),
+    iconButton("plus", "Zoom in", () => move(zoomed(surface.window, 1 / 1.5))),
+  );
+  const area = el(
+    "div",
+    { class: "plot-area", style: insideStyle(MARGINS) },
+    surface.element,
+    xName,
+    yName,
+    zoom,
+    tooltip,
+  );
+
+  /** @type {{sample?: Sample, window?: Window}} */
+  let drawn = {};
+  effect([run, frame, window, featured], () => {
+    if (!run.value || !frame.value) return;
+    const { sample } = run.value;
+    const shown = window.value ?? sample.home;
+    const scene = featured.value ?? modelScene(run.value, frame.value);
+    const points = sample === drawn.sample ? null : sample.points();
+    surface.draw({ model: scene.marks, ...(points && { points: points.marks }) }, shown);
+    modelKeys.show(scene.keys);
+    if (points) {
+      pointKeys.show(points.keys);
+      [xName.textContent, yName.textContent] = sample.inputs === 1 ? ["x", "y"] : ["x₁", "x₂"];
+    }
+    if (shown !== drawn.window) axes.draw(() => axesFigure(shown, sample.inputs));
+    drawn = { sample, window: shown };
+    whole.hidden = !window.value;
+    area.classList.toggle("zoomed", Boolean(window.value));
+    area.classList.toggle("featuring", Boolean(featured.value));
+  });
+
+  return [
+    el("div", { class: "legends" }, pointKeys.element, modelKeys.element),
+    el("div", { class: "plot" }, axes.element, area),
+  ];
+}

@@ -1,0 +1,28 @@
+import { ask } from "../api/client.js";
+import { online, problemsOf } from "../api/connection.js";
+import { Surface } from "../plot/surface.js";
+import { Sample } from "./sample.js";
+import { gridRequest } from "./trainer.js";
+
+/**
+ * A small picture of a dataset at its default settings.
+ * @param {Api.Entry} entry
+ */
+export function thumbnail({ kind, inputs }) {
+  const surface = new Surface("");
+  const request = { data: { kind, n: inputs === 1 ? 50 : 130 }, grid: gridRequest(null, 2, 40) };
+  let drawn = false;
+  const draw = async () => {
+    const sample = new Sample(await ask("data", request));
+    const { train, truth } = sample.data;
+    const isSurface = !sample.classes && sample.inputs === 2;
+    const points = isSurface ? [] : [sample.dots(train, { radius: 5, edge: null })];
+    surface.draw({ only: [...(truth ? sample.field(truth, 0.45) : []), ...points] }, sample.home);
+    drawn = true;
+  };
+  const attempt = () => online.value && !drawn && draw().catch(problemsOf);
+  online.watch(attempt);
+  // The main plot's requests go first.
+  setTimeout(attempt, 50);
+  return surface.element;
+}

@@ -1,0 +1,43 @@
+/** The Classify and Regress tabs: settings, the plot and its timeline, errors, panels and the bottom line. */
+import { el } from "../lib/dom.js";
+import { effect } from "../lib/signal.js";
+import { curves } from "./curves.js";
+import { dock } from "./dock.js";
+import { Experiment } from "./experiment.js";
+import { progress } from "./progress.js";
+import { sidebar } from "./sidebar.js";
+import { stage } from "./stage.js";
+import { transport } from "./transport.js";
+import { verdict } from "./verdict.js";
+
+/**
+ * @param {import("../shell/router.js").Host} host
+ * @param {Api.Task} task
+ * @param {Api.Settings} opening the settings that differ from the server's defaults
+ * @returns {import("../shell/router.js").Workspace}
+ */
+export function supervisedWorkspace(host, task, opening) {
+  const experiment = new Experiment(host, task, opening);
+  const { spec, window, picked, options, player, run, trainer } = experiment;
+  const element = el(
+    "div",
+    { class: "workspace" },
+    el(
+      "section",
+      { class: "stage", "aria-label": "Plot" },
+      ...stage(experiment),
+      progress(experiment),
+      transport(experiment),
+    ),
+    verdict(experiment),
+    sidebar(experiment),
+    el("div", { class: "readings" }, curves(experiment), dock(experiment)),
+  );
+
+  effect([spec, window, picked, options, player.playing], host.onChange);
+  player.cursor.watch(() => player.playing.value || host.onChange());
+  effect([spec, run, trainer.busy], () => {
+    element.dataset.phase = trainer.current ? run.value?.phase : "outdated";
+  });
+  return { element, save: () => experiment.save(), restore: (saved) => experiment.restore(saved) };
+}

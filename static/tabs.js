@@ -1,0 +1,21 @@
+/** The top tabs, in order. The first opens by default. */
+import { supervisedWorkspace } from "./supervised/workspace.js";
+
+/** @type {import("./shell/router.js").Tab[]} */
+export const TABS = [
+  {
+    id: "classify",
+    title: "Classify",
+    create: (host) =>
+      supervisedWorkspace(host, "classification", { data: { kind: "moons" }, model: { kind: "mlp" } }),
+  },
+  {
+    id: "regress",
+    title: "Regress",
+    create: (host) =>
+      supervisedWorkspace(host, "regression", {
+        data: { kind: "sine", n: 30 },
+        model: { kind: "linear", degree: 3 },
+      }),
+  },
+];
