@@ -9,6 +9,7 @@ from pydantic import GetPydanticSchema
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Answers = NDArray[Any]  # class indices or values
 
 
 def written_as(shape: Any) -> GetPydanticSchema:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from core.arrays import Indices, Matrix, Vector
+from core.spec import LARGEST_INPUT
+from core.wording import input_name
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,18 @@ class Box:
 
     low: Vector
     high: Vector
+
+    def conditions(self) -> list[str]:
+        """One for each input that is bounded, such as "0.5 < x₁ ≤ 2"."""
+        lines = []
+        for j, (low, high) in enumerate(zip(self.low, self.high, strict=True)):
+            name = input_name(j, len(self.low))
+            above, below = low > -LARGEST_INPUT, high < LARGEST_INPUT
+            if below:
+                lines.append(f"{low:.4g} < {name} ≤ {high:.4g}" if above else f"{name} ≤ {high:.4g}")
+            elif above:
+                lines.append(f"{name} > {low:.4g}")
+        return lines
 
 
 @dataclass(frozen=True)

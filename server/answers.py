@@ -9,20 +9,17 @@ from pydantic import ConfigDict
 from core.arrays import Indices, Matrix, Vector, written_as
 from core.data.points import Label
 from core.diagnosis import Diagnosis
-from core.gradient.checkpoint import Checkpoint
+from core.gradient.checkpoint import Checkpoint, History
 from core.metrics import Metrics
 from core.models import AnyDetails
-from core.models.contract import History, Status
+from core.models.fitted import Status
 from core.spec import Task
-from core.studies.bias_variance import Loss
-from core.studies.decomposition import StandardErrors
+from core.studies.decomposition import Loss, StandardErrors
 from core.views import Reason, View
 
 
 class Answer:
-    __pydantic_config__ = ConfigDict(
-        use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
-    )
+    __pydantic_config__ = ConfigDict(use_attribute_docstrings=True, json_schema_serialization_defaults_required=True)
 
 
 @dataclass(frozen=True)

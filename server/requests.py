@@ -9,7 +9,7 @@ from core.data.points import Row
 from core.gradient.checkpoint import Checkpoint
 from core.models import MLP, AnyModel
 from core.spec import Coordinate, Spec, Whole, seed_setting
-from core.studies.bias_variance import Loss
+from core.studies.decomposition import Loss
 
 Range = tuple[Coordinate, Coordinate]
 Column = Annotated[Whole, Field(ge=0)]

@@ -1,0 +1,155 @@
+"""Generated datasets of classes in the plane."""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.data.dataset import Edges, Generated, Splits
+from core.data.distributions import Curves, Mixture, Tiles
+from core.randomness import Purpose, key_for, uniforms
+from core.spec import Real, Whole, setting
+
+
+def _noise(default: float, most: float = 0.6) -> Any:
+    description = "The standard deviation of the scatter, on each axis."
+    return setting(default, "Noise", description, within=(0, 10), slider=(0, most), primary=True)
+
+
+def _classes(default: int) -> Any:
+    return setting(default, "Classes", "How many classes there are.", within=(2, 8), slider=(2, 8), primary=True)
+
+
+def _around(angle: Floats, radius: Floats | float) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+class GeneratedClasses(Generated):
+    tasks = ("classification",)
+    inputs = 2
+
+    flip: Real = setting(
+        0.0, "Label flips", "The chance that a label is changed to another class.", within=(0, 0.5), slider=(0, 0.5)
+    )
+
+    def edges(self, splits: Splits) -> list[Edges]:
+        half = max(1.5, math.ceil(np.abs(splits.points).max() * 4.08) / 4)
+        return [(-half, half)] * 2
+
+    def _one_blob_each(self, centres: Floats, noise: float, shares: Floats | None = None) -> Mixture:
+        count = len(centres)
+        shares = np.full(count, 1 / count) if shares is None else shares
+        return Mixture(count, self.flip, centres, np.full(count, noise), shares, np.arange(count))
+
+
+class Moons(GeneratedClasses, title="Moons"):
+    """Two half circles that hook into each other."""
+
+    kind: Literal["moons"] = "moons"
+    noise: Real = _noise(0.25)
+
+    def build(self) -> Curves:
+        def trace(label: Ints, along: Floats) -> Floats:
+            return (_around(np.pi * along, 1) - (0.5, 0.25)) * (1 - 2 * label[:, None])
+
+        return Curves(2, self.flip, trace, self.noise)
+
+
+class Circles(GeneratedClasses, title="Circles"):
+    """One ring inside another: no straight line parts them."""
+
+    kind: Literal["circles"] = "circles"
+    noise: Real = _noise(0.2)
+
+    def build(self) -> Curves:
+        return Curves(2, self.flip, lambda label, along: _around(2 * np.pi * along, 1.25 - 0.75 * label), self.noise)
+
+
+class Xor(GeneratedClasses, title="XOR"):
+    """Opposite quadrants share a class, so neither input says anything alone."""
+
+    kind: Literal["xor"] = "xor"
+    noise: Real = _noise(0.1)
+
+    def build(self) -> Tiles:
+        return Tiles(2, self.flip, 2, self.noise)
+
+
+class Spirals(GeneratedClasses, title="Spirals"):
+    """Two arms that wind one and a half times around each other."""
+
+    kind: Literal["spirals"] = "spirals"
+    noise: Real = _noise(0.08, most=0.4)
+
+    def build(self) -> Curves:
+        def trace(label: Ints, along: Floats) -> Floats:
+            return _around(np.pi * (3 * along + label), 0.2 + 1.5 * along)
+
+        return Curves(2, self.flip, trace, self.noise)
+
+
+class Gaussians(GeneratedClasses, title="Gaussians"):
+    """Two equally likely clouds, around (-1, 0) and (1, 0). The best boundary is a straight line."""
+
+    kind: Literal["gaussians"] = "gaussians"
+    noise: Real = _noise(0.7, most=2)
+
+    def build(self) -> Mixture:
+        return self._one_blob_each(np.array([[-1.0, 0.0], [1.0, 0.0]]), self.noise)
+
+
+class Checkerboard(GeneratedClasses, title="Checkerboard"):
+    """Sixteen squares of alternating class."""
+
+    kind: Literal["checkerboard"] = "checkerboard"
+    noise: Real = _noise(0.04, most=0.3)
+
+    def build(self) -> Tiles:
+        return Tiles(2, self.flip, 4, self.noise)
+
+
+class Blobs(GeneratedClasses, title="Blobs"):
+    """One cloud a class, evenly spaced on a circle."""
+
+    kind: Literal["blobs"] = "blobs"
+    noise: Real = _noise(0.5, most=1.5)
+    classes: Whole = _classes(3)
+
+    def build(self) -> Mixture:
+        angles = np.pi * (0.5 + 2 * np.arange(self.classes) / self.classes)
+        return self._one_blob_each(_around(angles, max(1.0, self.classes / 4)), self.noise)
+
+
+class Imbalanced(GeneratedClasses, title="Imbalanced"):
+    """A common class and a rare one. Always guessing the common one already has a low error."""
+
+    kind: Literal["imbalanced"] = "imbalanced"
+    noise: Real = _noise(0.6, most=1.5)
+    minority: Real = setting(
+        0.1, "Rare share", "The share of points in the rare class.", within=(0.01, 0.5), slider=(0.01, 0.5)
+    )
+
+    def build(self) -> Mixture:
+        shares = np.array([1 - self.minority, self.minority])
+        return self._one_blob_each(np.array([[-0.4, -0.3], [0.8, 0.6]]), self.noise, shares)
+
+
+class RandomMixture(GeneratedClasses, title="Mixture"):
+    """Each class is several clouds, placed at random."""
+
+    kind: Literal["mixture"] = "mixture"
+    noise: Real = _noise(0.25)
+    classes: Whole = _classes(2)
+    clouds: Whole = setting(5, "Clouds", "How many clouds each class has.", within=(1, 20), slider=(1, 10))
+    layout: Whole = setting(
+        0, "Layout", "Another number places the clouds anew.", within=(0, 10**9), slider=(0, 50), primary=True
+    )
+
+    def build(self) -> Mixture:
+        count = self.classes * self.clouds
+        centres = 3 * uniforms(key_for(self.layout, Purpose.MIXTURE), 2 * count).reshape(count, 2) - 1.5
+        labels = np.arange(count) % self.classes
+        order = np.argsort(labels, kind="stable")
+        deviations, shares = np.full(count, self.noise), np.full(count, 1 / count)
+        return Mixture(self.classes, self.flip, centres[order], deviations, shares, labels[order])

@@ -1,0 +1,185 @@
+"""Feature maps: fixed functions of the inputs, which let a linear model draw curves."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.compiled import kernel
+from core.data.lattice import Lattice, Where, points_of
+from core.fastmath import exp
+from core.pausing import in_slices
+from core.wording import input_name, power
+
+POLYNOMIAL, SINE, RADIAL = range(3)
+
+
+class FeatureMap(ABC):
+    @abstractmethod
+    def __call__(self, x: Floats) -> Floats:
+        """(features, points). The constant is left out: the intercept stands for it."""
+
+    @abstractmethod
+    def names(self) -> list[str]: ...
+
+    def combine(self, weights: Floats, where: Where) -> Floats:
+        """(outputs, points): the sums of the features with these (outputs, features) weights."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return in_slices(lambda x: weights @ self(x), points_of(where), 2e-8 * (weights.shape[1] + 1))
+
+
+@dataclass(frozen=True)
+class Products(FeatureMap):
+    """Each feature is a product of one factor for each input, as x₁²x₂ is. With t = (x - centre) / unit,
+    factor 0 is 1, and factor k is
+
+    - polynomial: t to the power k;
+    - sine: sin(t), cos(t), sin(2t), cos(2t) and so on;
+    - radial: a Gaussian bump at t = k - 1.
+    """
+
+    kind: int
+    factors: Ints  # (features, inputs)
+    centre: Floats
+    unit: Floats
+
+    @classmethod
+    def polynomial(cls, degree: int, centre: Floats) -> "Products":
+        return cls(POLYNOMIAL, _factors(POLYNOMIAL, degree, len(centre)), centre, np.ones(len(centre)))
+
+    @classmethod
+    def sine(cls, degree: int, x: Floats) -> "Products":
+        """The slowest wave goes through half a period across the points, so the two ends need not meet."""
+        low, span = _extent(x)
+        return cls(SINE, _factors(SINE, degree, len(low)), low + span / 2, span / np.pi)
+
+    @classmethod
+    def radial(cls, bumps: int, x: Floats) -> "Products":
+        """Bumps evenly spaced across the points, each with a standard deviation of one spacing."""
+        low, span = _extent(x)
+        return cls(RADIAL, _factors(RADIAL, bumps, len(low)), low, span / (bumps - 1))
+
+    def __call__(self, x: Floats) -> Floats:
+        return _products(self.kind, self.factors, self.centre, self.unit, x, -1)
+
+    def combine(self, weights: Floats, where: Where) -> Floats:
+        """On a lattice a feature is (a function of the row) times (a function of the column), so the whole
+        map is one matrix product."""
+        if not isinstance(where, Lattice) or where.up < 0:
+            return super().combine(weights, where)
+        up = slice(where.up, where.up + 1)
+        across = _products(self.kind, self.factors, self.centre, self.unit, where.at(where.xs, where.ys[:1]), where.up)
+        factors, ys = self.factors[:, up].copy(), where.ys.reshape(-1, 1)
+        upward = _products(self.kind, factors, self.centre[up], self.unit[up], ys, -1)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return (upward.T @ (weights[:, :, None] * across)).reshape(len(weights), -1)
+
+    def names(self) -> list[str]:
+        inputs = range(len(self.centre))
+        if self.kind == RADIAL:
+            return [f"bump {', '.join(map(str, feature))}" for feature in self.factors.tolist()]
+        join = "".join if self.kind == POLYNOMIAL else " ".join
+        return [join(self._name(j, feature[j]) for j in inputs if feature[j]) for feature in self.factors.tolist()]
+
+    def _name(self, column: int, factor: int) -> str:
+        name, centre = input_name(column, len(self.centre)), self.centre[column]
+        if self.kind == SINE:
+            return f"{'sin' if factor % 2 else 'cos'} {(factor + 1) // 2 if factor > 2 else ''}t{name[1:]}"
+        return power(f"({name} {'−' if centre > 0 else '+'} {abs(centre):.15g})" if centre else name, factor)
+
+
+def count_features(kind: int, order: int, inputs: int) -> int:
+    """How many a `Products` has, without making them. `order` is its degree, or its bumps an input."""
+    if kind == RADIAL:
+        return order**inputs
+    choices = 2 if kind == SINE else 1
+    return sum(choices**k * math.comb(inputs, k) * math.comb(order, k) for k in range(1, inputs + 1))
+
+
+@lru_cache(maxsize=64)
+def _factors(kind: int, order: int, inputs: int) -> Ints:
+    if kind == RADIAL:
+        return np.ascontiguousarray(np.indices((order,) * inputs).reshape(inputs, -1).T + 1)
+
+    def of_degree(degree: int, columns: int) -> Iterator[tuple[int, ...]]:
+        if not columns or not degree:
+            yield from [] if degree else [(0,) * columns]
+            return
+        for first in range(degree, -1, -1):
+            for factor in (2 * first - 1, 2 * first) if kind == SINE and first else (first,):
+                yield from ((factor, *rest) for rest in of_degree(degree - first, columns - 1))
+
+    features = [feature for degree in range(1, order + 1) for feature in of_degree(degree, inputs)]
+    return np.array(features, np.int64).reshape(-1, inputs)
+
+
+def _extent(x: Floats) -> tuple[Floats, Floats]:
+    low, high = x.min(axis=0), x.max(axis=0)
+    return low, np.where(high - low > 1e-200, high - low, 1)
+
+
+@kernel
+def _products(kind: int, factors: Ints, centre: Floats, unit: Floats, x: Floats, skipped: int) -> Floats:
+    """(features, points), leaving out the factors of input `skipped`."""
+    points, inputs = x.shape
+    features, t = np.ones((len(factors), points)), np.empty(points)
+    table = np.ones((factors.max() + 1 if len(factors) else 1, points))
+    for j in range(inputs):
+        if j == skipped:
+            continue
+        for i in range(points):
+            t[i] = (x[i, j] - centre[j]) / unit[j]
+        for k in range(1, len(table)):
+            if kind == POLYNOMIAL:
+                for i in range(points):
+                    table[k, i] = table[k - 1, i] * t[i]
+            elif kind == RADIAL:
+                for i in range(points):
+                    table[k, i] = exp(-0.5 * (t[i] - (k - 1)) ** 2)
+            elif k <= 2:
+                for i in range(points):
+                    table[k, i] = np.sin(t[i]) if k == 1 else np.cos(t[i])
+            else:  # sin((m + 1)t) = 2 cos(t) sin(mt) - sin((m - 1)t), and the same for cos
+                for i in range(points):
+                    table[k, i] = 2 * table[2, i] * table[k - 2, i] - (table[k - 4, i] if k > 3 else 0.0)
+        for f in range(len(factors)):
+            if factors[f, j]:
+                feature, factor = features[f], table[factors[f, j]]
+                for i in range(points):
+                    feature[i] *= factor[i]
+    return features
+
+
+InputChoice = Literal["x1", "x2", "x1_squared", "x2_squared", "x1_x2", "sin_x1", "sin_x2"]
+INPUT_CHOICES = {
+    "x1": "x₁",
+    "x2": "x₂",
+    "x1_squared": "x₁²",
+    "x2_squared": "x₂²",
+    "x1_x2": "x₁x₂",
+    "sin_x1": "sin πx₁",
+    "sin_x2": "sin πx₂",
+}
+
+
+def chosen_inputs(choices: tuple[InputChoice, ...], x: Floats) -> Floats:
+    """(points, inputs) for a network. With one input, choices of x₂ are passed over; any inputs after the
+    second are always passed on as they are."""
+    if choices == ("x1", "x2"):
+        return x
+    first, second = x[:, :1], x[:, 1:2]
+    columns: dict[str, Callable[[], Floats]] = {
+        "x1": lambda: first,
+        "x2": lambda: second,
+        "x1_squared": lambda: first**2,
+        "x2_squared": lambda: second**2,
+        "x1_x2": lambda: first * second,
+        "sin_x1": lambda: np.sin(np.pi * first),
+        "sin_x2": lambda: np.sin(np.pi * second),
+    }
+    return np.ascontiguousarray(np.hstack([*(make() for name, make in columns.items() if name in choices), x[:, 2:]]))

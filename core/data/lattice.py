@@ -1,0 +1,70 @@
+"""The cells of a plot. Their regular layout lets models predict all of them faster than one by one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Every pair of a value of `xs` and a value of `ys`, x running fastest.
+
+    `xs` goes in input `across` and `ys` in input `up`; the other inputs are held at `held`. Data with one
+    input has `up` = -1 and a single, unused, value in `ys`.
+    """
+
+    xs: Floats
+    ys: Floats
+    across: int
+    up: int
+    held: Floats
+
+    @classmethod
+    def over(
+        cls,
+        x: tuple[float, float],
+        y: tuple[float, float] | None,
+        size: int,
+        columns: tuple[int, int] = (0, 1),
+        held: Floats | None = None,
+    ) -> "Lattice":
+        """The centres of `size` cells a side between these edges."""
+        centres = (np.arange(size) + 0.5) / size
+        xs = x[0] + centres * (x[1] - x[0])
+        if y is None:
+            return cls(xs, np.zeros(1), 0, -1, np.zeros(1))
+        return cls(xs, y[0] + centres * (y[1] - y[0]), *columns, np.zeros(2) if held is None else held)
+
+    def __len__(self) -> int:
+        return len(self.xs) * len(self.ys)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.xs),) if self.up < 0 else (len(self.ys), len(self.xs))
+
+    def values_of(self, column: int) -> Floats:
+        """The values that one input takes."""
+        if column == self.across:
+            return self.xs
+        return self.ys if column == self.up else self.held[column : column + 1]
+
+    def at(self, x: Floats, y: Floats) -> Floats:
+        """(points, inputs): the points at these places on the plot. `x` and `y` broadcast together."""
+        points = np.empty((*np.broadcast_shapes(x.shape, y.shape), len(self.held)))
+        for column, value in enumerate(self.held):
+            points[..., column] = x if column == self.across else y if column == self.up else value
+        return points.reshape(-1, len(self.held))
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.at(self.xs, self.ys[:, None])
+
+
+Where = Floats | Lattice
+
+
+def points_of(where: Where) -> Floats:
+    return where.points if isinstance(where, Lattice) else where

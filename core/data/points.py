@@ -1,0 +1,155 @@
+"""The user's own points."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field, GetPydanticSchema, StrictBool
+from pydantic_core import core_schema
+
+from core.arrays import Ints
+from core.data.dataset import MOST_POINTS, Dataset, Edges, Splits
+from core.data.sample import NO_LABEL, Data
+from core.randomness import Purpose, key_for, permutation
+from core.spec import LARGEST_INPUT, Coordinate, Real, Refusal, Spec, Task, Whole, seed_setting, setting
+
+MOST_CLASSES = 100
+MOST_INPUTS = 50
+
+Label = int | str
+Row = Annotated[list[Coordinate], Field(min_length=1, max_length=MOST_INPUTS, fail_fast=True)]
+Rows = Annotated[list[Row], Field(min_length=1, max_length=MOST_POINTS, fail_fast=True)]
+
+_ANSWER = core_schema.union_schema(
+    [
+        core_schema.int_schema(strict=True, ge=-(2**63), le=2**63 - 1),
+        core_schema.float_schema(strict=True, allow_inf_nan=False, ge=-LARGEST_INPUT, le=LARGEST_INPUT),
+        core_schema.str_schema(strict=True, max_length=200),
+    ],
+    custom_error_type="answer_type",
+    custom_error_message="Input should be a finite number within ±1e30, or text of up to 200 characters",
+)
+Answer = Annotated[Label | float, GetPydanticSchema(lambda *_: _ANSWER)]
+GivenAnswers = Annotated[list[Answer | None], Field(max_length=MOST_POINTS, fail_fast=True)]
+
+
+class TestPoints(Spec):
+    """Points to score on and never to train on."""
+
+    x: Rows
+    y: GivenAnswers | None = None
+
+
+class Points(Dataset, title="Your points"):
+    """Your own rows of numbers, with a label or a value for each."""
+
+    tasks = ("classification", "regression", "unsupervised")
+    inputs = None
+
+    kind: Literal["points"] = "points"
+    task: Task = setting("classification", "Task", "Whether `y` holds labels or values, or is left out.")
+    x: Rows = Field(description="One row a point, each with the same 1 to 50 numbers.")
+    y: GivenAnswers | None = Field(None, description="Labels (text or integers) or values. Null is unlabelled.")
+    test: TestPoints | None = None
+    test_fraction: Real = setting(0.0, "Test share", "The share of rows to set aside as a test.", within=(0, 0.9))
+    validation_fraction: Real = setting(
+        0.0, "Validation share", "The share of the remaining rows to set aside for validation.", within=(0, 0.9)
+    )
+    standardize: StrictBool = setting(
+        True, "Standardize", "Scale each input by the mean and standard deviation of the rows trained on."
+    )
+    seed: Whole = seed_setting("Decides which rows are set aside.")
+
+    def splits(self) -> Splits:
+        if self.test and self.test_fraction:
+            raise Refusal("Give `test` or `test_fraction`, not both.", "data", "test_fraction")
+        classes = self._classes() if self.task == "classification" else None
+        rest = self._read(self, classes, "data")
+        test = self._read(self.test, classes, "data", "test") if self.test else None
+        supervised = self.task != "unsupervised"
+        if supervised and not rest.labelled.any():
+            raise Refusal("No point has a label or a value: every y is null.", "data", "y")
+        if test and supervised and not test.labelled.all():
+            raise Refusal("A test point needs its answer.", "data", "test", "y", int(test.labelled.argmin()))
+        if self.test_fraction:
+            rest, test = self._set_aside(rest, self.test_fraction, "test_fraction", 0)
+        if self.validation_fraction:
+            rest, validation = self._set_aside(rest, self.validation_fraction, "validation_fraction", 1)
+            rest = replace(rest, validation=validation)
+        return Splits(rest, test, classes, None, self._warnings(rest, classes))
+
+    def edges(self, splits: Splits) -> list[Edges]:
+        """Each input is padded by its own range, however unlike the others' that is."""
+        low, high = splits.points.min(axis=0), splits.points.max(axis=0)
+        size = np.maximum(np.abs(low), np.abs(high))
+        padding = np.where(high > low, 0.08 * (high - low), np.where(size > 0, 0.1 * size, 1))
+        padding = np.maximum(padding, np.maximum(size * 1e-12, 1e-300))
+        return list(zip((low - padding).tolist(), (high + padding).tolist(), strict=True))
+
+    def _classes(self) -> list[Label]:
+        """Integers first, then text, each in order. A whole number written as 1.0 is the label 1."""
+        found = {*(self.y or ()), *((self.test and self.test.y) or ())}
+        numbers = sorted(label for label in found if isinstance(label, int | float))
+        words = sorted(label for label in found if isinstance(label, str))
+        hint = 'If y is a quantity, set "task": "regression".'
+        for number in numbers:
+            if number != int(number) or abs(number) >= 2**63:
+                raise Refusal(f"Labels are text or integers, and {number} is neither. {hint}", "data", "y")
+        if len(numbers) + len(words) > MOST_CLASSES:
+            count = len(numbers) + len(words)
+            raise Refusal(f"y has {count} different labels; the limit is {MOST_CLASSES}. {hint}", "data", "y")
+        return [*map(int, numbers), *words]
+
+    def _read(self, part: "Points | TestPoints", classes: list[Label] | None, *path: str) -> Data:
+        check_width(part.x, len(self.x[0]), *path, "x")
+        if self.task == "unsupervised":
+            if part.y is not None:
+                raise Refusal("An unsupervised task takes no y.", *path, "y")
+            return replace(Data.of(part.x, np.full(len(part.x), np.nan), 0, self.standardize), task=self.task)
+        if part.y is None or len(part.y) != len(part.x):
+            raise Refusal(f"x has {len(part.x)} rows, so y needs as many; it has {len(part.y or ())}.", *path, "y")
+        if classes is not None:
+            index: dict[object, int] = {label: k for k, label in enumerate(classes)}
+            return Data.of(
+                part.x, [index.get(label, NO_LABEL) for label in part.y], len(classes) or 1, self.standardize
+            )
+        for row, value in enumerate(part.y):
+            if isinstance(value, str):
+                raise Refusal('Regression needs numbers. For labels, set "task": "classification".', *path, "y", row)
+        return Data.of(part.x, np.array(part.y, dtype=np.float64), 0, self.standardize)
+
+    def _set_aside(self, data: Data, fraction: float, field: str, draw: int) -> tuple[Data, Data]:
+        """Splits off some labelled rows, taking classes in proportion."""
+        order = permutation(key_for(self.seed, Purpose.SPLIT, draw), len(data))
+        if self.task != "unsupervised":
+            order = order[data.labelled[order]]
+        count = max(1, round(fraction * len(order)))
+        if count >= len(order):
+            message = f"Setting aside {count} of {len(order)} rows would leave none to train on."
+            raise Refusal(message, "data", field)
+        aside = np.sort(interleaved(data, order)[-count:])
+        return data.take(np.setdiff1d(np.arange(len(data)), aside)), data.take(aside)
+
+    def _warnings(self, train: Data, classes: list[Label] | None) -> tuple[str, ...]:
+        present = set(train.y.tolist())
+        missing = [f'"{label}"' for k, label in enumerate(classes or ()) if k not in present]
+        return (f"No training point is of class {', '.join(missing)}, so it is never predicted.",) if missing else ()
+
+
+def interleaved(data: Data, order: Ints) -> Ints:
+    """These rows, rearranged so that every stretch has the classes in proportion. Each class's first row
+    comes at the very start, so that cutting off the end leaves training a point of every class."""
+    if not data.classes:
+        return order
+    labels, position = data.y[order], np.empty(len(order))
+    for label in np.unique(labels):
+        members = labels == label
+        position[members] = (np.arange(members.sum()) + 0.5) / members.sum()
+        position[members.argmax()] = 0
+    return order[np.argsort(position, kind="stable")]
+
+
+def check_width(rows: list[list[float]], inputs: int, *path: str) -> None:
+    for index, row in enumerate(rows):
+        if len(row) != inputs:
+            raise Refusal(f"Each row needs {inputs} numbers, like the data's; this one has {len(row)}.", *path, index)

@@ -1,0 +1,84 @@
+"""Points with their answers: what a model trains on."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.arrays import Answers, Bools, Floats, Ints
+from core.spec import Task
+
+NO_LABEL = -1
+
+
+class Shape(NamedTuple):
+    """All that is needed to tell whether a model can run, and how long it will take."""
+
+    task: Task
+    rows: int
+    inputs: int
+    classes: int
+    has_validation: bool
+
+    @property
+    def outputs(self) -> int:
+        return max(self.classes, 1)
+
+
+@dataclass(frozen=True)
+class Data:
+    task: Task
+    x: Floats  # (rows, inputs)
+    y: Answers  # (rows,): class indices or values; NO_LABEL or NaN where unlabelled
+    classes: int  # how many the task has, whether or not each occurs here; 0 unless classifying
+    weights: Floats  # (rows,): a row of weight 3 counts as three copies of it
+    rows: Ints  # (rows,): where each row came from
+    standardize: bool = False  # whether a model should scale the inputs first
+    validation: "Data | None" = None  # for early stopping; never trained on
+
+    @classmethod
+    def of(cls, x: ArrayLike, y: ArrayLike, classes: int = 0, standardize: bool = False) -> "Data":
+        """Equally weighted rows. With `classes`, `y` holds class indices; without, values."""
+        points = np.ascontiguousarray(x, dtype=np.float64)
+        answers = np.ascontiguousarray(y, dtype=np.int64 if classes else np.float64)
+        task: Task = "classification" if classes else "regression"
+        return cls(task, points, answers, classes, np.ones(len(points)), np.arange(len(points)), standardize)
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @property
+    def labelled(self) -> Bools:
+        return self.y != NO_LABEL if self.classes else ~np.isnan(self.y)
+
+    @property
+    def shape(self) -> Shape:
+        rows = round(float(self.weights @ self.labelled))
+        return Shape(self.task, rows, self.x.shape[1], self.classes, self.validation is not None)
+
+    def take(self, index: Ints) -> "Data":
+        x, y, weights, rows = self.x.take(index, 0), self.y[index], self.weights[index], self.rows[index]
+        return Data(self.task, x, y, self.classes, weights, rows, self.standardize, self.validation)
+
+    def weighted(self, weights: Floats) -> "Data":
+        return Data(self.task, self.x, self.y, self.classes, weights, self.rows, self.standardize, self.validation)
+
+    def usable(self) -> "Data":
+        """The rows that a supervised model can learn from."""
+        (index,) = np.logical_and(self.labelled, self.weights).nonzero()
+        return self if len(index) == len(self) else self.take(index)
+
+    def repeated(self) -> "Data":
+        """The same data with a row of weight 3 written out three times, for methods that count rows."""
+        if self.weights.max() <= 1:
+            return self
+        copies = np.maximum(self.weights + 0.5, 1).astype(np.int64)
+        return self.weighted(self.weights / copies).take(np.arange(len(self)).repeat(copies))
+
+    def among(self, present: Ints) -> "Data":
+        """The rows of these classes, renumbered from 0."""
+        (index,) = np.isin(self.y, present).nonzero()
+        kept = self.take(index)
+        validation = self.validation.among(present) if self.validation else None
+        return replace(kept, y=np.searchsorted(present, kept.y), classes=len(present), validation=validation)

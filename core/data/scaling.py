@@ -1,0 +1,71 @@
+"""Standardization: each input less its mean, over its standard deviation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.compiled import kernel
+from core.data.lattice import Lattice, Where
+from core.data.sample import Data
+
+FARTHEST = 1e100  # deviations from the mean: squares of distances stay finite
+
+
+@dataclass(frozen=True)
+class Scaling:
+    mean: Floats
+    deviation: Floats
+
+    @classmethod
+    def of(cls, x: Floats, weights: Floats) -> "Scaling":
+        return cls(*_moments(x, weights))
+
+    def points(self, x: Floats) -> Floats:
+        return _standardized(x, self.mean, self.deviation)
+
+    def data(self, data: Data) -> Data:
+        validation = self.data(data.validation) if data.validation else None
+        return Data(data.task, self.points(data.x), data.y, data.classes, data.weights, data.rows, True, validation)
+
+    def apply(self, where: Where) -> Where:
+        if not isinstance(where, Lattice):
+            return self.points(where)
+        xs, ys = self._column(where.xs, where.across), self._column(where.ys, max(where.up, 0))
+        return Lattice(xs, ys, where.across, where.up, self.points(where.held[None])[0])
+
+    def _column(self, values: Floats, j: int) -> Floats:
+        return _standardized(values.reshape(-1, 1), self.mean[j : j + 1], self.deviation[j : j + 1]).ravel()
+
+    def undo(self, x: Floats) -> Floats:
+        return x * self.deviation + self.mean
+
+
+@kernel
+def _moments(x: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Measured from the first row, so that a constant column has no spread at all (it then scales to 0), and
+    in units of the widest gap, so that squares of tiny gaps do not vanish."""
+    rows, inputs = x.shape
+    mean, deviation = np.empty(inputs), np.ones(inputs)
+    for j in range(inputs):
+        total = shift = widest = squares = 0.0
+        for i in range(rows):
+            total += weights[i]
+            shift += weights[i] * (x[i, j] - x[0, j])
+            widest = max(widest, abs(x[i, j] - x[0, j]))
+        shift /= total
+        mean[j] = x[0, j] + shift
+        if widest > 1e-300:
+            for i in range(rows):
+                squares += weights[i] * ((x[i, j] - x[0, j] - shift) / widest) ** 2
+            deviation[j] = widest * np.sqrt(squares / total)
+    return mean, deviation
+
+
+@kernel
+def _standardized(x: Floats, mean: Floats, deviation: Floats) -> Floats:
+    scaled = np.empty_like(x)
+    for j in range(x.shape[1]):
+        for i in range(x.shape[0]):
+            scaled[i, j] = min(max((x[i, j] - mean[j]) / deviation[j], -FARTHEST), FARTHEST)
+    return scaled

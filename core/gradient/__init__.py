@@ -1,0 +1,1 @@
+"""Learning by descending a loss: losses, update rules, networks, and the two solvers built on them."""

@@ -1,0 +1,82 @@
+"""One pass of minibatch gradient descent over the training points, on
+
+mean loss + l2 * (sum of squared weights) + l1 * (sum of absolute weights), biases left free.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+from core.compiled import kernel
+from core.gradient.losses import evaluate
+from core.gradient.network import Layer, Network, backward, forward, layers_of, outputs_at
+from core.gradient.optimizers import Rule, update
+from core.randomness import shuffle, subkey
+
+
+class Objective(NamedTuple):
+    loss: int
+    l2: float
+    l1: float
+    dropout: float
+
+
+class Examples(NamedTuple):
+    x: Floats  # (rows, inputs)
+    targets: Floats  # (rows, outputs)
+    weights: Floats  # (rows,), with a mean of 1
+
+
+@kernel
+def backpropagate(layers: list[Layer], activation: int, objective: Objective, batch: Examples, key: int) -> None:
+    """Leaves the objective's gradient in the layers. Here the batch's weights sum to 1."""
+    scores = forward(layers, activation, batch.x, objective.dropout, key)
+    evaluate(objective.loss, scores, batch.targets, batch.weights, layers[-1].blame[: len(scores)])
+    backward(layers, batch.x)
+    if objective.l2 or objective.l1:
+        for layer in layers:
+            w, gradient = layer.weights.ravel(), layer.weight_gradient.ravel()
+            for i in range(len(w)):
+                gradient[i] += 2 * objective.l2 * w[i] + objective.l1 * np.sign(w[i])
+
+
+@kernel
+def run_epoch(
+    network: Network,
+    objective: Objective,
+    rule: Rule,
+    examples: Examples,
+    state: Floats,
+    batch_size: int,
+    rate: float,
+    updates: int,
+    key: int,
+) -> None:
+    """Moves `state`: its rows are the weights and the rule's velocity and squares. `updates` were made before."""
+    rows = len(examples.x)
+    order = np.empty(rows, np.int64)
+    shuffle(key, order)
+    x, targets, shares = np.empty_like(examples.x), np.empty_like(examples.targets), np.empty(rows)
+    for i, row in enumerate(order):
+        for j in range(x.shape[1]):
+            x[i, j] = examples.x[row, j]
+        for k in range(targets.shape[1]):
+            targets[i, k] = examples.targets[row, k]
+        shares[i] = examples.weights[row] / min(batch_size, rows - i // batch_size * batch_size)
+
+    weights, velocity, squares, gradient = state[0], state[1], state[2], np.empty(state.shape[1])
+    layers = layers_of(network.widths, weights, gradient, batch_size)
+    for start in range(0, rows, batch_size):
+        end = start + batch_size
+        batch = Examples(x[start:end], targets[start:end], shares[start:end])
+        backpropagate(layers, network.activation, objective, batch, subkey(key, rows + start))
+        updates += 1
+        update(rule, weights, gradient, velocity, squares, rate, updates)
+
+
+@kernel
+def mean_loss(network: Network, weights: Floats, loss: int, examples: Examples) -> float:
+    """Without penalties or dropout."""
+    scores = outputs_at(network, weights, examples.x)
+    return evaluate(loss, scores, examples.targets, examples.weights, np.empty_like(scores)) / len(scores)

@@ -1,0 +1,130 @@
+"""Losses, each beside its derivative.
+
+Scores f and targets t are (points, outputs). A class is a target of +1 in its own output and -1 in the others;
+two classes share a single output. The product t f is the *margin*: positive on the right side.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.compiled import inlined, kernel
+from core.fastmath import exp, log
+
+SQUARED, LOGISTIC, HINGE, PERCEPTRON, SOFTMAX = range(5)
+KINDS = {"squared": SQUARED, "logistic": LOGISTIC, "hinge": HINGE, "perceptron": PERCEPTRON}
+NAMES = ("squared", "cross-entropy", "hinge", "perceptron", "cross-entropy")
+
+
+@dataclass(frozen=True)
+class Loss:
+    kind: int
+    classes: int  # 0 for regression
+
+    @classmethod
+    def named(cls, name: str, classes: int) -> "Loss":
+        return cls(SOFTMAX if name == "logistic" and classes > 2 else KINDS[name], classes)
+
+    @property
+    def name(self) -> str:
+        return NAMES[self.kind]
+
+    @property
+    def outputs(self) -> int:
+        return self.classes if self.classes > 2 else 1
+
+    def targets(self, y: np.ndarray) -> Floats:
+        if self.classes > 2:
+            return np.where(y[:, None] == np.arange(self.classes), 1.0, -1.0)
+        return (2.0 * y - 1 if self.classes else y).reshape(-1, 1)
+
+    def mean(self, scores: Floats, y: np.ndarray) -> float:
+        """Of a predictor's scores, which are (classes, points)."""
+        f = (scores[1] - scores[0]).reshape(-1, 1) if self.classes == 2 else np.ascontiguousarray(scores.T)
+        return evaluate(self.kind, f, self.targets(y), np.full(len(y), 1 / len(y)), np.empty_like(f))
+
+
+@inlined
+def squared(f: float, t: float) -> tuple[float, float]:
+    return (f - t) ** 2, 2 * (f - t)
+
+
+@inlined
+def logistic(f: float, t: float) -> tuple[float, float]:
+    """log(1 + exp(-margin)), written so that nothing overflows."""
+    margin = t * f
+    small = exp(-abs(margin))
+    return max(-margin, 0.0) + log(1 + small), -t * (small if margin > 0 else 1.0) / (1 + small)
+
+
+@inlined
+def hinge(f: float, t: float) -> tuple[float, float]:
+    return max(1 - t * f, 0.0), -t if t * f < 1 else 0.0
+
+
+@inlined
+def perceptron(f: float, t: float) -> tuple[float, float]:
+    """A point exactly on the boundary counts as a mistake, or zero weights would never move."""
+    return max(-t * f, 0.0), -t if t * f <= 0 else 0.0
+
+
+@inlined
+def _cross_entropy(scores: Floats, targets: Floats, weights: Floats, slopes: Floats) -> float:
+    """-log of the softmax's probability for the true class. Its slope is that softmax less the truth."""
+    points, outputs = scores.shape
+    total = 0.0
+    for i in range(points):
+        best = scores[i, 0]
+        for k in range(outputs):
+            best = max(best, scores[i, k])
+        for k in range(outputs):
+            slopes[i, k] = scores[i, k] - best
+            total -= weights[i] * slopes[i, k] if targets[i, k] > 0 else 0.0
+    _exponentiate(slopes.reshape(-1))
+    for i in range(points):
+        norm = 0.0
+        for k in range(outputs):
+            norm += slopes[i, k]
+        total += weights[i] * log(norm)
+        for k in range(outputs):
+            slopes[i, k] = weights[i] * (slopes[i, k] / norm - (targets[i, k] > 0))
+    return total
+
+
+@kernel
+def _exponentiate(values: Floats) -> None:
+    for i in range(len(values)):
+        values[i] = exp(values[i])
+
+
+@kernel
+def pointwise(kind: int, f: Floats, t: Floats, losses: Floats, slopes: Floats) -> None:
+    """A loop for each loss, since a loop with no choice inside it does four points at a time."""
+    if kind == SQUARED:
+        for i in range(len(f)):
+            losses[i], slopes[i] = squared(f[i], t[i])
+    elif kind == LOGISTIC:
+        for i in range(len(f)):
+            losses[i], slopes[i] = logistic(f[i], t[i])
+    elif kind == HINGE:
+        for i in range(len(f)):
+            losses[i], slopes[i] = hinge(f[i], t[i])
+    else:
+        for i in range(len(f)):
+            losses[i], slopes[i] = perceptron(f[i], t[i])
+
+
+@kernel
+def evaluate(kind: int, scores: Floats, targets: Floats, weights: Floats, slopes: Floats) -> float:
+    """The weighted sum of the points' losses. Fills `slopes` with its derivative by each score."""
+    if kind == SOFTMAX:
+        return _cross_entropy(scores, targets, weights, slopes)
+    losses = np.empty_like(scores)
+    pointwise(kind, scores.ravel(), targets.ravel(), losses.ravel(), slopes.ravel())
+    total = 0.0
+    for k in range(scores.shape[1]):
+        for i in range(len(scores)):
+            total += weights[i] * losses[i, k]
+            slopes[i, k] *= weights[i]
+    return total

@@ -1,0 +1,198 @@
+"""The optimum of a linear model's objective, by Newton's method: step to the bottom of the parabola that
+matches the slope and curvature here, and shorten the step until the objective really falls.
+
+The hinge loss and the L1 penalty have a corner, where there is no curvature to match. Both are built from
+|t|, so that is rounded off over a width mu, which shrinks to nothing as the steps go on. This is the
+log-barrier method (Boyd and Vandenberghe, Convex Optimization, chapter 11).
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+from core.compiled import inlined, kernel
+from core.fastmath import log
+from core.gradient.least_squares import Design
+from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, evaluate
+from core.gradient.matrices import cholesky, solve_lower, solve_upper
+from core.pausing import pause
+
+MOST_STEPS = 400
+WIDTHS = tuple(10.0**-power for power in range(1, 11))
+TETHER = 1e-6  # times mu: a pull towards zero, or the rounded corner would push some weights out for ever
+
+
+class Problem(NamedTuple):
+    """In whitened coordinates, where the unknowns are theta: (outputs, coordinates)."""
+
+    loss: int
+    z: Floats  # (coordinates, points); the last is the constant 1
+    targets: Floats  # (points, outputs)
+    shares: Floats
+    ridge: Floats  # the L2 penalty is theta' ridge theta
+    lasso: Floats  # the L1 penalty is the sum of |lasso * theta|
+    unit: float  # the size of the loss at the start
+
+
+@dataclass(frozen=True)
+class Solution:
+    path: list[Floats]  # after each step, (features + 1, outputs): the weights, then the intercept
+    converged: bool
+    separated: bool  # no point is on the wrong side, and nothing holds the weights back
+
+
+@inlined
+def _soft_abs(t: float, mu: float) -> tuple[float, float]:
+    """|t| with its corner rounded, and its slope."""
+    root = np.sqrt(t * t + 4 * mu * mu)
+    return root - 2 * mu * log(2 * mu + root), t / (2 * mu + root)
+
+
+@inlined
+def _soft_abs_curvature(t: float, mu: float) -> float:
+    root = np.sqrt(t * t + 4 * mu * mu)
+    return 2 * mu / (root * (2 * mu + root))
+
+
+@kernel
+def _soft_hinge(f: Floats, t: Floats, shares: Floats, mu: float, slopes: Floats) -> float:
+    """max(0, shortfall) is (shortfall + |shortfall|) / 2."""
+    losses = np.empty(len(f))
+    for i in range(len(f)):
+        shortfall = 1 - t[i] * f[i]
+        size, sign = _soft_abs(shortfall, mu)
+        losses[i], slopes[i] = shares[i] * (shortfall + size) / 2, -t[i] * shares[i] * (1 + sign) / 2
+    return losses.sum()
+
+
+@kernel
+def _objective(problem: Problem, theta: Floats, mu: float) -> tuple[float, Floats, Floats, Floats]:
+    """Its value and gradient, then the scores and the loss's slopes by them."""
+    scores = problem.z.T @ theta.T
+    slopes = np.empty_like(scores)
+    if problem.loss == HINGE:
+        value = _soft_hinge(scores.ravel(), problem.targets.ravel(), problem.shares, mu, slopes.ravel())
+    else:
+        value = evaluate(problem.loss, scores, problem.targets, problem.shares, slopes)
+    gradient, pull = slopes.T @ problem.z.T, theta @ problem.ridge
+    tether, corner = TETHER * mu / problem.unit, mu / len(scores)
+    for k in range(theta.shape[0]):
+        for r in range(theta.shape[1]):
+            value += theta[k, r] * (pull[k, r] + tether * theta[k, r])
+            gradient[k, r] += 2 * (pull[k, r] + tether * theta[k, r])
+            if problem.lasso[r]:
+                size, sign = _soft_abs(problem.lasso[r] * theta[k, r], corner)
+                value += size
+                gradient[k, r] += problem.lasso[r] * sign
+    return value, gradient, scores, slopes
+
+
+@kernel
+def _curvatures(problem: Problem, scores: Floats, slopes: Floats, a: int, b: int, mu: float) -> Floats:
+    """Each point's second derivative by its scores for outputs a and b."""
+    shares, targets, curvature = problem.shares, problem.targets, np.empty(len(scores))
+    for i in range(len(scores)):
+        if problem.loss == SQUARED:
+            curvature[i] = 2 * shares[i]
+        elif problem.loss == LOGISTIC:
+            curvature[i] = abs(slopes[i, a]) * (1 - abs(slopes[i, a]) / shares[i])
+        elif problem.loss == HINGE:
+            curvature[i] = shares[i] * _soft_abs_curvature(1 - targets[i, a] * scores[i, a], mu) / 2
+        else:
+            p, q = (slopes[i, a] / shares[i] + (targets[i, a] > 0), slopes[i, b] / shares[i] + (targets[i, b] > 0))
+            curvature[i] = shares[i] * p * ((a == b) - q)
+    return curvature
+
+
+@kernel
+def _hessian(problem: Problem, theta: Floats, scores: Floats, slopes: Floats, mu: float) -> Floats:
+    """Only the lower triangle is complete."""
+    (outputs, size), z = theta.shape, problem.z
+    hessian, weighted = np.zeros((outputs * size, outputs * size)), np.empty_like(z)
+    for a in range(outputs):
+        for b in range(a + 1):
+            curvature = _curvatures(problem, scores, slopes, a, b, mu)
+            for r in range(size):
+                for i in range(len(curvature)):
+                    weighted[r, i] = z[r, i] * curvature[i]
+            block = weighted @ z.T
+            for r in range(size):
+                for s in range(size):
+                    hessian[a * size + r, b * size + s] = block[r, s] + (a == b) * 2 * problem.ridge[r, s]
+                if problem.loss == SOFTMAX and not problem.lasso[r]:
+                    # Adding the same to every class changes no probability. Any curvature will do there.
+                    hessian[a * size + r, b * size + r] += 1e-6
+        for r in range(size):
+            lasso = problem.lasso[r]
+            corner = lasso**2 * _soft_abs_curvature(lasso * theta[a, r], mu / len(scores)) if lasso else 0.0
+            hessian[a * size + r, a * size + r] += corner + 2 * TETHER * mu / problem.unit
+    return hessian
+
+
+@kernel
+def _step(problem: Problem, theta: Floats, mu: float, mu_before: float) -> tuple[Floats, float, float, float]:
+    """The next theta, its objective, the fall that the parabola promised, and the least margin.
+
+    Just after mu has shrunk, the curvature of the wider corner aims far better than the new one's."""
+    value, gradient, scores, slopes = _objective(problem, theta, mu)
+    lower = cholesky(_hessian(problem, theta, scores, slopes, mu_before), 1e-14)
+    half = solve_lower(lower, gradient.ravel())
+    direction, promised = solve_upper(lower, half), (half**2).sum()
+    length = 1.0
+    while length > 1e-12:
+        moved = (theta.ravel() - length * direction).reshape(len(theta), -1)
+        new_value, _, new_scores, _ = _objective(problem, moved, mu)
+        if new_value <= value - 1e-4 * length * promised + 1e-15 * abs(value):
+            return moved, new_value, promised, (new_scores.ravel() * problem.targets.ravel()).min()
+        length /= 2
+    return theta, value, promised, -np.inf
+
+
+def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:
+    """`transform` is a whitening; with `l1` it must be diagonal. Only the softmax takes several outputs."""
+    (features, rank), points = transform.shape, len(targets)
+    # The weights and intercept are back @ theta'.
+    back = np.zeros((features + 1, rank + 1))
+    back[:-1, :-1], back[-1, :-1], back[-1, -1] = transform, -design.mean @ transform, 1
+    z = np.ones((rank + 1, points))
+    np.matmul(transform.T, design.centred, out=z[:-1])
+    lasso = l1 * back[:-1].sum(axis=0) if l1 else np.zeros(rank + 1)
+    theta, unit = np.zeros((targets.shape[1], rank + 1)), 1.0
+    if loss == SQUARED:
+        theta[0, -1] = design.shares @ targets[:, 0]
+        unit = max(float(design.shares @ (targets[:, 0] - theta[0, -1]) ** 2), 1e-100)
+    problem = Problem(loss, z, targets, design.shares, l2 * back[:-1].T @ back[:-1], lasso, unit)
+
+    free = not (l2 or l1) and loss != SQUARED
+    negligible = 1e-3 * design.shares.min()
+    widths = [unit * width for width in WIDTHS] if l1 or loss == HINGE else [0.0]
+    path, before = [back @ theta.T], widths[0]
+    for mu in widths:
+        settled = False
+        while not settled:
+            pause()
+            previous = theta
+            theta, value, promised, margin = _step(problem, theta, mu, before)
+            path.append(back @ theta.T)
+            if free and (margin >= 1 if loss == HINGE else value < negligible):
+                return Solution(path, True, True)
+            stuck = np.array_equal(theta, previous)
+            if len(path) > MOST_STEPS or (stuck and not promised < 1e-6 * unit):
+                return Solution(path, False, False)
+            settled = stuck or (mu == before and promised < max(mu / points, 1e-12 * abs(value)))
+            before = mu
+    if l1:  # What is still inside the rounded corner is a weight of exactly zero.
+        path[-1] = back @ np.where((lasso > 0) & (np.abs(lasso * theta) < 1e3 * before / points), 0, theta).T
+    return Solution(path, True, False)
+
+
+def minimise_each(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:
+    """Every loss but the softmax is a separate problem for each output."""
+    if loss == SOFTMAX or targets.shape[1] == 1:
+        return minimise(design, transform, targets, loss, l2, l1)
+    each = [minimise(design, transform, column.reshape(-1, 1), loss, l2, l1) for column in targets.T.copy()]
+    steps = range(max(len(one.path) for one in each))
+    path = [np.hstack([one.path[min(step, len(one.path) - 1)] for one in each]) for step in steps]
+    return Solution(path, all(one.converged for one in each), all(one.separated for one in each))

@@ -1,0 +1,113 @@
+"""Update rules and learning-rate schedules. A rule knows no model: it moves a flat vector against a gradient."""
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+from core.compiled import inlined, kernel
+from core.spec import Real, Spec, Whole, setting
+
+TITLES = {"sgd": "Plain (SGD)", "momentum": "Momentum", "adagrad": "AdaGrad", "rmsprop": "RMSProp", "adam": "Adam"}
+SGD, MOMENTUM, ADAGRAD, RMSPROP, ADAM = range(5)
+
+
+class Rule(NamedTuple):
+    kind: int
+    velocity_decay: float
+    squares_decay: float
+    epsilon: float
+
+
+@inlined
+def _flushed(x: float) -> float:
+    """Numbers that decay for ever become subnormal, and arithmetic on those is a hundred times slower."""
+    return 0.0 if abs(x) < 1e-150 else x
+
+
+@kernel
+def update(
+    rule: Rule, weights: Floats, gradient: Floats, velocity: Floats, squares: Floats, rate: float, count: int
+) -> None:
+    """The `count`-th step, from 1. `velocity` and `squares` are the rule's memory, and start at zero."""
+    kind, b1, b2, epsilon = rule
+    if kind == SGD:
+        for i in range(len(weights)):
+            weights[i] = _flushed(weights[i] - rate * gradient[i])
+    elif kind == MOMENTUM:  # Polyak, 1964
+        for i in range(len(weights)):
+            velocity[i] = _flushed(b1 * velocity[i] + gradient[i])
+            weights[i] = _flushed(weights[i] - rate * velocity[i])
+    elif kind in (ADAGRAD, RMSPROP):  # Duchi, Hazan and Singer, 2011; Tieleman and Hinton, 2012
+        kept, added = (1.0, 1.0) if kind == ADAGRAD else (b2, 1 - b2)
+        for i in range(len(weights)):
+            squares[i] = _flushed(kept * squares[i] + added * gradient[i] ** 2)
+            weights[i] = _flushed(weights[i] - rate * gradient[i] / (np.sqrt(squares[i]) + epsilon))
+    else:  # Adam: Kingma and Ba, 2015. Both means start at zero, and are scaled up to make up for it.
+        first, second = 1 / (1 - b1 ** float(count)), 1 / (1 - b2 ** float(count))
+        for i in range(len(weights)):
+            velocity[i] = _flushed(b1 * velocity[i] + (1 - b1) * gradient[i])
+            squares[i] = _flushed(b2 * squares[i] + (1 - b2) * gradient[i] ** 2)
+            step = first * velocity[i] / (np.sqrt(second * squares[i]) + epsilon)
+            weights[i] = _flushed(weights[i] - rate * step)
+
+
+def _decay(default: float, title: str, of: str, optimizer: str) -> Any:
+    description = f"The share of the {of} that is kept at each update."
+    return setting(default, title, description, within=(0, 0.9999), slider=(0, 0.999), when={"optimizer": [optimizer]})
+
+
+class Optimizer(Spec):
+    optimizer: Literal["sgd", "momentum", "adagrad", "rmsprop", "adam"] = setting(
+        "adam", "Optimizer", "The rule that turns each gradient into a step.", labels=TITLES
+    )
+    learning_rate: Real = setting(
+        0.03,
+        "Learning rate",
+        "How large the steps are. Too small crawls; too large overshoots.",
+        within=(0, 1000),
+        slider=(1e-4, 10),
+        log=True,
+        primary=True,
+    )
+    momentum: Real = _decay(0.9, "Momentum", "velocity", "momentum")
+    decay: Real = _decay(0.9, "Decay", "mean squared gradient", "rmsprop")
+    beta1: Real = _decay(0.9, "β₁", "mean gradient", "adam")
+    beta2: Real = _decay(0.999, "β₂", "mean squared gradient", "adam")
+    epsilon: Real = setting(
+        1e-8, "Epsilon", "Added outside the root, against division by zero.", within=(1e-30, 1), hidden=True
+    )
+    schedule: Literal["constant", "step", "exponential", "cosine"] = setting(
+        "constant",
+        "Schedule",
+        "How the rate falls: by halves, smoothly, or along a cosine that reaches zero at the end.",
+        labels={"constant": "Constant", "step": "Step", "exponential": "Exponential", "cosine": "Cosine"},
+    )
+    half_life: Whole = setting(
+        100,
+        "Half-life",
+        "The rate halves in this many epochs.",
+        within=(1, 100_000),
+        slider=(5, 1000),
+        log=True,
+        when={"schedule": ["step", "exponential"]},
+    )
+
+    @property
+    def rule(self) -> Rule:
+        kind = list(TITLES).index(self.optimizer)
+        decays = (self.beta1, self.beta2) if kind == ADAM else (self.momentum, self.decay)
+        return Rule(kind, *decays, self.epsilon)
+
+    def factors(self, count: int) -> Floats:
+        """What the schedule multiplies the rate by, in each of `count` epochs."""
+        done = np.arange(count, dtype=np.float64)
+        match self.schedule:
+            case "constant":
+                return np.ones(count)
+            case "step":
+                return np.exp2(-(done // self.half_life))
+            case "exponential":
+                return np.exp2(-done / self.half_life)
+            case "cosine":
+                return (1 + np.cos(np.pi * done / count)) / 2

@@ -1,0 +1,128 @@
+"""The one contract that every model keeps, and all that studies and the server know of a model.
+
+A `Model` is a frozen set of settings. `model.steps(data, seed)` yields a `Fitted` at each stage of training,
+and `model.fit(data, seed)` is the last of them. A model's own file only has to `train`: it receives rows that
+are labelled, scaled and of at least two classes, and yields a `Predictor` for each stage that is asked for.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from core.data.sample import Data, Shape
+from core.data.scaling import Scaling
+from core.gradient.checkpoint import Checkpoint
+from core.models.fitted import Fitted, Step
+from core.models.predictor import OnlyClass
+from core.spec import Refusal, Spec, Task
+
+
+class Cost(NamedTuple):
+    """A rough forecast for one core. It decides what is refused, and how work is cut up; never a result."""
+
+    fit: float  # seconds
+    point: float  # seconds to predict at one point
+    memory: float = 0  # bytes
+    additive: bool = False  # an `Ensemble`: predicting at every step costs no more than at the last
+
+
+class Advice(NamedTuple):
+    """What to try, as the end of a sentence that starts with "Try"."""
+
+    overfitting: str
+    underfitting: str
+
+
+@dataclass(frozen=True)
+class Run:
+    seed: int
+    stops: Sequence[int]  # rising: the steps to yield on the way, besides the last
+    checkpoint: Checkpoint | None = None
+
+    def until(self, last: int, first: int = 0) -> list[int]:
+        """The steps to yield, when the last is known."""
+        return [*(stop for stop in self.stops if first <= stop < last), last]
+
+
+class Model(Spec):
+    tasks: ClassVar[tuple[Task, ...]] = ("classification", "regression")
+    step_name: ClassVar[str] = "step"
+
+    @abstractmethod
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        """Yields at `run.stops`, and at the end. Only the last step has a status other than "running"."""
+
+    @abstractmethod
+    def cost(self, shape: Shape) -> Cost: ...
+
+    @abstractmethod
+    def advice(self) -> Advice: ...
+
+    def timeline(self, shape: Shape) -> Sequence[int]:
+        """The steps worth showing. Training may end before the last of them."""
+        return (0,)
+
+    def check(self, shape: Shape) -> None:
+        """Raises a `Refusal` if these settings cannot work on data of this shape."""
+
+    @property
+    def counts(self) -> str:
+        """What a step is, in the singular."""
+        return self.step_name
+
+    @property
+    def resumable(self) -> bool:
+        return False
+
+    @property
+    def needs_validation(self) -> bool:
+        return False
+
+    def admit(self, shape: Shape) -> None:
+        if shape.task not in self.tasks:
+            raise Refusal(f"This model is for {' or '.join(self.tasks)}, not {shape.task}.", "model", "kind")
+        if shape.classes != 1:
+            self.check(shape)
+
+    def steps(
+        self, data: Data, seed: int = 0, stops: Sequence[int] | None = None, checkpoint: Checkpoint | None = None
+    ) -> Iterator[Fitted]:
+        """The model at each of `stops` (by default, its whole timeline) that training passes, and at its end."""
+        if checkpoint and not self.resumable:
+            raise Refusal("Only training by gradient can go on from a checkpoint.", "checkpoint")
+        classes, usable = data.classes, data.usable()
+        present = np.bincount(usable.y).nonzero()[0] if classes else None
+        if present is not None and len(present) == 1 and data.task in self.tasks:
+            warning = "The training points are all of one class, so that class is predicted everywhere."
+            yield Fitted(Step(0, OnlyClass(), "done", (warning,)), None, classes, present)
+            return
+        self.admit(data.shape)
+        if present is not None and len(present) < classes:
+            usable = usable.among(present)
+        scaling = Scaling.of(usable.x, usable.weights) if data.standardize else None
+        run = Run(seed, self.timeline(usable.shape) if stops is None else stops, checkpoint)
+        for step in self.train(scaling.data(usable) if scaling else usable, run):
+            yield Fitted(step, scaling, classes, present)
+
+    def fit(self, data: Data, seed: int = 0) -> Fitted:
+        (last,) = self.steps(data, seed, stops=())
+        return last
+
+
+def widening(last: int, first: int = 0) -> list[int]:
+    """A timeline for training of unknown length: every step at first, then a tenth more each time."""
+    steps = [first]
+    while steps[-1] < last:
+        steps.append(min(last, steps[-1] + max(1, steps[-1] // 10)))
+    return steps
+
+
+def spread(timeline: Sequence[int], count: int) -> list[int]:
+    """At most `count` of these steps, the last among them. They are closest early on, where most changes."""
+    if count == 1:
+        return [timeline[-1]]
+    spare = max(0, len(timeline) - count)
+    return [timeline[i + spare * i * i // (count - 1) ** 2] for i in range(min(count, len(timeline)))]

@@ -1,0 +1,121 @@
+"""A random forest (Breiman, 2001): the mean of many deep trees.
+
+Each tree grows on its own bootstrap sample, and each split may look at only some of the inputs. That makes
+the trees' errors differ, so that averaging cancels much of their variance.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from core.arrays import Floats
+from core.compiled import kernel
+from core.data.sample import Data, Shape
+from core.models.cart import Rules, Table, grow, growing_seconds, room_for, trimmed
+from core.models.contract import Cost, Run
+from core.models.fitted import Step, status_at
+from core.models.predictor import Ensemble
+from core.models.tree import TreeModel, depth_setting
+from core.models.trees import Trees, walking_seconds
+from core.pausing import pause, per_slice
+from core.randomness import Purpose, bootstrap, key_for, subkey
+from core.spec import Whole, setting
+from core.views import Facts, View
+
+
+class Forest(TreeModel, title="Random forest"):
+    """The mean of many trees, each grown on a resample of the points."""
+
+    step_name = "tree"
+
+    kind: Literal["forest"] = "forest"
+    trees: Whole = setting(
+        100,
+        "Trees",
+        "How many trees are averaged. More steady the fit, and do not overfit it.",
+        within=(1, 5000),
+        slider=(1, 300),
+        log=True,
+        primary=True,
+    )
+    max_depth: Whole | None = depth_setting(None)
+    split_inputs: Literal["default", "root", "all"] = setting(
+        "default",
+        "Inputs per split",
+        "How many inputs, chosen at random, each split may use. By default their number's square root for "
+        "classes, and all for values.",
+        labels={"default": "Default", "root": "Square root", "all": "All"},
+    )
+
+    def timeline(self, shape: Shape) -> range:
+        return range(1, self.trees + 1)
+
+    def cost(self, shape: Shape) -> Cost:
+        nodes = min(shape.rows, 2 ** min((self.max_depth or 30) + 1, 30))
+        return Cost(
+            self.trees * growing_seconds(shape.rows, shape.inputs, self.max_depth),
+            self.trees * walking_seconds(shape.rows, shape.outputs, self.max_depth),
+            self.trees * nodes * 8 * (5 + shape.outputs),
+            additive=True,
+        )
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        data = data.repeated()
+        (rows, inputs), table, key = data.x.shape, Table.of(data), key_for(run.seed, Purpose.MEMBER)
+        some = self.split_inputs == "root" or (self.split_inputs == "default" and data.classes > 0)
+        rules = self.rules(math.isqrt(inputs) if some else inputs)
+        stride = min(100, per_slice(growing_seconds(rows, inputs, self.max_depth)))
+        parts: list[Trees] = []
+        grown = 0
+        for stop in run.until(self.trees, first=1):
+            while grown < stop:
+                pause()
+                count = min(stride, stop - grown)
+                parts.append(_grow_trees(table, data.weights, rules, key, grown, count))
+                grown += count
+            yield Step(stop, MeanOfTrees(tuple(parts), stop, data.classes), status_at(stop, self.trees))
+
+
+@kernel
+def _grow_trees(table: Table, weights: Floats, rules: Rules, key: int, first: int, count: int) -> Trees:
+    trees = room_for(count, table, rules.max_depth)
+    for index in range(count):
+        member = first + index
+        drawn = bootstrap(subkey(key, 2 * member), len(weights))
+        grow(trees, index, table, weights * drawn, rules, subkey(key, 2 * member + 1))
+    return trimmed(trees, count)
+
+
+@dataclass(frozen=True)
+class ForestDetails:
+    trees: int
+    leaves: int
+    """In all the trees together."""
+    kind: Literal["forest"] = "forest"
+
+
+class MeanOfTrees(Ensemble):
+    smooth = False
+    parts: tuple[Trees, ...]
+
+    def __init__(self, parts: tuple[Trees, ...], count: int, classes: int) -> None:
+        self.parts, self.count, self.outputs = parts, count, max(classes, 1)
+        self.scale = "probability" if classes else "value"
+
+    def finish(self, total: Floats) -> Floats:
+        return total / self.count
+
+    def details(self) -> ForestDetails:
+        nodes = sum(len(part.depth) for part in self.parts)
+        return ForestDetails(self.count, (nodes + self.count) // 2)
+
+    def views(self) -> list[View]:
+        return [
+            Facts(
+                {
+                    "Trees": f"{self.count:,}",
+                    "Leaves in a tree": f"{self.details().leaves / self.count:,.0f} on average",
+                }
+            )
+        ]

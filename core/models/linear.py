@@ -1,0 +1,245 @@
+"""Linear models: a weighted sum of fixed features, f(x) = w'φ(x) + b, that minimises
+
+    mean loss + l2 * w'w + l1 * (sum of |w|).
+
+The squared loss gives least squares, the logistic loss logistic regression, and the hinge loss a linear
+support vector machine. The exact solver finds the optimum; the gradient solver walks towards it.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from core.arrays import Floats, Matrix, Vector
+from core.data.features import POLYNOMIAL, RADIAL, SINE, FeatureMap, Products, count_features
+from core.data.lattice import Where
+from core.data.sample import Data, Shape
+from core.gradient import newton
+from core.gradient.epoch import Examples, Objective
+from core.gradient.least_squares import Design
+from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, Loss
+from core.gradient.network import LINEAR, Network
+from core.gradient.training import Descent, Training, l1_setting, l2_setting
+from core.models.contract import Advice, Cost, Model, Run, widening
+from core.models.fitted import Step
+from core.models.predictor import Predictor
+from core.scores import per_class
+from core.spec import Real, Refusal, Whole, setting
+from core.views import Facts, Levels, View, Weights
+from core.wording import counted
+
+MOST_FEATURES = 2000
+LARGEST_FEATURE = 1e140  # Its square must be finite.
+FEATURES = {"polynomial": POLYNOMIAL, "sine": SINE, "radial": RADIAL}
+
+
+class Linear(Model, title="Linear"):
+    """A weighted sum of features. With curved features, it draws curves."""
+
+    kind: Literal["linear"] = "linear"
+    features: Literal["polynomial", "sine", "radial"] = setting(
+        "polynomial",
+        "Features",
+        "The functions of the inputs that get a weight: powers, waves, or bumps on a grid.",
+        labels={"polynomial": "Polynomial", "sine": "Sine", "radial": "Radial"},
+    )
+    degree: Whole = setting(
+        1,
+        "Degree",
+        "The highest power, or the fastest wave. 0 is a constant.",
+        within=(0, 30),
+        slider=(0, 15),
+        primary=True,
+        when={"features": ["polynomial", "sine"]},
+    )
+    bumps: Whole = setting(
+        5,
+        "Bumps",
+        "How many bumps lie along each input.",
+        within=(2, 100),
+        slider=(2, 15),
+        primary=True,
+        when={"features": ["radial"]},
+    )
+    loss: Literal["logistic", "hinge", "squared", "perceptron"] | None = setting(
+        None,
+        "Loss",
+        "What a miss costs. By default, logistic for classes and squared for values.",
+        null="Default",
+        labels={"logistic": "Logistic", "hinge": "Hinge", "squared": "Squared", "perceptron": "Perceptron"},
+        tasks=["classification"],
+        implies={"perceptron": {"solver": "gradient"}},
+    )
+    l2: Real = l2_setting()
+    l1: Real = l1_setting()
+    solver: Literal["exact", "gradient"] = setting(
+        "exact",
+        "Solver",
+        "Go straight to the best weights, or descend the gradient. The perceptron can only descend.",
+        labels={"exact": "Exact", "gradient": "Gradient"},
+    )
+    training: Training = setting(Training(), "Training", "How to descend.", when={"solver": ["gradient"]})
+
+    @property
+    def resumable(self) -> bool:
+        """Whether it descends. The perceptron does so unless the exact solver is asked for by name."""
+        return self.solver == "gradient" or (self.loss == "perceptron" and "solver" not in self.model_fields_set)
+
+    @property
+    def counts(self) -> str:
+        return "epoch" if self.resumable else "step"
+
+    @property
+    def needs_validation(self) -> bool:
+        return self.resumable and self.training.early_stopping
+
+    def timeline(self, shape: Shape) -> Sequence[int]:
+        return range(self.training.epochs + 1) if self.resumable else widening(newton.MOST_STEPS)
+
+    def check(self, shape: Shape) -> None:
+        if not shape.classes and self.loss not in (None, "squared"):
+            raise Refusal(f"The {self.loss} loss is for classes. Regression uses the squared loss.", "model", "loss")
+        if self.loss == "perceptron" and not self.resumable:
+            message = "The perceptron's loss is least with all weights at zero, so it needs the gradient solver."
+            raise Refusal(message, "model", "solver")
+        if (count := self._count(shape)) > MOST_FEATURES:
+            message = (
+                f"On {counted(shape.inputs, 'input')} this makes {count:.6g} features; the limit is {MOST_FEATURES:,}."
+            )
+            raise Refusal(message, "model", "bumps" if self.features == "radial" else "degree")
+        if self.resumable:
+            self.training.check(shape)
+
+    def cost(self, shape: Shape) -> Cost:
+        size, loss = min(self._count(shape), MOST_FEATURES) + 1, self._loss(shape.classes)
+        point, memory = 2e-9 * (size + shape.inputs) + 2e-10 * size * loss.outputs, 32.0 * size * shape.rows
+        if self.resumable:
+            network = Network(np.array([size - 1, loss.outputs]), LINEAR)
+            return Cost((self.training.epochs + 1) * self.training.epoch_seconds(network, shape.rows), point, memory)
+        rank = min(size, shape.rows)
+        seconds = 3e-5 + shape.rows * size * (1e-8 + 2e-10 * rank)
+        if loss.kind != SQUARED or self.l1:
+            joint, rank = loss.outputs if loss.kind == SOFTMAX else 1, size if self.l1 else rank
+            step = 1e-5 + shape.rows * joint**2 * (2e-8 + 5e-11 * rank**2) + 4e-11 * (joint * rank) ** 3
+            seconds += (60 if self.l1 or loss.kind == HINGE else 15) * step * loss.outputs / joint
+            memory += 16 * (joint * rank) ** 2
+        return Cost(seconds, point, memory)
+
+    def advice(self) -> Advice:
+        if self.features == "radial":
+            return Advice("fewer bumps or more weight decay", "more bumps" + self._or_less_penalty())
+        simpler = "a lower degree or more weight decay" if self.degree > 1 else "more points or more weight decay"
+        return Advice(simpler, "a higher degree" + self._or_less_penalty())
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        features, loss = self._feature_map(data.x), self._loss(data.classes)
+        return (self._descend if self.resumable else self._solve)(data, features, loss, run)
+
+    def _solve(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
+        design, targets = Design.of(_bounded(features(data.x)), data.weights), loss.targets(data.y)
+        transform = np.diag(1 / design.size) if self.l1 else design.whitening(self.l2)
+        warnings: tuple[str, ...] = ()
+        if transform.shape[1] < len(transform) and not self.l2:
+            warnings = (
+                f"The matrix is singular: the points fix only {transform.shape[1] + 1} of the {len(transform) + 1} "
+                "weights, so many fits are equally good. This is the one with the smallest weights.",
+            )
+        if loss.kind == SQUARED and not self.l1:
+            best = design.least_squares(transform, targets, self.l2)
+            yield Step(1, WeightedSum(features, best, loss), "done", warnings)
+            return
+        solution = newton.minimise_each(design, transform, targets, loss.kind, self.l2, self.l1)
+        if solution.separated:
+            warnings += (_SEPARATED_HINGE if loss.kind == HINGE else _SEPARATED,)
+        if not solution.converged:
+            warnings += ("The solver stopped short of the optimum. Weight decay makes it easier to reach.",)
+        *earlier, last = run.until(len(solution.path) - 1)
+        for step in earlier:
+            yield Step(step, WeightedSum(features, solution.path[step], loss), "running")
+        final = WeightedSum(features, solution.path[last], loss)
+        yield Step(last, final, "done" if solution.converged else "not_converged", warnings)
+
+    def _descend(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
+        def examples(split: Data) -> Examples:
+            x = np.ascontiguousarray(_bounded(features(split.x)).T)
+            return Examples(x, loss.targets(split.y), split.weights / split.weights.mean())
+
+        train, validation = examples(data.repeated()), examples(data.validation) if data.validation else None
+        network = Network(np.array([train.x.shape[1], loss.outputs]), LINEAR)
+        objective = Objective(loss.kind, self.l2, self.l1, 0.0)
+        descent = Descent(network, objective, self.training, train, validation, np.zeros(network.size))
+        for shot in descent.snapshots(run.seed, run.stops, run.checkpoint):
+            predictor = WeightedSum(features, shot.weights.reshape(-1, loss.outputs), loss)
+            yield Step(shot.epoch, predictor, shot.status, shot.warnings, shot.history, shot.checkpoint)
+
+    def _feature_map(self, x: Floats) -> FeatureMap:
+        if self.features != "polynomial":
+            return Products.sine(self.degree, x) if self.features == "sine" else Products.radial(self.bumps, x)
+        centre = np.zeros(x.shape[1])
+        if self.degree > 1 and not (self.l2 or self.l1 or self.resumable):
+            # Powers of 2020 to 2026 are too alike to tell apart. Those of x - 2023 make the same curves.
+            low, high = np.ascontiguousarray(x.T).min(axis=1), np.ascontiguousarray(x.T).max(axis=1)
+            centre = np.where((np.abs(low + high) > 8 * (high - low)) & (high > low), (low + high) / 2, 0)
+        return Products.polynomial(self.degree, centre)
+
+    def _count(self, shape: Shape) -> int:
+        order = self.bumps if self.features == "radial" else self.degree
+        return count_features(FEATURES[self.features], order, shape.inputs)
+
+    def _loss(self, classes: int) -> Loss:
+        return Loss.named(self.loss or ("logistic" if classes else "squared"), classes)
+
+    def _or_less_penalty(self) -> str:
+        return " or less weight decay" if self.l2 else " or less sparsity" if self.l1 else ""
+
+
+_SEPARATED = (
+    "The classes are separable, so larger weights always lower the loss and there is no finite optimum. "
+    "This fit separates them. Weight decay gives the loss a minimum."
+)
+_SEPARATED_HINGE = (
+    "The classes are separable, so many fits have no loss at all, and this is one of them. "
+    "A little weight decay picks the one with the widest margin."
+)
+
+
+def _bounded(features: Floats) -> Floats:
+    if features.size and not np.abs(features).max() < LARGEST_FEATURE:
+        message = "These powers of the inputs are too large to compute with. Standardize, or lower the degree."
+        raise Refusal(message, "model", "degree")
+    return features
+
+
+@dataclass(frozen=True)
+class LinearDetails:
+    features: list[str]
+    """Their names. With `standardize`, they are functions of the standardized inputs."""
+    weights: Matrix
+    """One row an output: a single one for values or two classes, else one for each class trained on."""
+    intercepts: Vector
+    kind: Literal["linear"] = "linear"
+
+
+class WeightedSum(Predictor):
+    def __init__(self, features: FeatureMap, solution: Floats, loss: Loss) -> None:
+        self.features, self.weights, self.intercepts = features, solution[:-1].T.copy(), solution[-1]
+        self.loss = self.descended = loss
+        self.scale = "value" if not loss.classes else "logit" if loss.kind in (LOGISTIC, SOFTMAX) else "margin"
+
+    def scores(self, where: Where) -> Floats:
+        outputs = self.features.combine(self.weights, where)
+        outputs += self.intercepts[:, None]
+        return per_class(outputs, self.descended.classes)
+
+    def details(self) -> LinearDetails:
+        return LinearDetails(self.features.names(), self.weights, self.intercepts)
+
+    def views(self) -> list[View]:
+        values = np.column_stack([self.intercepts, self.weights])
+        facts = {"Features": f"{self.weights.shape[1]:,}", "Size of the weights": f"{np.linalg.norm(self.weights):.3g}"}
+        views: list[View] = [Facts(facts), Weights("Weights", ["intercept", *self.features.names()], values)]
+        if self.descended.kind == HINGE and self.descended.classes == 2:
+            views.append(Levels("Margins", (-1.0, 1.0)))
+        return views

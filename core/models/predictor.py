@@ -1,0 +1,65 @@
+"""What training produces: a function from points to scores, which can also show its inside."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from core.arrays import Floats
+from core.data.lattice import Where
+from core.gradient.losses import Loss
+from core.scores import Scale
+from core.views import Reason, View
+
+
+class Predictor(ABC):
+    """Never changed once made. It works in the units, and on the classes, that `Model.train` was given."""
+
+    scale: Scale
+    smooth = True  # False if its scores jump, so that a boundary cannot be interpolated between cells
+    loss: Loss | None = None  # what training descended
+
+    @abstractmethod
+    def scores(self, where: Where) -> Floats:
+        """(outputs, points), in a new array. A `Lattice` may get a shortcut, but never another answer."""
+
+    def details(self) -> Any:
+        """A dataclass of what is particular to the model, listed in `AnyDetails`."""
+        return None
+
+    def views(self) -> list[View]:
+        return []
+
+    def reason(self, x: Floats) -> Reason | None:
+        """Why it predicts what it does at one point."""
+        return None
+
+
+class OnlyClass(Predictor):
+    scale = "probability"
+
+    def scores(self, where: Where) -> Floats:
+        return np.ones((1, len(where)))
+
+
+class Part(Protocol):
+    def add_to(self, total: Floats, where: Where) -> None: ...
+
+
+class Ensemble(Predictor):
+    """A predictor whose scores follow from a sum over its parts. A later step only has more parts, so whoever
+    follows training at fixed points can keep the sum and add the new ones."""
+
+    parts: Sequence[Part]
+    outputs: int
+
+    @abstractmethod
+    def finish(self, total: Floats) -> Floats:
+        """The scores, in a new array."""
+
+    def scores(self, where: Where) -> Floats:
+        total = np.zeros((self.outputs, len(where)))
+        for part in self.parts:
+            part.add_to(total, where)
+        return self.finish(total)

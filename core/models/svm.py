@@ -1,0 +1,319 @@
+"""Support vector machines: the widest margin between two classes, in the feature space of a kernel K.
+
+For classes y = ±1 the machine minimises   w'w / 2 + c * (sum of max(0, 1 - y f(x))),
+and for values                             w'w / 2 + c * (sum of max(0, |y - f(x)| - epsilon)).
+
+The best f is sum(β K(point, x)) + b, and only the *support vectors* have a β other than zero. smo.py finds
+β. A hard margin is c = infinity. With more classes, every pair gets a machine and the machines vote.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Indices, Ints
+from core.data.lattice import Where
+from core.data.sample import Data, Shape
+from core.data.scaling import Scaling
+from core.data.similarity import LINEAR, POLY, TANH, TITLES, Similarity, table
+from core.models import smo
+from core.models.contract import Advice, Cost, Model, Run, widening
+from core.models.fitted import Step
+from core.models.predictor import Predictor
+from core.pausing import pause, per_slice
+from core.scores import per_class
+from core.spec import Real, Refusal, Whole, setting
+from core.views import Facts, Levels, MarkedRows, Reason, Tube, View
+from core.wording import counted
+
+TOLERANCE = 1e-3  # as in LIBSVM
+CACHE_BYTES = 2**27
+THINNEST_MARGIN = 1e-5  # of the data's size
+BEST_ATTEMPT_C = 1000.0
+
+
+class SVM(Model, title="Support vector machine"):
+    """The widest margin between the classes, or the flattest tube around the values."""
+
+    kind: Literal["svm"] = "svm"
+    kernel: Literal["linear", "poly", "rbf", "tanh"] = setting(
+        "rbf",
+        "Kernel",
+        "How alike two points count as. Any but the linear one can bend the fit.",
+        labels=TITLES,
+        primary=True,
+        implies={"poly": {"coef0": 1}, "tanh": {"coef0": -1, "margin": "soft"}},
+    )
+    c: Real = setting(
+        1.0,
+        "C",
+        "The price of a point inside the margin, or outside the tube. More fits the points more closely.",
+        within=(1e-9, 1e9),
+        slider=(0.01, 1e4),
+        log=True,
+        primary=True,
+        when={"margin": ["soft"]},
+    )
+    gamma: Real = setting(
+        1.0,
+        "Gamma",
+        "The kernel's scale. With RBF, more makes each point's reach shorter.",
+        within=(1e-12, 1e12),
+        slider=(0.01, 100),
+        log=True,
+        primary=True,
+        when={"kernel": ["poly", "rbf", "tanh"]},
+    )
+    degree: Whole = setting(
+        3, "Degree", "The power of the polynomial kernel.", within=(1, 30), slider=(1, 8), when={"kernel": ["poly"]}
+    )
+    coef0: Real = setting(
+        0.0,
+        "Offset",
+        "Added inside the kernel. At 0, a polynomial has only its highest power.",
+        within=(-1e6, 1e6),
+        slider=(-3, 3),
+        when={"kernel": ["poly", "tanh"]},
+    )
+    margin: Literal["soft", "hard"] = setting(
+        "soft",
+        "Margin",
+        "A hard margin allows no point inside it, and exists only if the classes can be separated.",
+        labels={"soft": "Soft", "hard": "Hard"},
+        choice_tasks={"hard": ["classification"]},
+        tasks=["classification"],
+    )
+    epsilon: Real = setting(
+        0.1,
+        "Epsilon",
+        "Half the height of the tube, inside which a miss costs nothing.",
+        within=(0, 1e30),
+        slider=(0, 1),
+        tasks=["regression"],
+    )
+
+    @property
+    def similarity(self) -> Similarity:
+        return Similarity(list(TITLES).index(self.kernel), self.gamma, self.degree, self.coef0)
+
+    def timeline(self, shape: Shape) -> list[int]:
+        return widening(_budget(shape))
+
+    def check(self, shape: Shape) -> None:
+        if self.margin == "hard" and not shape.classes:
+            raise Refusal("A hard margin is for classes. Regression has a tube instead.", "model", "margin")
+        if self.margin == "hard" and (self.kernel == "tanh" or (self.kernel == "poly" and self.coef0 < 0)):
+            message = "A hard margin needs a true inner product, which tanh, or poly with coef0 below 0, is not."
+            raise Refusal(message, "model", "margin")
+
+    def cost(self, shape: Shape) -> Cost:
+        machines, each = max(1, shape.classes * (shape.classes - 1) // 2), 4e-10 * (3 + shape.inputs)
+        span = shape.rows * max(1, shape.classes - 1)
+        steps = min(_budget(shape), span / machines * (1 + (1000 if self.margin == "hard" else self.c) ** 0.6))
+        seconds = machines * 4e-5 + steps * (machines * 1e-7 + span * 1e-9) + span**2 / machines * each / 2
+        point = machines * 5e-9 + (machines if self.kernel == "linear" else span / 2) * each
+        return Cost(seconds, point, min(CACHE_BYTES, 8 * span**2 / machines))
+
+    def advice(self) -> Advice:
+        looser = "a soft margin" if self.margin == "hard" else "a smaller C"
+        if self.kernel == "linear":
+            return Advice(f"{looser} or more points", "a larger C, or a kernel that can bend")
+        if self.kernel == "poly":
+            return Advice(f"{looser} or a lower degree", "a larger C or a higher degree")
+        return Advice(
+            f"{looser} or a smaller gamma", "a larger C or gamma" if self.kernel == "rbf" else "the RBF kernel"
+        )
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        # The linear machine is the same wherever the origin is, and far from it the products lose their digits.
+        origin = Scaling(data.x[0], np.ones(data.x.shape[1])) if self.kernel == "linear" else None
+        problems = _problems(origin.data(data) if origin else data, self.similarity, self.epsilon)
+        budget, warnings = _budget(data.shape), []
+        limits = [self.c] * len(problems)
+        if self.margin == "hard":
+            margins = [problem.margin_if_none(budget // 8) for problem in problems]
+            limits = [np.inf if margin is None else BEST_ATTEMPT_C for margin in margins]
+            if failed := [margin for margin in margins if margin is not None]:
+                warnings.append(
+                    "There is no hard margin to show: with this kernel the classes cannot be separated, or only by "
+                    f"a margin thinner than {max(min(failed), 1e-9):.1e}. This is the best attempt, a soft margin "
+                    f"with C = {BEST_ATTEMPT_C:g}."
+                )
+        duals = [problem.start(limit) for problem, limit in zip(problems, limits, strict=True)]
+        for stop in run.until(budget):
+            converged = all([_advance(dual, stop) for dual in duals])  # noqa: C419 (every machine must advance)
+            machines = [problem.machine(dual) for problem, dual in zip(problems, duals, strict=True)]
+            step = max(int(dual.counters[smo.STEPS]) for dual in duals)
+            predictor = Machines(self.similarity, machines, data, origin, self.epsilon)
+            if not converged and stop < budget:
+                yield Step(step, predictor, "running", tuple(warnings))
+                continue
+            if not converged:
+                warnings.append(
+                    f"The solver had not converged after {counted(step, 'step')}. A smaller C helps, and so do inputs "
+                    "on a scale of about 1."
+                )
+            yield Step(step, predictor, "not_converged" if warnings else "done", tuple(warnings))
+            return
+
+
+def _budget(shape: Shape) -> int:
+    """The most steps: enough for a few hundred points at c = 10,000, and some seconds of work at any size."""
+    return min(200_000 * shape.rows, 12 * 10**9 // (shape.rows * max(1, shape.classes - 1) + 50 * shape.classes**2))
+
+
+def _advance(dual: smo.Dual, until: int) -> bool:
+    stride = per_slice(1e-7 + 2e-9 * dual.x.size)
+    while not smo.advance(dual, min(until, dual.counters[smo.STEPS] + stride)):
+        if dual.counters[smo.STEPS] >= until:
+            return False
+        pause()
+    return True
+
+
+class Machine(NamedTuple):
+    """f(x) = sum(beta * K(support, x)) + intercept. It is positive for the second of its classes."""
+
+    classes: tuple[int, int]
+    support: Floats
+    beta: Floats
+    intercept: float
+    rows: Ints
+    squared_norm: float  # w'w
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What one machine is to learn."""
+
+    similarity: Similarity
+    data: Data
+    classes: tuple[int, int]
+    y: Floats
+    level: float  # taken off the values, and put back in the intercept
+    epsilon: float
+    slots: int
+
+    def start(self, c: float) -> smo.Dual:
+        high = c * self.data.weights
+        low, tolerance = -high, TOLERANCE
+        if self.data.classes:
+            low, high = np.where(self.y > 0, 0, low), np.where(self.y > 0, high, 0)
+        else:
+            tolerance *= min(1.0, float(np.abs(self.y).max())) or 1.0
+        dual = smo.start(self.similarity, self.data.x, self.y, low, high, self.epsilon, tolerance, self.slots)
+        if self.similarity.kind != TANH and not np.abs(dual.diagonal).max() + abs(self._offset) < 1e200:
+            raise Refusal("The kernel's values overflow. Lower gamma or the degree, or standardize.", "model", "gamma")
+        return dual
+
+    @property
+    def _offset(self) -> float:
+        """With a negative offset, a polynomial is largest between opposite points, not on the diagonal."""
+        kind, gamma, degree, coef0 = self.similarity
+        if coef0 >= 0 or kind != POLY:
+            return 0.0
+        return min(gamma * float((self.data.x**2).sum(axis=1).max()) - coef0, 1e250 ** (1 / degree)) ** degree
+
+    def machine(self, dual: smo.Dual) -> Machine:
+        (kept,) = dual.beta.nonzero()
+        intercept, squared_norm = (self.level + smo.intercept(dual), float(dual.beta @ (self.y - dual.residual)))
+        return Machine(
+            self.classes, dual.x.take(kept, 0), dual.beta[kept], intercept, self.data.rows[kept], squared_norm
+        )
+
+    def margin_if_none(self, budget: int) -> float | None:
+        """None if a hard margin is found. Else a bound on its width: whatever β is, 2w / sum(|β|) joins a point
+        inside one class's convex hull to a point inside the other's, and no margin is wider than that."""
+        dual = self.start(np.inf)
+        size = np.sqrt(dual.diagonal.max())
+        for stop in widening(budget, first=1):
+            if _advance(dual, stop):
+                return None
+            width = 2 * np.sqrt(max(self.machine(dual).squared_norm, 0)) / np.abs(dual.beta).sum()
+            if width <= THINNEST_MARGIN * size:
+                return float(max(width, THINNEST_MARGIN * size))
+        is_second = self.y > 0
+        f = self.y - dual.residual
+        return None if f[is_second].min() > f[~is_second].max() else float(width)
+
+
+def _problems(data: Data, similarity: Similarity, epsilon: float) -> list[Problem]:
+    def slots(rows: int) -> int:
+        return max(2, min(rows, CACHE_BYTES // (8 * len(data) * max(1, data.classes - 1))))
+
+    if not data.classes:
+        level = float(data.y.max() + data.y.min()) / 2
+        return [Problem(similarity, data, (0, 0), data.y - level, level, epsilon, slots(len(data)))]
+    problems = []
+    for first, second in combinations(range(data.classes), 2):
+        pair = data if data.classes == 2 else data.take(((data.y == first) | (data.y == second)).nonzero()[0])
+        y = np.where(pair.y == second, 1.0, -1.0)
+        problems.append(Problem(similarity, pair, (first, second), y, 0.0, 0.0, slots(len(pair))))
+    return problems
+
+
+@dataclass(frozen=True)
+class SVMDetails:
+    support_rows: Indices
+    """The training points with a coefficient other than zero, as values of the training split's `rows`."""
+    margin: float | None
+    """For two classes: the margin's full width in the kernel's space, 2 / |w|."""
+    kind: Literal["svm"] = "svm"
+
+
+class Machines(Predictor):
+    def __init__(
+        self, similarity: Similarity, machines: list[Machine], data: Data, origin: Scaling | None, epsilon: float
+    ) -> None:
+        self.similarity, self.machines, self.origin, self.epsilon = similarity, machines, origin, epsilon
+        self.classes, self.points = data.classes, len(data)
+        self.scale = "margin" if data.classes else "value"
+
+    def scores(self, where: Where) -> Floats:
+        where = self.origin.apply(where) if self.origin else where
+        if self.classes <= 2:
+            return per_class(self._decide(self.machines[0], where)[None], self.classes)
+        wins, worst = (np.zeros((self.classes, len(where)), np.int16), np.full((self.classes, len(where)), np.inf))
+        for machine in self.machines:
+            pause()
+            f, (first, second) = self._decide(machine, where), machine.classes
+            wins[first] += f <= 0
+            wins[second] += f > 0
+            np.minimum(worst[first], -f, out=worst[first])
+            np.minimum(worst[second], f, out=worst[second])
+        # A class scores its worst duel. That settles ties in the vote, but may never overturn it.
+        elected = wins == wins.max(axis=0)
+        bar = np.where(elected, worst, -np.inf).max(axis=0)
+        return np.where(elected, worst, np.minimum(worst, bar - 1e-12 * np.abs(bar) - 1e-300)) / 2
+
+    def _decide(self, machine: Machine, where: Where) -> Floats:
+        return self.similarity.expansion(machine.support, machine.beta, where) + machine.intercept
+
+    def details(self) -> SVMDetails:
+        rows = np.unique(np.concatenate([machine.rows for machine in self.machines]))
+        squared_norm = self.machines[0].squared_norm
+        has_margin = self.classes == 2 and squared_norm > 1e-300 and self.similarity.kind != TANH
+        return SVMDetails(rows, 2 / squared_norm**0.5 if has_margin else None)
+
+    def views(self) -> list[View]:
+        details = self.details()
+        facts = {"Support vectors": f"{len(details.support_rows):,} of {self.points:,}"}
+        if details.margin:
+            where = "" if self.similarity.kind == LINEAR else ", in the kernel's space"
+            facts[f"Margin width{where}"] = f"{details.margin:.3g}"
+        views: list[View] = [Facts(facts), MarkedRows("Support vectors", details.support_rows)]
+        if self.classes <= 2:
+            views.append(Levels("Margins", (-1.0, 1.0)) if self.classes else Tube("Tube", self.epsilon))
+        return views
+
+    def reason(self, x: Floats) -> Reason | None:
+        machine = self.machines[0]
+        if self.classes > 2 or self.similarity.kind == LINEAR or not len(machine.beta):
+            return None
+        pulls = np.abs(machine.beta * table(self.similarity, machine.support, x.reshape(-1, 1).copy())[:, 0])
+        strongest = np.argsort(-pulls, kind="stable")[:5]
+        line = f"Of {counted(len(pulls), 'support vector')}, the marked weigh most here."
+        return Reason([line], machine.rows[strongest].tolist())

@@ -1,0 +1,34 @@
+"""Long computations call `pause()` every few milliseconds. That gives whoever started them a chance to stop
+them, by raising from a hook. Without a hook, as in a notebook, it does nothing."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+
+import numpy as np
+
+from core.arrays import Floats
+
+SLICE = 0.01  # seconds of work between pauses
+
+hook: ContextVar[Callable[[], None]] = ContextVar("hook", default=lambda: None)
+
+
+def pause() -> None:
+    hook.get()()
+
+
+def per_slice(seconds_each: float) -> int:
+    """How many things of this cost to do between pauses."""
+    return max(1, int(SLICE / seconds_each))
+
+
+def in_slices(function: Callable[[Floats], Floats], x: Floats, seconds_each: float) -> Floats:
+    """`function(x)`, which has one column for each row of `x`, a few rows at a time."""
+    size = max(64, per_slice(seconds_each))
+    if len(x) <= size:
+        return function(x)
+    parts = []
+    for start in range(0, len(x), size):
+        pause()
+        parts.append(function(x[start : start + size]))
+    return np.concatenate(parts, axis=-1)

@@ -1,0 +1,1 @@
+"""Experiments that train a model many times. They know models only through the contract."""

@@ -1,0 +1,93 @@
+"""The application: routes, and what happens at start-up."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
+
+from fastapi import Body, FastAPI, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+
+from core import __version__
+from server.answers import Catalog, ErrorFrame, Health, Refused
+from server.catalog import catalog
+from server.encoding import to_json
+from server.endpoints import ENDPOINTS
+from server.endpoints.endpoint import Endpoint
+from server.errors import on_http_error, on_invalid
+from server.jobs import Job, Jobs
+from server.limits import BODY_BYTES
+from server.page import add_page
+from server.warmup import WarmUp
+
+DESCRIPTION = """Train models on 2D data whose true distribution is known, and measure their true error, bias and
+variance. `POST /api/X` answers one object. `POST /api/X/stream` takes the same body and answers JSON Lines, one
+frame a line, of which the last is that object. The same request always gives the same answer."""
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    413: {"model": Refused, "description": "The body is too large."},
+    422: {"model": Refused, "description": "Refused. `loc` leads to the field to change."},
+    503: {"model": Refused, "description": "The server is full. Try again after `Retry-After` seconds."},
+}
+
+
+class JsonLines(Response):
+    media_type = "application/jsonl"
+
+
+def create_app() -> FastAPI:
+    warm_up = WarmUp()
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        warm_up.start()
+        try:
+            yield
+        finally:
+            warm_up.stop()
+
+    app = FastAPIOffline(
+        title="Boundary Lab",
+        version=__version__,
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        redoc_url=None,
+        separate_input_output_schemas=False,
+        exception_handlers={RequestValidationError: on_invalid, HTTPException: on_http_error},
+    )
+    app.state.jobs = jobs = Jobs(warm_up)
+
+    @app.get("/api/health", summary="Whether the server is ready")
+    async def health() -> Health:
+        return Health(warm_up.ready, warm_up.compiling, warm_up.progress, __version__)
+
+    @app.get("/api/catalog", summary="The datasets and models, with their settings", response_model=Catalog)
+    def get_catalog() -> Response:
+        return Response(to_json(catalog()), media_type="application/json")
+
+    for endpoint in ENDPOINTS:
+        _add_route(app, jobs, endpoint, streaming=False)
+        if endpoint.streams:
+            _add_route(app, jobs, endpoint, streaming=True)
+    add_page(app)
+    return app
+
+
+def _add_route(app: FastAPI, jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> None:
+    async def compute(body: Any) -> Response:
+        return Job(jobs, endpoint.frames(body, streaming), streaming)
+
+    examples: Any = {name: {"summary": name, "value": body} for name, body in endpoint.examples.items()}
+    compute.__annotations__["body"] = Annotated[endpoint.request, Body(openapi_examples=examples)]
+    path = f"{endpoint.path}/stream" if streaming else endpoint.path
+    answer: dict[str, Any] = {"response_model": endpoint.answer, "responses": REFUSALS}
+    if streaming:
+        lines = {"model": endpoint.answer | ErrorFrame, "description": "JSON Lines: one such frame a line."}
+        answer = {"response_class": JsonLines, "responses": REFUSALS | {200: lines}}
+    app.post(
+        f"/api/{path}",
+        summary=endpoint.summary + (", frame by frame" if streaming else ""),
+        operation_id=path.replace("/", "_").replace("-", "_"),
+        max_body_size=BODY_BYTES,
+        **answer,
+    )(compute)

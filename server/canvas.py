@@ -1,0 +1,118 @@
+"""Draws scores on a request's grid: maps of the cells, and lines where the predicted class changes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from core.arrays import Answers, Floats
+from core.data.dataset import Dataset, Splits
+from core.data.lattice import Lattice
+from core.scores import Scores
+from core.spec import Refusal
+from server.answers import Area, Array, Grid, Lines
+from server.encoding import encoded
+from server.requests import GridRequest
+
+HALVINGS = 4  # A boundary that jumps is placed to within 1/32 of a cell.
+
+Predict = Callable[[Floats], Answers]
+
+
+def default_area(dataset: Dataset, splits: Splits, columns: tuple[int, int] = (0, 1)) -> Area:
+    edges = dataset.edges(splits)
+    return Area(edges[0], None) if len(edges) == 1 else Area(edges[columns[0]], edges[columns[1]])
+
+
+class Canvas:
+    def __init__(self, request: GridRequest, dataset: Dataset, splits: Splits) -> None:
+        inputs, columns = splits.train.x.shape[1], request.columns
+        if inputs > 1 and (max(columns) >= inputs or columns[0] == columns[1]):
+            raise Refusal(f"Name two different columns, from 0 to {inputs - 1}.", "grid", "columns")
+        for name, edges in (("x", request.x), ("y", request.y)):
+            if edges and not edges[0] < edges[1]:
+                raise Refusal("The first edge must be below the second.", "grid", name)
+        usual = default_area(dataset, splits, columns)
+        self.request = request
+        self.area = Area(request.x or usual.x, usual.y and (request.y or usual.y))
+        held = np.median(splits.train.x, axis=0) if inputs > 2 else None
+        self.lattice = Lattice.over(self.area.x, self.area.y, request.size, columns, held)
+
+    @classmethod
+    def of(cls, request: GridRequest | None, dataset: Dataset, splits: Splits) -> "Canvas | None":
+        return cls(request, dataset, splits) if request else None
+
+    @property
+    def cells(self) -> dict[str, Any]:
+        """The fields of `Cells`."""
+        ys = self.lattice.ys if self.area.y else None
+        return {"size": self.request.size, "area": self.area, "x": self.lattice.xs, "y": ys}
+
+    @property
+    def traces_lines(self) -> bool:
+        return self.request.lines and self.area.y is not None
+
+    def seconds(self, outputs: int) -> float:
+        """To draw and write out one frame."""
+        numbers = 2 + (outputs if self.request.probability else 0)
+        return len(self.lattice) * (1e-8 * outputs + numbers * (4e-8 if self.request.encoding == "list" else 5e-9))
+
+    def map(self, values: Answers) -> Array:
+        """From (points,) or (maps, points)."""
+        return encoded(values.reshape(*values.shape[:-1], *self.lattice.shape), self.request.encoding)
+
+    def grid(self, scores: Scores, predict: Predict | None = None, leads: Sequence[float] = ()) -> Grid:
+        """`predict` is for a model whose scores jump: it is asked where, between two cells, they do."""
+        if scores.scale == "value":
+            return Grid(**self.cells, value=self.map(scores.values[0]))
+        probability = scores.probability if self.request.probability else None
+        levels = None
+        if leads and self.traces_lines:
+            first, second = scores.values[scores.values[:, 0] >= -1e60]  # the two that it was trained on
+            levels = self._lines([line for lead in leads for line in self._contours(second - first, lead)])
+        return Grid(
+            **self.cells,
+            class_index=self.map(scores.predicted),
+            strength=self.map((100 * scores.strength + 0.5).astype(np.uint8)),
+            probability=None if probability is None else self.map(probability),
+            boundary=self.boundary(scores, predict) if self.traces_lines else None,
+            levels=levels,
+        )
+
+    def boundary(self, scores: Scores, predict: Predict | None = None) -> Lines:
+        """Outlines the region of each class on the grid but one: that one's edge is made of the others'."""
+        winners, values = scores.predicted, scores.values
+        outlines = []
+        for k in np.bincount(winners).nonzero()[0][1:]:
+            if predict:
+                outlines += self._pinned(self._contours(1.0 * (winners == k), 0.5), winners == k, k, predict)
+            else:
+                lead = values[k] - np.delete(values, k, axis=0).max(axis=0)
+                outlines += self._contours(np.where(winners == k, np.maximum(lead, 1e-300), lead), 0)
+        return self._lines(outlines)
+
+    def _contours(self, field: Floats, level: float) -> list[Floats]:
+        """Polylines of (column, row), counted in cells."""
+        generator = contour_generator(z=field.reshape(self.lattice.shape), line_type=LineType.Separate)
+        return generator.lines(level)  # type: ignore[return-value]
+
+    def _pinned(self, lines: list[Floats], inside: Answers, k: int, predict: Predict) -> list[Floats]:
+        """Each vertex lies midway between a cell of class k and one of another. Moves it to the real change."""
+        corners = np.concatenate(lines)
+        low, high = np.floor(corners + 1e-6), np.ceil(corners - 1e-6)
+        low_inside = inside.reshape(self.lattice.shape)[low[:, 1].astype(int), low[:, 0].astype(int)]
+        for _ in range(HALVINGS):
+            middle = (low + high) / 2
+            like_low = ((predict(self.lattice.at(*self._placed(middle))) == k) == low_inside)[:, None]
+            low, high = np.where(like_low, middle, low), np.where(like_low, high, middle)
+        return np.split((low + high) / 2, np.cumsum([len(line) for line in lines[:-1]]))
+
+    def _placed(self, corners: Floats) -> tuple[Floats, Floats]:
+        cells = np.arange(self.request.size)
+        return np.interp(corners[:, 0], cells, self.lattice.xs), np.interp(corners[:, 1], cells, self.lattice.ys)
+
+    def _lines(self, lines: list[Floats]) -> Lines:
+        x, y = self._placed(np.concatenate([np.empty((0, 2)), *lines]))
+        starts = np.cumsum([0, *map(len, lines)])[:-1]
+        return Lines(encoded(x, self.request.encoding), encoded(y, self.request.encoding), starts)

@@ -1,0 +1,8 @@
+"""One file for each thing that the API computes. This is the only list of them."""
+
+from typing import Any
+
+from server.endpoints import bias_variance, data, fit
+from server.endpoints.endpoint import Endpoint
+
+ENDPOINTS: list[Endpoint[Any]] = [data.ENDPOINT, fit.ENDPOINT, bias_variance.ENDPOINT]

@@ -1,0 +1,123 @@
+"""POST /api/bias-variance: the terms of a learner's loss, as its replicates come in."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats
+from core.models.contract import spread
+from core.models.fitted import Fitted
+from core.scores import Scores
+from core.studies.bias_variance import BiasVariance, Estimate, PointTerms
+from server.answers import Array, BiasVarianceFrame, Darts, TermMaps
+from server.canvas import Canvas
+from server.endpoints.endpoint import Endpoint
+from server.endpoints.fit import query_points
+from server.limits import check_repeats
+from server.requests import BiasVarianceRequest
+
+FIRST_FRAME = 4  # replicates
+
+
+def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarianceFrame]:
+    study = BiasVariance(request.data, request.model, request.replicates, request.seed, request.loss)
+    splits, count = study.draws.splits, request.replicates
+    canvas, query = Canvas.of(request.grid, request.data, splits), query_points(request.query, splits)
+    stops = spread(range(min(FIRST_FRAME, count), count + 1), request.frames if streaming else 1)
+    cost = study.cost(len(query) + (len(canvas.lattice) if canvas else 0))
+    drawing = len(stops) * 4 * canvas.seconds(study.shape.outputs) if canvas else 0
+    darts = count * len(query) * study.shape.outputs
+    check_repeats(
+        count, cost.fit + (drawing + 5e-8 * darts * len(stops)) / count, cost.memory + 50 * darts, "replicates"
+    )
+
+    def sketch(fitted: Fitted, scores: Scores) -> Any:
+        if canvas and canvas.traces_lines and splits.classes:
+            return canvas.boundary(scores, None if fitted.predictor.smooth else fitted.predict)
+        return scores.values[0] if canvas and canvas.request.lines and not (splits.classes or canvas.area.y) else None
+
+    for estimate in study.estimates(stops, canvas.lattice if canvas else None, query if len(query) else None, sketch):
+        terms = estimate.terms
+        yield BiasVarianceFrame(
+            status=estimate.status,
+            warnings=[*splits.warnings, *estimate.warnings],
+            loss=study.chosen,
+            classes=splits.classes,
+            replicates=estimate.replicates,
+            diverged=estimate.diverged,
+            not_converged=estimate.not_converged,
+            total=terms.total,
+            noise=terms.noise,
+            bias=terms.bias,
+            variance=terms.variance,
+            disagreement=terms.disagreement,
+            standard_error=terms.standard_error,
+            grid=_maps(canvas, estimate.cells, estimate.sketches, bool(splits.classes))
+            if canvas and estimate.cells
+            else None,
+            query=None if request.query is None else _darts(query, estimate),
+        )
+
+
+def _maps(canvas: Canvas, terms: PointTerms, sketches: list[Any], classifying: bool) -> TermMaps:
+    def drawn(values: Floats | None) -> Array | None:
+        return None if values is None else canvas.map(values)
+
+    parts = [part for part in (terms.noise, terms.bias, terms.variance) if part is not None]
+    return TermMaps(
+        **canvas.cells,
+        main=canvas.grid(Scores(terms.main, "probability" if classifying else "value")),
+        total=drawn(np.sum(parts, axis=0) if len(parts) == 3 else None),
+        noise=drawn(terms.noise),
+        bias=drawn(terms.bias),
+        variance=drawn(terms.variance),
+        disagreement=drawn(terms.disagreement),
+        curves=drawn(np.array(sketches)) if sketches and not classifying else None,
+        boundaries=sketches if sketches and classifying else None,
+    )
+
+
+def _darts(query: Floats, estimate: Estimate) -> list[Darts]:
+    if not (terms := estimate.query):
+        return []
+    thrown = np.array(estimate.darts)
+    return [
+        Darts(
+            x.tolist(),
+            None if terms.truth is None else terms.truth[:, i].copy(),
+            thrown[:, :, i].copy(),
+            *(None if term is None else float(term[i]) for term in (terms.noise, terms.bias, terms.variance)),
+        )
+        for i, x in enumerate(query)
+    ]
+
+
+ENDPOINT = Endpoint(
+    "bias-variance",
+    "Split a learner's loss into noise, bias and variance",
+    BiasVarianceRequest,
+    BiasVarianceFrame,
+    frames,
+    {
+        "A constant through two points of a sine": {
+            "data": {"kind": "sine", "n": 2, "noise": 0},
+            "model": {"kind": "linear", "degree": 0},
+            "replicates": 500,
+            "grid": None,
+        },
+        "Nearest neighbours on the moons": {
+            "data": {"kind": "moons"},
+            "model": {"kind": "knn", "k": 15},
+            "replicates": 20,
+            "grid": {"size": 8},
+        },
+        "Your own points, by bootstrap": {
+            "data": {"kind": "points", "x": [[0], [1], [2], [3], [4], [5]], "y": [0, 0, 1, 0, 1, 1]},
+            "model": {"kind": "tree"},
+            "loss": "brier",
+            "replicates": 50,
+            "grid": None,
+        },
+    },
+)

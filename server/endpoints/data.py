@@ -1,0 +1,61 @@
+"""POST /api/data: a dataset's points, and the truth behind them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.data.dataset import Splits
+from core.data.points import Label
+from core.data.sample import Data
+from core.scores import Scores
+from server.answers import DataAnswer, Grid, Split
+from server.canvas import Canvas, default_area
+from server.endpoints.endpoint import Endpoint
+from server.requests import DataRequest
+
+
+def frames(request: DataRequest, streaming: bool) -> Iterator[DataAnswer]:
+    splits = request.data.splits()
+    canvas = Canvas.of(request.grid, request.data, splits)
+    yield DataAnswer(
+        task=splits.train.task,
+        classes=splits.classes,
+        train=_split(splits.train, splits.classes),
+        validation=_split(splits.validation, splits.classes) if splits.validation else None,
+        test=_split(splits.test, splits.classes) if splits.test else None,
+        bayes_error=splits.distribution.bayes_error if splits.distribution else None,
+        area=default_area(request.data, splits),
+        truth=_truth(canvas, splits) if canvas else None,
+        warnings=list(splits.warnings),
+    )
+
+
+def _split(data: Data, classes: list[Label] | None) -> Split:
+    if data.task == "unsupervised":
+        return Split(data.x, None, data.rows)
+    answers = zip(data.y.tolist(), data.labelled.tolist(), strict=True)
+    return Split(data.x, [(classes[y] if classes else y) if known else None for y, known in answers], data.rows)
+
+
+def _truth(canvas: Canvas, splits: Splits) -> Grid | None:
+    if not (distribution := splits.distribution):
+        return None
+    truth = distribution.truth(canvas.lattice.points)
+    if not splits.classes:
+        return canvas.grid(Scores(truth, "value"))
+    # With little noise the probabilities jump between two cells, so the boundary is looked for, not interpolated.
+    return canvas.grid(Scores(truth, "probability"), lambda x: np.argmax(distribution.truth(x), axis=0))
+
+
+ENDPOINT = Endpoint(
+    "data",
+    "Draw a dataset, or split your own points",
+    DataRequest,
+    DataAnswer,
+    frames,
+    {
+        "Moons": {"data": {"kind": "moons", "n": 20, "noise": 0.2, "seed": 0}},
+        "With the best possible boundary": {"data": {"kind": "xor", "n": 20}, "grid": {"size": 8, "lines": True}},
+    },
+    streams=False,
+)

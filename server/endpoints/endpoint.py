@@ -1,0 +1,25 @@
+"""What the server needs to know to offer a computation."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from core.spec import Spec
+
+Request = TypeVar("Request", bound=Spec)
+Body = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Endpoint(Generic[Request]):
+    path: str  # under /api/
+    summary: str
+    request: type[Request]
+    answer: type
+    # Given the request and whether it is a stream, yields frames; only the last if it is not.
+    # Anything that can be refused is refused, by raising a `Refusal`, before the first.
+    frames: Callable[[Request, bool], Iterator[object]]
+    examples: Mapping[str, Body]  # shown in /docs, and run at start-up and by the tests
+    streams: bool = True
+    # More requests for start-up, to reach kernels that the examples do not. Each list is compiled on one core.
+    rehearsals: Callable[[], Sequence[Sequence[Body]]] = list

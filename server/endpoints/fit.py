@@ -1,0 +1,191 @@
+"""POST /api/fit: one model, trained and scored, step by step."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats
+from core.data.dataset import Splits
+from core.data.points import check_width
+from core.diagnosis import Diagnosis, diagnose
+from core.models.contract import spread
+from core.models.fitted import Fitted, Follower, Status
+from core.scores import LARGEST_SCORE, Scores
+from core.spec import Refusal
+from core.views import Levels
+from server.answers import FitFrame, FitMetrics, Query, TrueMetrics
+from server.canvas import Canvas
+from server.catalog import MODELS, variants
+from server.endpoints.endpoint import Body, Endpoint
+from server.limits import check_work
+from server.requests import FitRequest
+
+MOST_EXPLAINED = 16
+SATURATED = f"Some predictions are beyond ±{LARGEST_SCORE:.0e}, and are given as that."
+
+
+def frames(request: FitRequest, streaming: bool) -> Iterator[FitFrame]:
+    splits = request.data.splits()
+    reporter = Reporter(request, splits)
+    timeline = _timeline(request, splits)
+    stops = spread(timeline, request.frames if streaming else 1)
+    reporter.check_work(len(stops))
+    for fitted in request.model.steps(splits.train, request.seed, stops, request.checkpoint):
+        cut_short = fitted.status == "running" and request.until is not None and fitted.step.number >= stops[-1]
+        if streaming or cut_short or fitted.status != "running":
+            yield reporter.frame(fitted, "done" if cut_short else fitted.status)
+        if cut_short:
+            return
+
+
+def _timeline(request: FitRequest, splits: Splits) -> Sequence[int]:
+    """The model's steps from the checkpoint on, and up to `until`."""
+    timeline = request.model.timeline(splits.train.shape)
+    if request.checkpoint:
+        timeline = timeline[min(request.checkpoint.epoch, len(timeline) - 1) :]
+    if request.until is None or request.until >= timeline[-1]:
+        return timeline
+    return [*(step for step in timeline if step < request.until), max(request.until, timeline[0])]
+
+
+def query_points(rows: list[list[float]] | None, splits: Splits) -> Floats:
+    inputs = splits.train.x.shape[1]
+    check_width(rows or [], inputs, "query")
+    return np.array(rows or [], dtype=np.float64).reshape(-1, inputs)
+
+
+class Reporter:
+    """Turns each step of one run into a frame. All the points to be scored go to the model together."""
+
+    def __init__(self, request: FitRequest, splits: Splits) -> None:
+        self.request, self.splits = request, splits
+        self.canvas = Canvas.of(request.grid, request.data, splits)
+        self.query = query_points(request.query, splits)
+        if request.explain and len(self.query) > MOST_EXPLAINED:
+            raise Refusal(f"Reasons are given for up to {MOST_EXPLAINED} points at a time.", "explain")
+        scored = {"train": splits.train.usable(), "validation": splits.validation, "test": splits.test}
+        self.scored = {name: data for name, data in scored.items() if data is not None}
+        points = {name: data.x for name, data in self.scored.items()} | {"query": self.query}
+        if splits.distribution:
+            points["probes"] = splits.distribution.probes.x
+        edges = pairwise(accumulate(map(len, points.values()), initial=0))
+        self.places = {name: slice(*span) for name, span in zip(points, edges, strict=True)}
+        self.on_points = Follower(np.concatenate(list(points.values())))
+        self.on_cells = Follower(self.canvas.lattice) if self.canvas else None
+
+    def check_work(self, frames: int) -> None:
+        shape = self.splits.train.shape
+        cost = self.request.model.cost(shape)
+        points = len(self.on_points.where) + (len(self.canvas.lattice) if self.canvas else 0)
+        reporting = 3e-4 + 1e-7 * shape.outputs * (3 * shape.rows + len(self.query))
+        reporting += self.canvas.seconds(shape.outputs) if self.canvas else 0
+        showing = points * cost.point * (1 if cost.additive else frames) + frames * reporting
+        memory = cost.memory + 64 * points * shape.outputs
+        if cost.fit > showing:
+            check_work(
+                cost.fit + showing, memory, "Use fewer points, or a smaller model that trains for less long.", "model"
+            )
+        else:
+            remedy = "Ask for fewer frames, a smaller grid or a shorter query, or use a smaller model."
+            check_work(cost.fit + showing, memory, remedy, "frames" if frames > 1 else "model")
+
+    def frame(self, fitted: Fitted, status: Status) -> FitFrame:
+        step, predictor, last = fitted.step, fitted.predictor, status != "running"
+        everywhere = self.on_points.scores(fitted)
+        scores = {name: Scores(everywhere.values[:, at].copy(), everywhere.scale) for name, at in self.places.items()}
+        metrics, views, shown = self._metrics(fitted, scores), predictor.views(), [everywhere]
+        grid = None
+        if self.canvas and self.on_cells:
+            shown.append(self.on_cells.scores(fitted))
+            leads = [lead for view in views if isinstance(view, Levels) for lead in view.leads]
+            grid = self.canvas.grid(shown[-1], None if predictor.smooth else fitted.predict, leads)
+        saturated = everywhere.scale == "value" and any(np.abs(s.values).max() >= LARGEST_SCORE for s in shown)
+        return FitFrame(
+            status=status,
+            warnings=[*self.splits.warnings, *step.warnings, *([SATURATED] if saturated else [])],
+            step=step.number,
+            step_name=self.request.model.counts,
+            classes=self.splits.classes,
+            metrics=metrics,
+            loss_name=predictor.loss.name if predictor.loss else None,
+            diagnosis=self._diagnosis(fitted, metrics),
+            grid=grid,
+            query=None if self.request.query is None else self._answers(fitted, scores["query"]),
+            details=predictor.details(),
+            views=views,
+            history=step.history if last else None,
+            checkpoint=step.checkpoint() if last and step.checkpoint else None,
+        )
+
+    def _metrics(self, fitted: Fitted, scores: dict[str, Scores]) -> FitMetrics:
+        measured = {name: fitted.metrics(data, scores[name]) for name, data in self.scored.items()}
+        true = None
+        if distribution := self.splits.distribution:
+            true = TrueMetrics(distribution.true_error(scores["probes"].predicted), distribution.bayes_error)
+        return FitMetrics(measured["train"], measured.get("validation"), measured.get("test"), true)
+
+    def _diagnosis(self, fitted: Fitted, metrics: FitMetrics) -> Diagnosis | None:
+        if fitted.status == "diverged":
+            return None
+        advice = self.request.model.advice() if fitted.status == "done" else None
+        spread = None if self.splits.classes else float(self.scored.get("validation", self.scored["train"]).y.var())
+        if metrics.true:
+            return diagnose(metrics.train, metrics.true.error, 0, metrics.true.bayes_error, spread, advice)
+        if held_out := metrics.validation:
+            return diagnose(metrics.train, held_out.error, held_out.standard_error, None, spread, advice)
+        return None
+
+    def _answers(self, fitted: Fitted, scores: Scores) -> Query:
+        predicted: list[Any] = scores.predicted.tolist()
+        classes, probability = self.splits.classes, scores.probability
+        return Query(
+            prediction=[classes[k] for k in predicted] if classes else predicted,
+            probability=None if probability is None else probability.T.copy(),
+            reasons=[fitted.reason(x) for x in self.query] if self.request.explain else None,
+        )
+
+
+def _rehearsals() -> list[list[Body]]:
+    """Every model, with each choice in its menus, on each kind of data."""
+    own = {"kind": "points", "x": [[i, i % 3, i % 5] for i in range(12)], "y": [0, 1] * 6}
+    datasets = [{"kind": "blobs", "n": 12}, {"kind": "sine", "n": 12}, own, own | {"task": "regression"}]
+    shown = {"grid": {"size": 4, "lines": True}, "frames": 2, "explain": True}
+    return [
+        [
+            {"data": data, "model": variant, "query": [[0] * inputs], **shown}
+            for variant in variants(model)
+            for data, inputs in zip(datasets, (2, 1, 3, 3), strict=True)
+        ]
+        for model in MODELS
+    ]
+
+
+ENDPOINT = Endpoint(
+    "fit",
+    "Train a model",
+    FitRequest,
+    FitFrame,
+    frames,
+    {
+        "A network on the moons": {
+            "data": {"kind": "moons", "n": 250, "noise": 0.2},
+            "model": {"kind": "mlp", "hidden": [8, 8], "training": {"epochs": 50}},
+            "grid": {"size": 8},
+            "frames": 5,
+        },
+        "Your own points": {
+            "data": {"kind": "points", "x": [[0, 1], [1, 1], [2, 3], [3, 3]], "y": ["cat", "cat", "dog", "dog"]},
+            "model": {"kind": "svm", "kernel": "linear"},
+            "grid": None,
+            "query": [[0.5, 0.5], [3, 2]],
+        },
+        "A cubic through a sine": {
+            "data": {"kind": "sine", "n": 30},
+            "model": {"kind": "linear", "degree": 3},
+            "grid": {"size": 16},
+        },
+    },
+    rehearsals=_rehearsals,
+)

@@ -1,0 +1,62 @@
+"""Every refusal has one form: a list of problems, each with the path to its field. Input is never echoed."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from core.spec import Refusal
+from server.answers import Problem, Refused
+from server.encoding import to_json
+from server.limits import BODY_BYTES
+
+MOST_PROBLEMS = 20
+MESSAGES = {
+    400: "The body could not be read. It must be JSON, in UTF-8, and not deeply nested.",
+    413: f"The body is larger than the limit of {BODY_BYTES // 2**20} MB.",
+}
+
+
+def refused(status: int, problems: list[Problem], headers: Mapping[str, str] | None = None) -> Response:
+    return Response(to_json(Refused(problems)), status, headers, "application/json")
+
+
+def problem_of(refusal: Refusal) -> Problem:
+    return Problem(["body", *refusal.path], str(refusal), refusal.kind)
+
+
+async def on_invalid(request: Request, error: RequestValidationError) -> Response:
+    problems = [
+        Problem(_path(found["loc"], error.body), _printable(found["msg"]), found["type"])
+        for found in error.errors()[:MOST_PROBLEMS]
+    ]
+    return refused(422, problems)
+
+
+async def on_http_error(request: Request, error: HTTPException) -> Response:
+    status = error.status_code
+    problem = Problem(["body"] if status in MESSAGES else [], MESSAGES.get(status, error.detail), f"http_{status}")
+    return refused(422 if status == 400 else status, [problem], error.headers)
+
+
+def _path(loc: Sequence[str | int], body: Any) -> list[str | int]:
+    """pydantic names the member of a union that it tried, as in model.svm.c. That is no field of the request."""
+    path: list[str | int] = []
+    here, tagged = {"body": body}, False
+    for part in loc:
+        if not tagged and isinstance(here, dict) and here.get("kind") == part:
+            tagged = True
+            continue
+        path.append(_printable(part) if isinstance(part, str) else part)
+        try:
+            here, tagged = here[part], False  # type: ignore[index]
+        except (LookupError, TypeError):
+            here = {}
+    return path
+
+
+def _printable(text: str) -> str:
+    """Unknown names and kinds are quoted in messages: they may be long, or hold half a surrogate pair."""
+    return text[:400].encode(errors="replace").decode()

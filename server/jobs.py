@@ -1,0 +1,106 @@
+"""Runs a request's computation on a thread and sends its frames, for as long as somebody is listening.
+
+Each frame is a separate piece of work, so a reader that stalls holds no thread. The first is computed before
+any header is sent, so that a stream can still be refused.
+"""
+
+import logging
+import time
+import traceback
+from collections.abc import Iterator
+
+import anyio
+from fastapi import Response
+from starlette.types import Receive, Scope, Send
+
+from core import pausing
+from core.spec import Refusal
+from server.answers import ErrorFrame, Problem
+from server.encoding import to_json
+from server.errors import problem_of, refused
+from server.limits import DEADLINE_SECONDS, OPEN_REQUESTS
+from server.warmup import WarmUp
+
+logger = logging.getLogger("uvicorn.error")
+FAULT = Problem([], "The server failed on this request. That is a fault in Boundary Lab.", "fault")
+FULL = Problem([], "The server is full. Try again in a moment.", "full")
+
+
+class Abandoned(Exception):
+    """The client has left."""
+
+
+class Jobs:
+    """What the computations of one server share."""
+
+    def __init__(self, warm_up: WarmUp) -> None:
+        self.warm_up = warm_up
+        self.open = 0
+
+
+class Job(Response):
+    def __init__(self, jobs: Jobs, frames: Iterator[object], streaming: bool) -> None:
+        super().__init__()
+        self.jobs, self.frames, self.streaming = jobs, frames, streaming
+        self.abandoned, self.deadline = False, float("inf")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self.jobs.open >= OPEN_REQUESTS:
+            await refused(503, [FULL], {"Retry-After": "1"})(scope, receive, send)
+            return
+        self.jobs.open += 1
+        try:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._listen, receive, tasks.cancel_scope)
+                while not self.jobs.warm_up.ready:
+                    await anyio.sleep(0.05)
+                self.deadline = time.monotonic() + DEADLINE_SECONDS
+                with anyio.move_on_after(DEADLINE_SECONDS + 10):  # for a reader that never reads
+                    await self._answer(scope, receive, send)
+                tasks.cancel_scope.cancel()
+        finally:
+            self.abandoned = True
+            self.jobs.open -= 1
+
+    async def _listen(self, receive: Receive, everything: anyio.CancelScope) -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+        self.abandoned = True
+        everything.cancel()
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        line = await anyio.to_thread.run_sync(self._next)
+        if isinstance(line, Problem):
+            await refused(500 if line is FAULT else 422, [line])(scope, receive, send)
+        elif not self.streaming:
+            await Response(line, media_type="application/json")(scope, receive, send)
+        else:
+            headers = [(b"content-type", b"application/jsonl"), (b"x-accel-buffering", b"no")]
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            while line and isinstance(line, bytes):
+                await send({"type": "http.response.body", "body": line, "more_body": True})
+                line = await anyio.to_thread.run_sync(self._next)
+            ending = to_json(ErrorFrame([line.msg], [line])) if isinstance(line, Problem) else b""
+            await send({"type": "http.response.body", "body": ending})
+
+    def _next(self) -> bytes | Problem:
+        """The next frame; no bytes after the last."""
+        pausing.hook.set(self._check)
+        try:
+            self._check()
+            frame = next(self.frames, None)
+            return b"" if frame is None else to_json(frame)
+        except Abandoned:
+            return b""
+        except Refusal as refusal:
+            return problem_of(refusal)
+        except Exception as error:  # Its message could quote the user's data, so only its place is logged.
+            logger.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            return FAULT
+
+    def _check(self) -> None:
+        if self.abandoned:
+            raise Abandoned
+        if time.monotonic() > self.deadline:
+            message = f"This was stopped after {DEADLINE_SECONDS} s. Use fewer points, or a smaller model or study."
+            raise Refusal(message, "model", kind="too_much_work")

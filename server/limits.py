@@ -1,0 +1,32 @@
+"""Limits on a request as a whole. Those on single fields stand with the fields."""
+
+from core.spec import Refusal
+
+BODY_BYTES = 16 * 2**20
+WORK_SECONDS = 120  # of one core, as forecast before anything runs
+DEADLINE_SECONDS = 180  # on the clock, for a forecast that was too hopeful
+MEMORY_BYTES = 600 * 10**6  # as forecast
+OPEN_REQUESTS = 256
+
+
+def check_work(seconds: float, memory: float, remedy: str, *path: str) -> None:
+    """`remedy` says what would fit, and `path` leads to the setting that it is about."""
+    if seconds > WORK_SECONDS:
+        cause = f"This would take about {seconds:,.0f} s of computing, and the limit is {WORK_SECONDS} s."
+        raise Refusal(f"{cause} {remedy}", *path, kind="too_much_work")
+    if memory > MEMORY_BYTES:
+        cause = f"This would need about {memory / 1e6:,.0f} MB, and the limit is {MEMORY_BYTES / 1e6:.0f} MB."
+        raise Refusal(
+            f"{cause} Use fewer points or classes, a smaller grid or a smaller model.", *path, kind="too_much_work"
+        )
+
+
+def check_repeats(count: int, seconds_each: float, memory: float, noun: str, fewest: int = 2) -> None:
+    """For a study whose work is `count` times something; `noun` is the field that holds the count."""
+    fitting = int(WORK_SECONDS / seconds_each)
+    if fitting >= fewest:
+        check_work(count * seconds_each, memory, f"Up to {fitting:,} {noun} would fit.", noun)
+    else:
+        check_work(
+            count * seconds_each, memory, "Use fewer points, or a smaller model that trains for less long.", "model"
+        )

@@ -1,0 +1,127 @@
+"""The page as the tests drive it, and a server of their own."""
+
+import base64
+import json
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import httpx
+from playwright.sync_api import Locator, Page, expect
+
+ROOT = Path(__file__).parents[2]
+FIRST_START_SECONDS = 300
+
+
+class Server:
+    """The real server, on a free loopback port."""
+
+    def __init__(self) -> None:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}/"
+        command = [sys.executable, "-m", "server", "--port", str(self.port), "--no-browser"]
+        self.process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
+
+    def wait_until_ready(self) -> None:
+        deadline = time.monotonic() + FIRST_START_SECONDS
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                if httpx.get(f"{self.url}api/health", trust_env=False).json()["ready"]:
+                    return
+            except httpx.TransportError:
+                pass
+            time.sleep(0.2)
+        raise RuntimeError("The server did not become ready.")
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+def link_to(state: dict[str, Any]) -> str:
+    return "#v=1&s=" + base64.urlsafe_b64encode(json.dumps(state).encode()).decode().rstrip("=")
+
+
+def state_in(url: str) -> dict[str, Any]:
+    return json.loads(base64.urlsafe_b64decode(url.partition("&s=")[2] + "=="))
+
+
+class Lab:
+    def __init__(self, page: Page, url: str) -> None:
+        self.page = page
+        self.url = url
+
+    def open(self, tab: str = "classify", panel: str = "metrics", settle: bool = True, **state: Any) -> None:
+        """Opens settings by link. The default panel starts no study, which keeps a test quick."""
+        data = {"kind": "moons" if tab == "classify" else "sine"}
+        state = {"tab": tab, "data": data, "model": {"kind": "mlp"}, "options": {"panel": panel}} | state
+        self.page.goto(self.url + link_to(state))
+        if settle:
+            self.settle()
+
+    def settle(self) -> None:
+        """Waits until every frame of the present settings is in."""
+        expect(self.page.locator(".workspace")).to_have_attribute("data-phase", "complete")
+
+    def post(self, path: str, **body: Any) -> dict[str, Any]:
+        answer = self.page.request.post(f"{self.url}api/{path}", data={"grid": None} | body)
+        assert answer.ok, answer.text()
+        return answer.json()
+
+    def setting(self, path: str) -> Locator:
+        return self.page.locator(f'[data-path="{path}"]')
+
+    def choose(self, name: str) -> None:
+        self.page.get_by_role("radio", name=name, exact=True).check()
+
+    def pick(self, part: str, kind: str) -> None:
+        self.page.locator(f'[data-part="{part}"] > .choices input[value="{kind}"]').check()
+
+    def press(self, name: str) -> None:
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def score(self, name: str) -> Locator:
+        return self.page.locator(f'[data-score="{name}"] dd')
+
+    def expect_scores_of(self, fit: dict[str, Any]) -> None:
+        """The scoreboard shows a classifier's errors, as the API gives them."""
+        metrics = fit["metrics"]
+        errors = {
+            "Training": metrics["train"]["error"],
+            "Validation": metrics["validation"]["error"],
+            "True": metrics["true"]["error"],
+            "Best possible": metrics["true"]["bayes_error"],
+        }
+        for name, error in errors.items():
+            expect(self.score(name)).to_have_text(self.percent(error))
+
+    def percent(self, share: float) -> str:
+        """Rounded by the browser, which settles ties unlike Python."""
+        return self.page.evaluate("share => (100 * share).toFixed(1) + '%'", share)
+
+    @property
+    def plot(self) -> Locator:
+        return self.page.locator(".plot-area .surface")
+
+    @property
+    def position(self) -> Locator:
+        return self.page.locator(".position")
+
+    def picture(self) -> str:
+        return self.plot.locator('[data-layer="model"]').evaluate("canvas => canvas.toDataURL()")
+
+    def saved(self, condition: str) -> dict[str, Any]:
+        """The state in the address, once it meets a JavaScript condition on `state`."""
+        decode = "JSON.parse(atob(location.hash.split('&s=')[1].replaceAll('-', '+').replaceAll('_', '/')))"
+        for _ in range(200):
+            if self.page.evaluate(
+                f"() => {{ try {{ const state = {decode}; return Boolean({condition}); }} catch {{}} }}"
+            ):
+                return state_in(self.page.evaluate("location.href"))
+            self.page.wait_for_timeout(50)
+        raise AssertionError(f"The address never met: {condition}")

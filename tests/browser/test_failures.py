@@ -1,0 +1,68 @@
+"""Refusals, late answers, and a server that is not there."""
+
+from playwright.sync_api import expect
+
+from tests.browser.lab import Lab
+
+MOONS = {"kind": "moons"}
+
+
+def test_a_refusal_stands_beside_its_control_and_the_plot_stays(lab: Lab):
+    lab.open(data=MOONS | {"n": 10}, model={"kind": "knn", "k": 5})
+    before = lab.picture()
+    k = lab.setting("model.k")
+    k.locator("input").press("End")
+    expect(k.locator(".problem")).to_contain_text("10")
+    assert lab.picture() == before
+    k.locator("input").press("Home")
+    expect(k.locator(".problem")).to_be_hidden()
+
+
+def test_a_late_answer_never_replaces_a_newer_one(lab: Lab):
+    lab.open(model={"kind": "linear"})
+    held = []
+    lab.page.route("**/api/fit", lambda route: held.append((route, route.fetch())), times=1)
+    with lab.page.expect_request("**/api/fit"):
+        lab.pick("model", "tree")
+    lab.pick("model", "knn")
+    lab.settle()
+    [(route, answer)] = held
+    route.fulfill(response=answer)
+    lab.expect_scores_of(lab.post("fit", data=MOONS, model={"kind": "knn"}))
+
+
+def test_the_page_outlives_the_server_and_recovers(lab: Lab):
+    lab.open(model={"kind": "tree"})
+    before = lab.picture()
+    lab.page.context.set_offline(True)
+    lab.pick("model", "knn")
+    notice = lab.page.locator(".notice")
+    expect(notice).to_contain_text("The server does not answer")
+    assert lab.picture() == before
+    lab.page.context.set_offline(False)
+    expect(notice).to_have_count(0)
+    lab.expect_scores_of(lab.post("fit", data=MOONS, model={"kind": "knn"}))
+
+
+def test_a_full_server_is_asked_again(lab: Lab):
+    lab.open(model={"kind": "tree"})
+    full = {"status": 503, "headers": {"Retry-After": "1"}, "json": {"detail": [{"loc": [], "msg": "Full."}]}}
+    lab.page.route("**/api/fit", lambda route: route.fulfill(**full), times=1)
+    lab.pick("model", "knn")
+    lab.expect_scores_of(lab.post("fit", data=MOONS, model={"kind": "knn"}))
+
+
+def test_a_stream_that_fails_says_why(lab: Lab):
+    failure = '{"status": "error", "warnings": [], "detail": [{"loc": [], "msg": "Out of time."}]}\n'
+    lab.page.route("**/api/fit/stream", lambda route: route.fulfill(body=failure))
+    lab.open(model={"kind": "tree"}, settle=False)
+    expect(lab.page.locator(".verdict")).to_contain_text("Out of time.")
+
+
+def test_the_first_start_says_that_it_is_compiling(lab: Lab):
+    health = {"ready": False, "compiling": True, "progress": 0.4}
+    lab.page.route("**/api/health", lambda route: route.fulfill(json=health))
+    lab.open(model={"kind": "knn"}, settle=False)
+    expect(lab.page.get_by_role("progressbar", name="Compiling the kernels")).to_have_attribute("value", "0.4")
+    lab.page.unroute("**/api/health")
+    lab.settle()

@@ -1,0 +1,72 @@
+"""Stepping, and steering gradient training midway."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import Lab
+
+MOONS = {"kind": "moons"}
+
+
+def network(**training):
+    return {"kind": "mlp", "training": {"epochs": 40} | training}
+
+
+def test_a_step_shows_the_model_of_that_step(lab: Lab):
+    lab.open(model=network())
+    lab.press("Back to the start")
+    lab.press("Step forward")
+    lab.page.get_by_role("slider", name="Timeline").press("ArrowRight")
+    expect(lab.position).to_have_text("Epoch 2 of 40")
+    lab.expect_scores_of(lab.post("fit", data=MOONS, model=network(), until=2))
+
+
+def test_a_model_of_one_step_has_bars_and_nothing_to_play(lab: Lab):
+    lab.open(model={"kind": "knn"})
+    expect(lab.page.get_by_role("button", name="Play", exact=True)).to_be_disabled()
+    expect(lab.page.locator(".curves .bar")).to_have_count(4)
+
+
+def test_a_rate_changed_midway_keeps_the_earlier_epochs(lab: Lab):
+    lab.open(model=network(), step=10)
+    before = lab.picture()
+    rate = lab.setting("model.training.learning_rate")
+    expect(rate).to_contain_text("after epoch 10")
+    rate.locator("input").press("Home")
+    model = lab.saved("state.model.training.rate_changes.length")["model"]
+    assert [change["epoch"] for change in model["training"]["rate_changes"]] == [10]
+    lab.settle()
+    assert lab.picture() == before
+
+    lab.page.get_by_role("slider", name="Timeline").press("End")
+    changed = network(rate_changes=model["training"]["rate_changes"])
+    lab.expect_scores_of(lab.post("fit", data=MOONS, model=changed))
+    lab.press("Clear changes")
+    lab.expect_scores_of(lab.post("fit", data=MOONS, model=network()))
+
+
+@pytest.mark.parametrize("schedule", ["constant", "cosine"])
+def test_training_further_equals_a_longer_run(lab: Lab, schedule):
+    lab.open(model=network(schedule=schedule))
+    lab.press("Train 300 more")
+    lab.settle()
+    lab.page.get_by_role("slider", name="Timeline").press("End")
+    expect(lab.position).to_have_text("Epoch 340 of 340")
+    lab.expect_scores_of(lab.post("fit", data=MOONS, model=network(schedule=schedule, epochs=340)))
+
+
+def test_divergence_is_shown_as_a_result(lab: Lab):
+    model = network(optimizer="sgd", learning_rate=100)
+    lab.open("regress", model=model)
+    fit = lab.post("fit", data={"kind": "sine"}, model=model)
+    expect(lab.page.locator(".verdict")).to_contain_text(f"Diverged {fit['warnings'][0]}")
+
+
+def test_slow_training_shows_progress_and_stops(lab: Lab):
+    slow = {"kind": "mlp", "hidden": [64] * 4, "training": {"epochs": 2000, "learning_rate": 0.001}}
+    lab.open(model=slow, settle=False)
+    progress = lab.page.locator(".progress")
+    expect(progress).to_contain_text("Training: epoch")
+    lab.press("Stop")
+    expect(lab.page.locator(".workspace")).to_have_attribute("data-phase", "stopped")
+    expect(progress).to_contain_text("Train again")
