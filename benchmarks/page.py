@@ -1,4 +1,4 @@
-"""How quickly the page answers, in Chromium: `python benchmarks/page.py http://127.0.0.1:8000/`.
+"""How quickly the page answers, in Chromium.
 
 Latency runs from a real key press on the noise slider, which needs new data and a new fit, until the browser has
 rendered the frame that holds the new plot. Each press comes once the page is at rest. The frame rate is that of
@@ -7,10 +7,11 @@ animation frames while the default network's run plays.
 
 import shutil
 import statistics
-import sys
 from itertools import pairwise
 
 from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.serving import Server
 
 PRESSES = 20
 
@@ -86,22 +87,15 @@ def print_latencies(page: Page) -> None:
         print(f"| {name} | {statistics.median(times):.0f} | {percentile_95(times):.0f} |")
 
 
-def measure(url: str) -> None:
-    """Prints Markdown tables for the page of the server at `url`."""
+def measure(server: Server) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         # Reduced motion only keeps the page from playing by itself when it opens.
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
-        page.goto(url)
+        page.goto(server.url)
         page.evaluate(WATCH_PAINTS)
         settle(page)
         print_playback(page)
         print()
         print_latencies(page)
         browser.close()
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("Usage: python benchmarks/page.py URL")
-    measure(sys.argv[1])

@@ -6,7 +6,8 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Error, expect, sync_playwright
 
-from tests.browser.lab import Lab, Server
+from benchmarks.serving import Server
+from tests.browser.lab import Lab
 
 expect.set_options(timeout=20_000)
 

@@ -1,46 +1,10 @@
-"""The page as the tests drive it, and a server of their own."""
+"""The page as the tests drive it."""
 
 import base64
 import json
-import socket
-import subprocess
-import sys
-import time
-from pathlib import Path
 from typing import Any
 
-import httpx
 from playwright.sync_api import Locator, Page, expect
-
-ROOT = Path(__file__).parents[2]
-FIRST_START_SECONDS = 300
-
-
-class Server:
-    """The real server, on a free loopback port."""
-
-    def __init__(self) -> None:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}/"
-        command = [sys.executable, "-m", "server", "--port", str(self.port), "--no-browser"]
-        self.process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
-
-    def wait_until_ready(self) -> None:
-        deadline = time.monotonic() + FIRST_START_SECONDS
-        while self.process.poll() is None and time.monotonic() < deadline:
-            try:
-                if httpx.get(f"{self.url}api/health", trust_env=False).json()["ready"]:
-                    return
-            except httpx.TransportError:
-                pass
-            time.sleep(0.2)
-        raise RuntimeError("The server did not become ready.")
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.wait()
 
 
 def link_to(state: dict[str, Any]) -> str:

@@ -1,0 +1,1 @@
+"""Timings. `python -m benchmarks` runs every module here that has a `measure`."""
