@@ -1,6 +1,6 @@
 """The objects that the API answers with. A docstring under a field is its description in /docs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from numpy.typing import NDArray
@@ -117,6 +117,8 @@ class DatasetEntry(Entry):
 class Catalog(Answer):
     datasets: list[DatasetEntry]
     models: list[Entry]
+    labs: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The JSON Schema of the request of each endpoint that has a tab of its own, by its path under /api/."""
 
 
 @dataclass(frozen=True)

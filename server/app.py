@@ -2,6 +2,8 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import cache
 from typing import Annotated, Any
 
 from fastapi import Body, FastAPI, Response
@@ -63,7 +65,7 @@ def create_app() -> FastAPI:
 
     @app.get("/api/catalog", summary="The datasets and models, with their settings", response_model=Catalog)
     def get_catalog() -> Response:
-        return Response(to_json(catalog()), media_type="application/json")
+        return Response(_catalog_with_labs(), media_type="application/json")
 
     for endpoint in ENDPOINTS:
         _add_route(app, jobs, endpoint, streaming=False)
@@ -71,6 +73,12 @@ def create_app() -> FastAPI:
             _add_route(app, jobs, endpoint, streaming=True)
     add_page(app)
     return app
+
+
+@cache
+def _catalog_with_labs() -> bytes:
+    labs = {endpoint.path: endpoint.request.model_json_schema() for endpoint in ENDPOINTS if endpoint.lab}
+    return to_json(replace(catalog(), labs=labs))
 
 
 def _add_route(app: FastAPI, jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> None:

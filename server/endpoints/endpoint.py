@@ -21,5 +21,6 @@ class Endpoint(Generic[Request]):
     frames: Callable[[Request, bool], Iterator[object]]
     examples: Mapping[str, Body]  # shown in /docs, and run at start-up and by the tests
     streams: bool = True
+    lab: bool = False  # has a tab of its own, whose controls come from the request's schema in the catalog
     # More requests for start-up, to reach kernels that the examples do not. Each list is compiled on one core.
     rehearsals: Callable[[], Sequence[Sequence[Body]]] = list

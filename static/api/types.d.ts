@@ -34,6 +34,7 @@ declare namespace Api {
     enum?: string[];
     items?: Schema;
     anyOf?: Schema[];
+    oneOf?: Schema[];
     properties?: Record<string, Schema>;
     $ref?: string;
     $defs?: Record<string, Schema>;
@@ -50,6 +51,7 @@ declare namespace Api {
   interface Catalog {
     datasets: Entry[];
     models: Entry[];
+    labs: Record<string, Schema>;
   }
   interface Health {
     ready: boolean;

@@ -151,9 +151,9 @@ export const disc =
  * @returns {Mark}
  */
 export const words =
-  ([x, y], text, align) =>
+  ([x, y], text, align, size = 0.78) =>
   (pen) => {
     Object.assign(pen.context, { textAlign: align, textBaseline: "middle", fillStyle: colour("muted") });
-    pen.context.font = `${0.78 * pen.fontSize}px ${colour("font")}`;
+    pen.context.font = `${size * pen.fontSize}px ${colour("font")}`;
     pen.context.fillText(text, pen.x(x), pen.y(y));
   };

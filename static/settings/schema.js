@@ -34,6 +34,20 @@ export function fieldOf(name, given, definitions = given.$defs ?? {}) {
 }
 
 /**
+ * The kinds that one of a lab's settings can be, in the order of their union.
+ * @param {Api.Schema} lab one of the catalog's `labs`
+ * @param {string} name
+ * @returns {Omit<Api.Entry, "tasks">[]}
+ */
+export function kindsOf({ properties, $defs = {} }, name) {
+  return (properties?.[name].oneOf ?? []).map(({ $ref = "" }) => {
+    const schema = { ...$defs[$ref.slice($ref.lastIndexOf("/") + 1)], $defs };
+    const { title = "", description = "" } = schema;
+    return { kind: schema.properties?.kind.default, title, description, schema };
+  });
+}
+
+/**
  * `given` with every setting that it leaves out at its default. Throws BadLink if it breaks the schema.
  * @param {Field} field
  * @param {Api.Setting} given

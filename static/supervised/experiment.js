@@ -5,7 +5,7 @@ import { Signal } from "../lib/signal.js";
 import { applicable, completed, fieldOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { reducedMotion } from "../shell/theme.js";
-import { Player } from "./player.js";
+import { Player } from "../timeline/player.js";
 import { Trainer } from "./trainer.js";
 
 /** @import { Window } from "../plot/surface.js" */

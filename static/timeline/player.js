@@ -1,0 +1,114 @@
+/** Which of a run's frames is on screen, and moving through them. */
+import { clamp } from "../lib/numbers.js";
+import { Signal } from "../lib/signal.js";
+
+/** @typedef {{step: number, status: string}} Frame every one but the last has the status "running" */
+
+/**
+ * @template {Frame} F
+ * @typedef {object} Recording
+ * @property {F[]} frames
+ * @property {F | null} final
+ * @property {string} phase "complete" once every frame is in
+ */
+
+/** Most learning happens in the first steps, so playback starts at this many frames a second and speeds up. */
+const FIRST_RATE = 3;
+const RATE_GAINED_PER_FRAME = 0.9;
+const TOP_RATE = 60;
+/** A run of a few steps, such as a tree's levels, still takes about this long. */
+const SHORTEST_SECONDS = 4;
+
+/** @template {Frame} F */
+export class Player {
+  /** The step to show; null is the end, however far off that comes to be. */
+  cursor = new Signal(/** @type {number | null} */ (null));
+  frame = new Signal(/** @type {F | null} */ (null));
+  playing = new Signal(false);
+  speed = new Signal(1);
+
+  #run;
+  #busy;
+  #animation = 0;
+
+  /**
+   * @param {{value: Recording<F> | null, watch(watcher: () => void): void}} run
+   * @param {Signal<boolean>} busy whether more frames may come
+   */
+  constructor(run, busy = new Signal(false)) {
+    this.#run = run;
+    this.#busy = busy;
+    run.watch(() => this.#update());
+    this.cursor.watch(() => this.#update());
+  }
+
+  /** Plays on, or from the start if at the end. */
+  play() {
+    this.pause();
+    this.cursor.set(this.cursor.value ?? 0);
+    this.playing.set(true);
+    let owed = 0;
+    /** @type {number | undefined} */
+    let before;
+    /** @param {number} now */
+    const tick = (now) => {
+      this.#animation = requestAnimationFrame(tick);
+      const run = this.#run.value;
+      const atNewest = this.#index() >= (run?.frames.length ?? 0) - 1;
+      if (atNewest && !this.#busy.value) return this.seek(null);
+      if (!run?.frames.length) return;
+      const top =
+        run.phase === "complete" ? clamp(run.frames.length / SHORTEST_SECONDS, 2, TOP_RATE) : TOP_RATE;
+      const rate = Math.min(
+        run.frames.length > 100 ? TOP_RATE : top,
+        FIRST_RATE + RATE_GAINED_PER_FRAME * this.#index(),
+      );
+      owed += (Math.min(now - (before ?? now), 100) / 1000) * rate * this.speed.value;
+      before = now;
+      const count = Math.round(owed);
+      owed -= count;
+      if (count > 0) this.#advance(count);
+      if (this.cursor.value === null) this.pause();
+    };
+    this.#animation = requestAnimationFrame(tick);
+  }
+
+  pause() {
+    cancelAnimationFrame(this.#animation);
+    this.playing.set(false);
+  }
+
+  /** @param {number | null} step */
+  seek(step) {
+    this.pause();
+    const last = this.#run.value?.final?.step ?? Infinity;
+    this.cursor.set(step !== null && step >= last ? null : step);
+  }
+
+  /** @param {number} count frames forward, or back if negative */
+  step(count) {
+    this.pause();
+    this.#advance(count);
+  }
+
+  /** @param {number} count */
+  #advance(count) {
+    const frames = this.#run.value?.frames ?? [];
+    // A last frame can repeat the step before it, as when training diverges; going back must pass both.
+    const here = this.#index();
+    const from = count < 0 ? frames.findIndex((frame) => frame.step === frames[here].step) : here;
+    const next = frames[clamp(from + count, 0, frames.length - 1)];
+    if (next) this.cursor.set(next.status === "running" ? next.step : null);
+  }
+
+  #index() {
+    const cursor = this.cursor.value ?? Infinity;
+    return Math.max(0, this.#run.value?.frames.findLastIndex((frame) => frame.step <= cursor) ?? 0);
+  }
+
+  #update() {
+    const run = this.#run.value;
+    const final = this.cursor.value === null ? run?.final : null;
+    this.frame.set(final ?? run?.frames[this.#index()] ?? run?.final ?? null);
+  }
+}
