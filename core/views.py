@@ -1,11 +1,20 @@
-"""What a fitted model can show of its inside. Panels know these few types, and no model by name."""
+"""What a fitted model can show of its inside. Panels know these few types, and no model by name.
+
+The first few cost nothing, and come with every frame. The rest are made in core/inside/, and only when asked for.
+Their numbers are in the units that the model works in, which are standardized if the data asks for it.
+"""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from core.arrays import Indices, Matrix, Vector
+from numpy.typing import NDArray
+
+from core.arrays import Indices, Matrix, Vector, written_as
 from core.spec import LARGEST_INPUT
 from core.wording import input_name
+
+# In a view that was asked for: an array that the API writes as it does the grid's maps, as lists or as a typed array.
+Bulk = Annotated[NDArray[Any], written_as(list[float] | list[list[float]] | dict[str, str])]
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,28 @@ class Weights:
     kind: Literal["weights"] = "weights"
 
 
-View = Facts | MarkedRows | Levels | Tube | Weights
+@dataclass(frozen=True)
+class Margins:
+    """Losses against the margin: a point's score, signed so that it is positive on the right side."""
+
+    names: list[str]
+    trained: str | None
+    """The loss that training minimised, if it is among them."""
+    means: Vector
+    """Each loss, averaged over all training points."""
+    y: Indices
+    """The class of each of up to 500 training points, as an index into `classes`."""
+    margins: Bulk
+    losses: Bulk
+    """Losses by points."""
+    along: Bulk
+    """The margins at which `curves` are given."""
+    curves: Bulk
+    """One row a loss."""
+    kind: Literal["margins"] = "margins"
+
+
+View = Facts | MarkedRows | Levels | Tube | Weights | Margins
 
 
 @dataclass(frozen=True)

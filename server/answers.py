@@ -189,6 +189,9 @@ class FitFrame(Answer):
     details: AnyDetails | None
     """What is particular to the model; null if the training points hold only one class."""
     views: list[View]
+    """Those that always come, then those that the request named."""
+    offered: list[str]
+    """The kinds of view that a request can name."""
     history: History | None
     """On the last frame of gradient training."""
     checkpoint: Checkpoint | None

@@ -7,6 +7,7 @@ from pydantic import Field, StrictBool
 from core.data import AnyDataset, Moons
 from core.data.points import Row
 from core.gradient.checkpoint import Checkpoint
+from core.inside.offers import Focus
 from core.models import MLP, AnyModel
 from core.spec import Coordinate, Spec, Whole, seed_setting
 from core.studies.decomposition import Loss
@@ -49,6 +50,13 @@ class FitRequest(ModelRequest):
     query: list[Row] | None = Field(None, max_length=100_000, description="Points at which to predict.")
     explain: StrictBool = Field(False, description="Give reasons for the predictions at up to 16 points.")
     frames: Whole = Field(60, ge=1, le=2000, description="The most frames that a stream sends.")
+    steps: list[Annotated[Whole, Field(ge=0, le=10**9)]] | None = Field(
+        None, max_length=2000, description="In place of `frames`: a stream sends these steps, and the last."
+    )
+    views: list[Annotated[str, Field(max_length=40)]] = Field(
+        [], max_length=16, description="Kinds of view to add to each frame's `views`, from among its `offered`."
+    )
+    focus: Focus = Focus()
     until: Whole | None = Field(
         None, ge=0, le=10**9, description="End at this step, with the model that a stream shows there."
     )

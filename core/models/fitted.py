@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from core.arrays import Answers, Floats, Ints
-from core.data.lattice import Where
+from core.data.lattice import Lattice, Where
 from core.data.sample import Data
 from core.data.scaling import Scaling
 from core.gradient.checkpoint import Checkpoint, History
+from core.inside.offers import Focus, Viewpoint
 from core.metrics import Metrics, classification_metrics, regression_metrics
 from core.models.predictor import Ensemble, Predictor
 from core.scores import LARGEST_SCORE, Scores, saturate
@@ -80,6 +81,15 @@ class Fitted:
         if loss and (len(self.present) == self.classes or np.isin(data.y, self.present).all()):
             mean_loss = loss.mean(scores.values[self.present], np.searchsorted(self.present, data.y))
         return classification_metrics(data.y, scores.predicted, scores.ranking, mean_loss)
+
+    def viewpoint(self, train: Data, plot: Lattice, focus: Focus) -> Viewpoint:
+        """What the predictor's offers need, given the data that it was trained on and the cells of a plot."""
+        train, cells = train.usable(), self.scaled(plot)
+        assert isinstance(cells, Lattice)
+        if self.present is not None and len(self.present) < self.classes:
+            train = train.among(self.present)
+        scaled = self.scaling.data(train) if self.scaling else train
+        return Viewpoint(scaled, cells, plot, self.scaling, self.present, focus)
 
     def reason(self, x: Floats) -> Reason | None:
         reason = self.predictor.reason(self.scaling.points(x[None])[0] if self.scaling else x)

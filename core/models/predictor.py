@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Floats
 from core.data.lattice import Where
 from core.gradient.losses import Loss
+from core.inside.offers import Offers
 from core.scores import Scale
 from core.views import Reason, View
 
@@ -29,7 +30,12 @@ class Predictor(ABC):
         return None
 
     def views(self) -> list[View]:
+        """Those that cost nothing."""
         return []
+
+    def offers(self) -> Offers:
+        """The views that it can make if asked."""
+        return {}
 
     def reason(self, x: Floats) -> Reason | None:
         """Why it predicts what it does at one point."""

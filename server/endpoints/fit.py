@@ -21,6 +21,7 @@ from server.catalog import MODELS, variants
 from server.endpoints.endpoint import Body, Endpoint
 from server.limits import check_work
 from server.requests import FitRequest
+from server.showing import Showing
 
 MOST_EXPLAINED = 16
 SATURATED = f"Some predictions are beyond ±{LARGEST_SCORE:.0e}, and are given as that."
@@ -28,9 +29,11 @@ SATURATED = f"Some predictions are beyond ±{LARGEST_SCORE:.0e}, and are given a
 
 def frames(request: FitRequest, streaming: bool) -> Iterator[FitFrame]:
     splits = request.data.splits()
-    reporter = Reporter(request, splits)
     timeline = _timeline(request, splits)
     stops = spread(timeline, request.frames if streaming else 1)
+    if streaming and request.steps is not None:
+        stops = [*sorted({step for step in request.steps if timeline[0] <= step < timeline[-1]}), timeline[-1]]
+    reporter = Reporter(request, splits, len(stops))
     reporter.check_work(len(stops))
     for fitted in request.model.steps(splits.train, request.seed, stops, request.checkpoint):
         cut_short = fitted.status == "running" and request.until is not None and fitted.step.number >= stops[-1]
@@ -59,9 +62,10 @@ def query_points(rows: list[list[float]] | None, splits: Splits) -> Floats:
 class Reporter:
     """Turns each step of one run into a frame. All the points to be scored go to the model together."""
 
-    def __init__(self, request: FitRequest, splits: Splits) -> None:
+    def __init__(self, request: FitRequest, splits: Splits, frames: int) -> None:
         self.request, self.splits = request, splits
         self.canvas = Canvas.of(request.grid, request.data, splits)
+        self.showing = Showing(request, splits, self.canvas, frames) if request.views else None
         self.query = query_points(request.query, splits)
         if request.explain and len(self.query) > MOST_EXPLAINED:
             raise Refusal(f"Reasons are given for up to {MOST_EXPLAINED} points at a time.", "explain")
@@ -95,6 +99,8 @@ class Reporter:
         step, predictor, last = fitted.step, fitted.predictor, status != "running"
         everywhere = self.on_points.scores(fitted)
         scores = {name: Scores(everywhere.values[:, at].copy(), everywhere.scale) for name, at in self.places.items()}
+        offers = predictor.offers()
+        asked_for = self.showing.views(fitted, offers, last) if self.showing else []
         metrics, views, shown = self._metrics(fitted, scores), predictor.views(), [everywhere]
         grid = None
         if self.canvas and self.on_cells:
@@ -114,7 +120,8 @@ class Reporter:
             grid=grid,
             query=None if self.request.query is None else self._answers(fitted, scores["query"]),
             details=predictor.details(),
-            views=views,
+            views=[*views, *asked_for],
+            offered=list(offers),
             history=step.history if last else None,
             checkpoint=step.checkpoint() if last and step.checkpoint else None,
         )

@@ -1,0 +1,42 @@
+"""Losses as functions of the margin: a point's score, signed so that it is positive on the right side."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.gradient.losses import KINDS, pointwise
+from core.inside.offers import Viewpoint
+from core.views import Margins
+
+SMOOTH = ("hinge", "logistic", "squared")
+REACH = 3.0  # The curves cover at least this much on each side of zero.
+FARTHEST = 1e6
+
+
+def margins(scores: Floats, descended: int | None, viewpoint: Viewpoint) -> Margins:
+    """`scores` are those of two classes at the training points, and `descended` is the loss that was trained on."""
+    train, drawn = viewpoint.train, viewpoint.drawn
+    lead = scores[1] - scores[0]
+    margin = np.where(train.y == 1, lead, -lead)
+    losses = _losses(margin, wrong=(lead > 0) != train.y)
+    low, high = np.clip([min(margin.min(), -REACH), max(margin.max(), REACH)], -FARTHEST, FARTHEST)
+    near = np.linspace(-REACH, REACH, 61).round(1)
+    # The zero-one loss jumps at zero, so the curves have a point on each side of it.
+    along = np.unique([*near, -1e-9, *-np.geomspace(REACH, -low, 12), *np.geomspace(REACH, high, 12)])
+    return Margins(
+        names=["zero_one", *SMOOTH],
+        trained=next((name for name in SMOOTH if KINDS[name] == descended), None),
+        means=np.average(losses, axis=1, weights=train.weights),
+        y=viewpoint.drawn_answers,
+        margins=margin[drawn],
+        losses=losses[:, drawn],
+        along=along,
+        curves=_losses(along, wrong=along < 0),
+    )
+
+
+def _losses(margin: Floats, wrong: np.ndarray) -> Floats:
+    losses = np.empty((1 + len(SMOOTH), len(margin)))
+    losses[0] = wrong
+    for row, name in zip(losses[1:], SMOOTH, strict=True):
+        pointwise(KINDS[name], margin, np.ones(len(margin)), row, np.empty(len(margin)))
+    return losses

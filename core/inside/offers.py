@@ -1,0 +1,65 @@
+"""How a predictor offers a view without making it, and what it is told if the view is then wanted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from core.arrays import Answers, Ints
+from core.data.lattice import Lattice
+from core.data.sample import Data
+from core.data.scaling import Scaling
+from core.spec import Spec, Whole
+from core.views import View
+
+MOST_DRAWN = 500  # points in a view
+
+
+class Focus(Spec):
+    """The part of the model that a view is to show."""
+
+    row: Whole | None = Field(
+        None, ge=0, description="`backprop`: a value of the training split's `rows`. By default, the first."
+    )
+    layer: Whole | None = Field(
+        None, ge=0, description="`neuron`, `warp`: 0 is the inputs, 1 the first hidden layer. By default, the last."
+    )
+    unit: Whole = Field(0, ge=0, description="`neuron`: its place in the layer, from 0.")
+    height: Literal["product", "radius", "kernel"] | None = Field(
+        None,
+        description="`lift`: x₁x₂, x₁² + x₂², or the model's own kernel sum. By default, the better of the first two.",
+    )
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    train: Data  # in the predictor's units and classes
+    cells: Lattice  # the plot, in the predictor's units
+    plot: Lattice  # the same cells, in the user's
+    scaling: Scaling | None  # from the user's units to the predictor's
+    present: Ints | None  # each of the predictor's classes, as an index into the task's
+    focus: Focus
+
+    @property
+    def drawn(self) -> Ints:
+        """The places in `train` of the points to draw: all, or as many as can be told apart, evenly spread."""
+        count = min(len(self.train), MOST_DRAWN)
+        return np.arange(count) * len(self.train) // count
+
+    @property
+    def drawn_answers(self) -> Answers:
+        """Their values, or their classes as the task counts them."""
+        y = self.train.y[self.drawn]
+        return y if self.present is None else self.present[y]
+
+
+class Offer(NamedTuple):
+    make: Callable[[Viewpoint], View]
+    maps: int = 0  # how many numbers it works out at each cell of the plot
+    seconds: float = 0  # a forecast of all its other work
+    steady: bool = False  # it is the same at every step, so only the last one needs it
+
+
+Offers = dict[str, Offer]  # by the kind of the view, the most telling first

@@ -1,0 +1,72 @@
+"""The views that a request names: whether they can be made, making them, and writing their arrays."""
+
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from core.data.dataset import Splits
+from core.inside.offers import Offer, Offers
+from core.models.fitted import Fitted
+from core.pausing import pause
+from core.spec import Refusal
+from core.views import Bulk, View
+from server.canvas import Canvas
+from server.encoding import Encoding, encoded
+from server.limits import check_work
+from server.requests import FitRequest, GridRequest
+
+MOST_MAPPED = 4_000_000  # numbers in the maps of one frame's views
+
+
+class Showing:
+    """The named views through one run of so many frames."""
+
+    def __init__(self, request: FitRequest, splits: Splits, canvas: Canvas | None, frames: int) -> None:
+        self.request, self.splits, self.frames = request, splits, frames
+        self.canvas = canvas or Canvas(GridRequest(size=2), request.data, splits)
+        self.checked = False
+
+    def views(self, fitted: Fitted, offers: Offers, last: bool) -> list[View]:
+        wanted = {kind: offers.get(kind) for kind in self.request.views}
+        if not self.checked:
+            self._check([self._admitted(kind, offers) for kind in wanted])
+            self.checked = True
+        viewpoint = fitted.viewpoint(self.splits.train, self.canvas.lattice, self.request.focus)
+        views = []
+        for offer in wanted.values():
+            if offer and (last or not offer.steady):
+                pause()
+                views.append(_packed(offer.make(viewpoint), self.canvas.request.encoding))
+        return views
+
+    def _admitted(self, kind: str, offers: Offers) -> Offer:
+        place = self.request.views.index(kind)
+        if kind not in offers:
+            on_offer = f"It offers {', '.join(offers)}." if offers else "It offers none."
+            raise Refusal(f"On this data, the model has no such view. {on_offer}", "views", place)
+        if offers[kind].maps and not self.request.grid:
+            raise Refusal(f"The {kind} view is drawn on the request's grid, so that cannot be null.", "grid")
+        return offers[kind]
+
+    def _check(self, offers: list[Offer]) -> None:
+        maps, cells = sum(offer.maps for offer in offers), len(self.canvas.lattice)
+        if maps * cells > MOST_MAPPED:
+            fitting = int((MOST_MAPPED / maps) ** (1 / len(self.canvas.lattice.shape)))
+            message = f"These views need {maps:,} maps. A grid of up to {fitting} cells a side would fit."
+            raise Refusal(message, "grid", "size", kind="too_much_work")
+        seconds = sum(
+            (offer.seconds + 5e-8 * offer.maps * cells) * (1 if offer.steady else self.frames) for offer in offers
+        )
+        check_work(seconds, 0, "Ask for fewer views or frames, or use a smaller model.", "views")
+
+
+def _packed(value: Any, encoding: Encoding) -> Any:
+    """A view, or a part of one, with each `Bulk` field written as the grid's maps are."""
+    if isinstance(value, list):
+        return [_packed(item, encoding) for item in value]
+    if not is_dataclass(value) or isinstance(value, type):
+        return value
+    parts = {
+        field.name: (encoded if field.type is Bulk else _packed)(getattr(value, field.name), encoding)
+        for field in fields(value)
+    }
+    return replace(value, **parts)
