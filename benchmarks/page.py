@@ -1,7 +1,7 @@
 """How quickly the page answers, in Chromium.
 
 Latency runs from a real key press on the noise slider, which needs new data and a new fit, until the browser has
-rendered the frame that holds the new plot. Each press comes once the page is at rest. The frame rate is that of
+rendered the frame that holds the new plot. Each press comes once the last run is in. The frame rate is that of
 animation frames while the default network's run plays.
 """
 
@@ -13,7 +13,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.serving import Server
 
-PRESSES = 20
+PRESSES = 8
 
 # A message posted from an animation frame is delivered after that frame has been rendered.
 WATCH_PAINTS = """() => {
@@ -47,7 +47,8 @@ PLAY = """() => new Promise((resolve) => {
 
 def settle(page: Page) -> None:
     page.locator('.workspace[data-phase="complete"]').wait_for()
-    page.locator('.study[data-state="done"]').wait_for(timeout=120_000)
+    # The open panel's study is left running, as it would be when a user moves on.
+    page.wait_for_timeout(100)
 
 
 def percentile_95(values: list[float]) -> float:
@@ -80,10 +81,10 @@ def print_playback(page: Page) -> None:
 def print_latencies(page: Page) -> None:
     print("| change to paint | median, ms | 95th percentile, ms |")
     print("|---|--:|--:|")
-    for model in page.get_by_role("radiogroup", name="Model").get_by_role("radio").all():
-        model.check()
+    picker = page.locator('[data-part="model"] > select')
+    for name in picker.locator("option").all_text_contents():
+        picker.select_option(label=name)
         times = latencies(page)
-        name = model.get_attribute("aria-label")
         print(f"| {name} | {statistics.median(times):.0f} | {percentile_95(times):.0f} |")
 
 

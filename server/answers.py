@@ -108,6 +108,12 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class ModelEntry(Entry):
+    family: str
+    """A heading to list it under."""
+
+
+@dataclass(frozen=True)
 class DatasetEntry(Entry):
     inputs: int | None
     """The number of inputs; null for the user's own points."""
@@ -116,7 +122,7 @@ class DatasetEntry(Entry):
 @dataclass(frozen=True)
 class Catalog(Answer):
     datasets: list[DatasetEntry]
-    models: list[Entry]
+    models: list[ModelEntry]
     labs: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The JSON Schema of the request of each endpoint that has a tab of its own, by its path under /api/."""
 

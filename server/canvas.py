@@ -25,6 +25,11 @@ def default_area(dataset: Dataset, splits: Splits, columns: tuple[int, int] = (0
     return Area(edges[0], None) if len(edges) == 1 else Area(edges[columns[0]], edges[columns[1]])
 
 
+def _either_side(vertices: Floats) -> tuple[Floats, Floats]:
+    """The two neighbouring cells between which each vertex of a contour lies."""
+    return np.floor(vertices + 1e-6), np.ceil(vertices - 1e-6)
+
+
 class Canvas:
     def __init__(self, request: GridRequest, dataset: Dataset, splits: Splits) -> None:
         inputs, columns = splits.train.x.shape[1], request.columns
@@ -81,16 +86,31 @@ class Canvas:
         )
 
     def boundary(self, scores: Scores, predict: Predict | None = None) -> Lines:
-        """Outlines the region of each class on the grid but one: that one's edge is made of the others'."""
+        """Each stretch once: where two classes meet, it is taken from the outline of the later one."""
         winners, values = scores.predicted, scores.values
+        present = np.bincount(winners).nonzero()[0]
         outlines = []
-        for k in np.bincount(winners).nonzero()[0][1:]:
+        for k in present[1:]:
+            inside = winners == k
             if predict:
-                outlines += self._pinned(self._contours(1.0 * (winners == k), 0.5), winners == k, k, predict)
+                lines = self._contours(1.0 * inside, 0.5)
             else:
                 lead = values[k] - np.delete(values, k, axis=0).max(axis=0)
-                outlines += self._contours(np.where(winners == k, np.maximum(lead, 1e-300), lead), 0)
+                lines = self._contours(np.where(inside, np.maximum(lead, 1e-300), lead), 0)
+            if k != present[-1]:
+                lines = [part for line in lines for part in self._clear_of(winners > k, line)]
+            outlines += self._pinned(lines, inside, k, predict) if predict and lines else lines
         return self._lines(outlines)
+
+    def _clear_of(self, marked: Answers, line: Floats) -> list[Floats]:
+        """The parts of a line that pass no marked cell, each one vertex longer, so that they reach a junction."""
+        low, high = _either_side(line)
+        clear = ~(self._at(marked, low) | self._at(marked, high))
+        ends = np.diff(clear, prepend=False, append=False).nonzero()[0].reshape(-1, 2)
+        return [line[max(start - 1, 0) : end + 1] for start, end in ends]
+
+    def _at(self, field: Answers, cells: Floats) -> Answers:
+        return field.reshape(self.lattice.shape)[cells[:, 1].astype(int), cells[:, 0].astype(int)]
 
     def _contours(self, field: Floats, level: float) -> list[Floats]:
         """Polylines of (column, row), counted in cells."""
@@ -99,9 +119,8 @@ class Canvas:
 
     def _pinned(self, lines: list[Floats], inside: Answers, k: int, predict: Predict) -> list[Floats]:
         """Each vertex lies midway between a cell of class k and one of another. Moves it to the real change."""
-        corners = np.concatenate(lines)
-        low, high = np.floor(corners + 1e-6), np.ceil(corners - 1e-6)
-        low_inside = inside.reshape(self.lattice.shape)[low[:, 1].astype(int), low[:, 0].astype(int)]
+        low, high = _either_side(np.concatenate(lines))
+        low_inside = self._at(inside, low)
         for _ in range(HALVINGS):
             middle = (low + high) / 2
             like_low = ((predict(self.lattice.at(*self._placed(middle))) == k) == low_inside)[:, None]

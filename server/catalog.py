@@ -8,7 +8,7 @@ from core.data import AnyDataset
 from core.data.dataset import Dataset
 from core.models import AnyModel
 from core.models.contract import Model
-from server.answers import Catalog, DatasetEntry, Entry
+from server.answers import Catalog, DatasetEntry, ModelEntry
 
 DATASETS: tuple[type[Dataset], ...] = get_args(get_args(AnyDataset)[0])
 MODELS: tuple[type[Model], ...] = get_args(get_args(AnyModel)[0])
@@ -17,7 +17,7 @@ MODELS: tuple[type[Model], ...] = get_args(get_args(AnyModel)[0])
 @cache
 def catalog() -> Catalog:
     datasets = [DatasetEntry(**_described(dataset), inputs=dataset.inputs) for dataset in DATASETS]
-    return Catalog(datasets, [Entry(**_described(model)) for model in MODELS])
+    return Catalog(datasets, [ModelEntry(**_described(model), family=model.family) for model in MODELS])
 
 
 def kind_of(spec: type[Dataset | Model]) -> str:

@@ -49,6 +49,7 @@ class Run:
 
 class Model(Spec):
     tasks: ClassVar[tuple[Task, ...]] = ("classification", "regression")
+    family: ClassVar[str] = "Single models"  # the heading under which a list of models shows it
     step_name: ClassVar[str] = "step"
 
     @abstractmethod

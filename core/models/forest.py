@@ -27,6 +27,7 @@ from core.views import Facts, View
 class Forest(TreeModel, title="Random forest"):
     """The mean of many trees, each grown on a resample of the points."""
 
+    family = "Ensembles"
     step_name = "tree"
 
     kind: Literal["forest"] = "forest"

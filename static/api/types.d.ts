@@ -47,6 +47,7 @@ declare namespace Api {
     tasks: Task[];
     schema: Schema;
     inputs?: number | null;
+    family?: string;
   }
   interface Catalog {
     datasets: Entry[];

@@ -1,4 +1,5 @@
 import { el, newId } from "./dom.js";
+import { effect } from "./signal.js";
 
 /**
  * One choice among a few, as radio buttons, which the browser makes work from the keyboard.
@@ -23,4 +24,25 @@ export function choices(label, look, options, onChoose) {
       for (const input of inputs) input.checked = input.value === value;
     },
   };
+}
+
+/**
+ * One choice among many, as a menu that is tied to a signal.
+ * @template {string} T
+ * @param {string} label
+ * @param {import("./signal.js").Signal<T>} signal
+ * @param {readonly T[]} values
+ * @param {(value: T) => string} nameOf
+ */
+export function menu(label, signal, values, nameOf) {
+  const onchange = () => signal.set(values[select.selectedIndex]);
+  const select = el(
+    "select",
+    { "aria-label": label, onchange },
+    ...values.map((value) => el("option", { value }, nameOf(value))),
+  );
+  effect([signal], () => {
+    select.value = signal.value;
+  });
+  return select;
 }

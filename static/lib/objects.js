@@ -27,7 +27,7 @@ export const valueAt = (root, path) => path.reduce((node, key) => node?.[key], r
  * @param {unknown} value
  * @returns {T}
  */
-export const withValue = (root, [key, ...rest], value) => ({
-  ...root,
-  [key]: rest.length ? withValue(root[key], rest, value) : value,
-});
+export function withValue(root, [key, ...rest], value) {
+  const member = rest.length ? withValue(root[key], rest, value) : value;
+  return Object.assign(Array.isArray(root) ? [] : {}, root, { [key]: member });
+}

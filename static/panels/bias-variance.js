@@ -1,6 +1,7 @@
 /** The same learner on many fresh draws: how far its average is from the truth, and how much its fits scatter. */
 import { online } from "../api/connection.js";
-import { choices } from "../lib/choices.js";
+import { Study } from "../api/study.js";
+import { choices, menu } from "../lib/choices.js";
 import { el } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { along } from "../lib/numbers.js";
@@ -12,9 +13,8 @@ import { Surface } from "../plot/surface.js";
 import { gridRequest } from "../supervised/trainer.js";
 import { dartboard } from "./bias-variance/dartboard.js";
 import { studyScene } from "./bias-variance/scenes.js";
-import { studyStatus } from "./bias-variance/status.js";
-import { Study } from "./bias-variance/study.js";
 import { TERMS, termBars, termName } from "./bias-variance/terms.js";
+import { studyStatus } from "./status.js";
 
 /** @import { Experiment } from "../supervised/experiment.js" */
 /** @import { Sample } from "../supervised/sample.js" */
@@ -23,26 +23,6 @@ const PICTURES = /** @type {const} */ (["fits", ...TERMS]);
 const REPLICATES = ["20", "50", "200", "1000"];
 const LOSS_NAMES = { zero_one: "0-1 loss", brier: "Brier loss", squared: "Squared loss" };
 const MAP_CELLS = 80;
-
-/**
- * @template {string} T
- * @param {string} label
- * @param {Signal<T>} signal
- * @param {T[]} values
- * @param {(value: T) => string} nameOf
- */
-function menu(label, signal, values, nameOf) {
-  const onchange = () => signal.set(values[select.selectedIndex]);
-  const select = el(
-    "select",
-    { "aria-label": label, onchange },
-    ...values.map((value) => el("option", { value }, nameOf(value))),
-  );
-  effect([signal], () => {
-    select.value = signal.value;
-  });
-  return select;
-}
 
 /**
  * The point that the darts are thrown at: the one last clicked, or one near the middle.
@@ -61,7 +41,8 @@ const targetOf = ({ picked }, { home, inputs }) =>
  * @param {Signal<string>} replicates
  */
 function studies(experiment, shown, loss, replicates) {
-  const [whole, darts] = [new Study(), new Study()];
+  /** @type {Study<Api.Study>[]} */
+  const [whole, darts] = [new Study("bias-variance"), new Study("bias-variance")];
   const request = () => ({ ...experiment.request(), loss: loss.value, replicates: Number(replicates.value) });
   /** The sample over whose area the whole study's maps lie. */
   const mapped = new Signal(/** @type {Sample | null} */ (null));
@@ -90,7 +71,7 @@ function studies(experiment, shown, loss, replicates) {
 /** @type {import("./index.js").Panel} */
 export const biasVariance = {
   id: "bias-variance",
-  title: "Bias and variance",
+  title: "Bias/variance",
 
   create(experiment, shown) {
     /** @type {Api.Loss[]} */
@@ -153,7 +134,13 @@ export const biasVariance = {
       results.classList.toggle("stale", !fresh);
       picker.show(picture.value);
       enlarge.ariaPressed = String(place.value === "plot");
-      status.show(fresh ? frame : null, Number(replicates.value));
+      const current = fresh ? frame : null;
+      status.show(
+        current,
+        current?.replicates ?? 0,
+        Number(replicates.value),
+        "fully trained, each on a fresh draw",
+      );
       if (!frame || !sample || !shown.value) return experiment.featured.set(null);
 
       const target = targetOf(experiment, sample);

@@ -14,6 +14,7 @@ import { notify } from "./notices.js";
  *
  * @typedef {object} Workspace
  * @property {HTMLElement} element
+ * @property {HTMLElement} [tool] a button for the masthead, there while the workspace is shown
  * @property {() => object} save everything that a link must restore
  * @property {(saved: Api.Settings) => void} restore throws BadLink, having changed nothing, if it cannot
  *
@@ -63,7 +64,11 @@ export function startRouter(tabs, catalog) {
     const shown = workspaceOf(tab);
     picker.show(tab.id);
     if (!shown.element.isConnected) fill(byId("main"), shown.element);
-    for (const workspace of created.values()) workspace.visible.set(workspace === shown);
+    if (shown.tool) byId("tools").prepend(shown.tool);
+    for (const workspace of created.values()) {
+      if (workspace !== shown) workspace.tool?.remove();
+      workspace.visible.set(workspace === shown);
+    }
     writeLink();
   }
 

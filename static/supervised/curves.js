@@ -20,6 +20,9 @@ import { scoreboard } from "./scoreboard.js";
 const MARGINS = { l: 3, r: 0.9, t: 0.4, b: 1.3 };
 /** Values that span more than this factor get a logarithmic axis. */
 const WIDE = 25;
+/** An untrained model's error may run off the top: the axis is fitted to what follows this share of the run. */
+const OPENING = 0.04;
+const HEADROOM = 1.7;
 
 /**
  * @param {Api.Fit[]} frames
@@ -36,12 +39,14 @@ function seriesOf(frames, quantity) {
 
 /**
  * @param {(number | null)[]} all
+ * @param {(number | null)[]} later those after the opening steps
  * @param {boolean} shares whether they are shares of the points
  */
-function valueAxis(all, shares) {
+function valueAxis(all, later, shares) {
   const values = all.filter((value) => value !== null);
   const [least, most] = extent(values.filter((value) => value > 0));
-  if (!shares && most > WIDE * least) {
+  const ceiling = Math.min(most, HEADROOM * Math.max(0, ...later.map(Number)) || most);
+  if (!shares && ceiling > WIDE * least) {
     const range = [Math.log10(Math.max(least, most * 1e-12)) - 0.1, Math.log10(most) + 0.1];
     return {
       type: "log",
@@ -51,7 +56,7 @@ function valueAxis(all, shares) {
       minexponent: 4,
     };
   }
-  const top = most > 0 ? 1.06 * most : 1;
+  const top = most > 0 ? 1.06 * ceiling : 1;
   return { type: "linear", range: [-0.02 * top, top], nticks: 5, tickformat: shares ? "~%" : "~g" };
 }
 
@@ -61,7 +66,7 @@ function valueAxis(all, shares) {
  * @param {Quantity} quantity
  */
 function figure(run, ghost, quantity) {
-  const { log, range } = timeAxis(run);
+  const { log, range, shareAt } = timeAxis(run);
   const series = seriesOf(run.frames, quantity);
   const faded = seriesOf(ghost, quantity).filter(({ stroke }) => !stroke.dash);
   const shares = quantity === "error" && Boolean(run.sample.classes);
@@ -80,6 +85,7 @@ function figure(run, ghost, quantity) {
     },
     y: valueAxis(
       series.flatMap(({ y }) => y),
+      series.flatMap(({ x, y }) => y.filter((_, i) => shareAt(x[i]) >= OPENING)),
       shares,
     ),
     shapes: rateChanges(run.spec).map(({ epoch }) => ({

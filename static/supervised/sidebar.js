@@ -8,6 +8,7 @@ import { helpStrip } from "../settings/help.js";
 import { completed, fieldOf } from "../settings/schema.js";
 import { SEED } from "./experiment.js";
 import { edit, RATE, rateNote, shownSpec } from "./midway.js";
+import { modelPicker } from "./model-picker.js";
 import { thumbnail } from "./thumbnail.js";
 
 /** @import { Experiment, Part } from "./experiment.js" */
@@ -28,6 +29,21 @@ function startingSettings(experiment, part, kind, remembered) {
 }
 
 /**
+ * @param {string} label
+ * @param {Api.Entry[]} entries
+ * @param {(kind: string) => void} onChoose
+ */
+function datasetPicker(label, entries, onChoose) {
+  const options = entries.map((entry) => ({
+    value: entry.kind,
+    title: entry.title,
+    help: entry.description,
+    content: thumbnail(entry),
+  }));
+  return choices(label, "thumbnails", options, onChoose);
+}
+
+/**
  * @param {Experiment} experiment
  * @param {Part} part
  * @param {string} title
@@ -36,13 +52,7 @@ function section(experiment, part, title) {
   const { spec, trainer, task } = experiment;
   /** @type {Map<string, Api.Settings>} */
   const remembered = new Map();
-  const options = experiment.entries[part].map((entry) => ({
-    value: entry.kind,
-    title: entry.title,
-    help: entry.description,
-    content: part === "data" ? thumbnail(entry) : undefined,
-  }));
-  const picker = choices(title, part === "data" ? "thumbnails" : "pills", options, (kind) => {
+  const picker = (part === "data" ? datasetPicker : modelPicker)(title, experiment.entries[part], (kind) => {
     remembered.set(spec.value[part].kind, spec.value[part]);
     experiment.change({ ...spec.value, [part]: startingSettings(experiment, part, kind, remembered) });
   });

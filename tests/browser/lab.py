@@ -44,7 +44,10 @@ class Lab:
         self.page.get_by_role("radio", name=name, exact=True).check()
 
     def pick(self, part: str, kind: str) -> None:
-        self.page.locator(f'[data-part="{part}"] > .choices input[value="{kind}"]').check()
+        if part == "model":
+            self.page.locator('[data-part="model"] > select').select_option(kind)
+        else:
+            self.page.locator(f'[data-part="{part}"] > .choices input[value="{kind}"]').check()
 
     def press(self, name: str) -> None:
         self.page.get_by_role("button", name=name, exact=True).click()

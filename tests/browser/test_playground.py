@@ -30,7 +30,7 @@ def test_every_model_and_dataset_in_the_catalog_runs(lab: Lab, tab, task):
     models = [("model", entry) for entry in catalog["models"] if entry["kind"] != "tree"]
     datasets = [("data", entry) for entry in catalog["datasets"] if entry["inputs"]]
     for part, entry in [*reversed(datasets), *models]:
-        if task not in entry["tasks"] or lab.page.locator(f'input[value="{entry["kind"]}"]').is_checked():
+        if task not in entry["tasks"] or lab.page.locator(f'[value="{entry["kind"]}"]:checked').count():
             continue
         before = lab.picture()
         lab.pick(part, entry["kind"])

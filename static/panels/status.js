@@ -1,9 +1,9 @@
-import { el, setText } from "../../lib/dom.js";
-import { sentence } from "../../lib/format.js";
+import { el, setText } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
 
 /**
  * How far a study is, in words and as a bar, with a button to stop it or to run it again.
- * @param {import("./study.js").Study} study
+ * @param {import("../api/study.js").Study<Api.Setting>} study
  * @param {() => void} again
  */
 export function studyStatus(study, again) {
@@ -15,24 +15,26 @@ export function studyStatus(study, again) {
     element: el("div", { class: "study-status" }, text, bar, button),
     notes,
     /**
-     * @param {Api.Study | null} frame null if the last one is of other settings
+     * @param {Api.Frame | null} frame null if the last one is of other settings
+     * @param {number} done
      * @param {number} wanted
+     * @param {string} summary what to say once it has ended
      */
-    show(frame, wanted) {
+    show(frame, done, wanted, summary) {
       const state = study.state.value;
-      const count = `${frame?.replicates ?? 0} of ${wanted}`;
+      const count = `${done} of ${wanted}`;
       const working = state === "starting" || state === "running";
       const waiting = frame && frame.status !== "running" ? "" : "Waiting for the fit";
       const words = {
         idle: waiting,
         starting: count,
         running: count,
-        stopped: `Stopped at ${count}`,
+        stopped: study.problems.length ? "Not run" : `Stopped at ${count}`,
         done: "",
       };
-      setText(text, words[state] || "fully trained, each on a fresh draw");
+      setText(text, words[state] || summary);
       bar.hidden = !working;
-      bar.value = (frame?.replicates ?? 0) / wanted;
+      bar.value = done / wanted;
       button.hidden = !working && state !== "stopped";
       setText(button, working ? "Stop" : "Run again");
       setText(

@@ -1,12 +1,15 @@
-import { stream } from "../../api/client.js";
-import { problemsOf } from "../../api/connection.js";
-import { same } from "../../lib/objects.js";
-import { Signal } from "../../lib/signal.js";
-import { Latest } from "../../lib/timing.js";
+import { same } from "../lib/objects.js";
+import { Signal } from "../lib/signal.js";
+import { Latest } from "../lib/timing.js";
+import { stream } from "./client.js";
+import { problemsOf } from "./connection.js";
 
-/** One streamed bias/variance request at a time. The last frame stays until a newer one replaces it. */
+/**
+ * One streamed request at a time. The last frame stays until a newer one replaces it.
+ * @template {Api.Frame} Frame
+ */
 export class Study {
-  frame = new Signal(/** @type {Api.Study | null} */ (null));
+  frame = new Signal(/** @type {Frame | null} */ (null));
   state = new Signal(/** @type {"idle" | "starting" | "running" | "done" | "stopped"} */ ("idle"));
   /** @type {Api.Problem[]} */
   problems = [];
@@ -16,6 +19,11 @@ export class Study {
   #request = null;
   /** What `frame` answers. @type {object | null} */
   #answered = null;
+
+  /** @param {string} path its endpoint */
+  constructor(path) {
+    this.path = path;
+  }
 
   /** @param {object} request */
   answers(request) {
@@ -27,7 +35,7 @@ export class Study {
    * @param {object} request what decides the result
    * @param {object} extras what else to send
    */
-  async start(request, extras) {
+  async start(request, extras = {}) {
     if (same(request, this.#request)) return;
     const signal = this.#latest.start();
     this.#request = request;
@@ -35,7 +43,7 @@ export class Study {
     if (this.answers(request) && this.frame.value?.status !== "running") return this.state.set("done");
     this.state.set("starting");
     try {
-      for await (const batch of stream("bias-variance", { ...request, ...extras }, signal)) {
+      for await (const batch of stream(this.path, { ...request, ...extras }, signal)) {
         this.#answered = request;
         this.frame.set(batch.at(-1));
         this.state.set("running");
