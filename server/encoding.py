@@ -26,14 +26,15 @@ def _plain(value: object) -> object:
     raise TypeError(type(value))
 
 
-def encoded(values: Floats | Ints, encoding: Encoding) -> Array:
-    """Whole numbers must be below 256. Others take four bytes each, unless that would blur their differences."""
+def encoded(values: Floats | Ints, encoding: Encoding, exact: bool = False) -> Array:
+    """Whole numbers must be below 256. Others take four bytes each, unless they must be `exact` or that would
+    blur their differences."""
     if encoding == "list":
         return np.ascontiguousarray(values)
     dtype: Literal["u1", "f4", "f8"] = "u1"
     if values.dtype.kind == "f":
         low, high = (values.min(), values.max()) if values.size else (0, 1)
         size = max(-low, high)
-        dtype = "f4" if 1e-20 < size < 1e20 and high - low > 0.01 * size else "f8"
+        dtype = "f4" if not exact and 1e-20 < size < 1e20 and high - low > 0.01 * size else "f8"
     packed = base64.b64encode(values.astype("<" + dtype).tobytes()).decode()
     return TypedArray(dtype, packed, ",".join(map(str, values.shape)))
