@@ -41,6 +41,10 @@ export class Experiment {
   window = new Signal(/** @type {Window | null} */ (null));
   /** The point that the user last clicked. */
   picked = new Signal(/** @type {number[] | null} */ (null));
+  /** The point of the plot that the pointer, or the keyboard's probe, is on. */
+  pointed = new Signal(/** @type {number[] | null} */ (null));
+  /** What a panel draws on the main plot, between the model and the points. If it `covers`, so does its legend. */
+  overlay = new Signal(/** @type {(Scene & {covers?: boolean}) | null} */ (null));
   /** What a panel shows on the main plot, in place of the model. */
   featured = new Signal(/** @type {Scene | null} */ (null));
   /** The choices made in panels, by name. They are part of the link. */
@@ -164,9 +168,21 @@ export class Experiment {
    * @param {readonly T[]} allowed
    */
   option(name, allowed, fallback = allowed[0]) {
+    return this.freeOption(name, fallback, (value) => allowed.includes(value));
+  }
+
+  /**
+   * Like `option`, for a choice that is not one of a few words.
+   * @template T
+   * @param {string} name
+   * @param {T} fallback
+   * @param {(value: Api.Setting) => boolean} allows
+   * @returns {Signal<T>}
+   */
+  freeOption(name, fallback, allows) {
     const { options } = this;
     this.#optionDefaults[name] = fallback;
-    const read = () => allowed.find((value) => value === options.value[name]) ?? fallback;
+    const read = () => (allows(options.value[name]) ? options.value[name] : fallback);
     const signal = new Signal(read());
     options.watch(() => signal.set(read()));
     signal.watch(

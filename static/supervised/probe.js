@@ -4,7 +4,7 @@ import { problemsOf } from "../api/connection.js";
 import { el, fill } from "../lib/dom.js";
 import { className, measured, percent } from "../lib/format.js";
 import { shareOf } from "../lib/numbers.js";
-import { effect, Signal } from "../lib/signal.js";
+import { effect } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
 import { classKey, keyElement } from "../plot/legend.js";
 import { curve, pin, rings } from "../plot/marks.js";
@@ -80,8 +80,7 @@ function reasonMarks(sample, at, reason) {
  * @param {Experiment} experiment
  * @param {Surface} surface
  */
-export function probe({ run, frame, featured, player }, surface) {
-  const pointed = new Signal(/** @type {number[] | null} */ (null));
+export function probe({ run, frame, featured, pointed, player }, surface) {
   const tooltip = el("div", { class: "tooltip", role: "status", hidden: true });
   const latest = new Latest();
 

@@ -1,7 +1,7 @@
 /** The main plot. Plotly draws its axes; the marks go on canvases, which can change 60 times a second. */
 import { el } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
-import { effect } from "../lib/signal.js";
+import { effect, Signal } from "../lib/signal.js";
 import { Chart, insideStyle } from "../plot/chart.js";
 import { listenForGestures, zoomed } from "../plot/gestures.js";
 import { legend } from "../plot/legend.js";
@@ -11,6 +11,7 @@ import { sceneOf } from "../views/index.js";
 import { probe } from "./probe.js";
 import { together } from "./sample.js";
 
+/** @import { Key } from "../plot/legend.js" */
 /** @import { Window } from "../plot/surface.js" */
 /** @import { Experiment } from "./experiment.js" */
 /** @import { Sample } from "./sample.js" */
@@ -47,9 +48,10 @@ function axesFigure({ x, y }, inputs) {
 
 /** @param {Experiment} experiment */
 export function stage(experiment) {
-  const { run, frame, window, featured } = experiment;
+  const { run, frame, window, featured, overlay } = experiment;
   const surface = new Surface(`The data and the model's predictions. ${KEYS_HELP}`, [
     "model",
+    "overlay",
     "points",
     "probe",
   ]);
@@ -87,6 +89,12 @@ export function stage(experiment) {
     tooltip,
   );
 
+  const ownKeys = new Signal(/** @type {Key[]} */ ([]));
+  effect([overlay], () => surface.draw({ overlay: overlay.value?.marks ?? [] }));
+  effect([ownKeys, overlay], () =>
+    modelKeys.show([...(overlay.value?.covers ? [] : ownKeys.value), ...(overlay.value?.keys ?? [])]),
+  );
+
   /** @type {{sample?: Sample, window?: Window}} */
   let drawn = {};
   effect([run, frame, window, featured], () => {
@@ -96,7 +104,7 @@ export function stage(experiment) {
     const scene = featured.value ?? modelScene(run.value, frame.value);
     const points = sample === drawn.sample ? null : sample.points();
     surface.draw({ model: scene.marks, ...(points && { points: points.marks }) }, shown);
-    modelKeys.show(scene.keys);
+    ownKeys.set(scene.keys);
     if (points) {
       pointKeys.show(points.keys);
       [xName.textContent, yName.textContent] = sample.inputs === 1 ? ["x", "y"] : ["x₁", "x₂"];
