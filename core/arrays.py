@@ -19,5 +19,6 @@ def written_as(shape: Any) -> GetPydanticSchema:
 
 Vector = Annotated[Floats, written_as(list[float])]
 Matrix = Annotated[Floats, written_as(list[list[float]])]
+Matrices = Annotated[Floats, written_as(list[list[list[float]]])]
 Indices = Annotated[Ints, written_as(list[int])]
 Counts = Annotated[Ints, written_as(list[list[int]])]

@@ -26,6 +26,8 @@ class Purpose(IntEnum):
     MEMBER = 9
     REPLICATE = 10
     LEARNER = 11
+    AUGMENT = 12
+    IRRELEVANT = 13
 
 
 @inlined

@@ -1,6 +1,7 @@
 """Settings: one declaration gives validation, the API's reference and the page's controls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal, TypedDict, Unpack
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -15,6 +16,10 @@ class Spec(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    @property
+    def title(self) -> str:
+        return self.model_config.get("title") or type(self).__name__
+
 
 class Refusal(ValueError):
     """Settings that are each in range but cannot work together. `path` leads to the one to change."""
@@ -23,6 +28,17 @@ class Refusal(ValueError):
         super().__init__(message)
         self.path = path
         self.kind = kind
+
+
+@contextmanager
+def inside(*path: str | int) -> Iterator[None]:
+    """For work on a model that is a setting of another: makes its refusals lead there."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.path[:1] == ("model",):
+            refusal.path = ("model", *path, *refusal.path[1:])
+        raise
 
 
 def _only_numbers(value: object) -> object:

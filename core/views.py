@@ -4,17 +4,53 @@ The first few cost nothing, and come with every frame. The rest are made in core
 Their numbers are in the units that the model works in, which are standardized if the data asks for it.
 """
 
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Indices, Matrix, Vector, written_as
+from core.arrays import Indices, Ints, Matrices, Matrix, Vector, written_as
+from core.data.scaling import Scaling
 from core.spec import LARGEST_INPUT
 from core.wording import input_name
 
 # In a view that was asked for: an array that the API writes as it does the grid's maps, as lists or as a typed array.
 Bulk = Annotated[NDArray[Any], written_as(list[float] | list[list[float]] | dict[str, str])]
+
+
+class Placed(ABC):
+    """A view, or a model's details, that is made in the predictor's units and classes but shown in the user's."""
+
+    @abstractmethod
+    def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:
+        """`present` gives each of the predictor's classes as an index into the task's."""
+
+
+@dataclass(frozen=True)
+class Box(Placed):
+    """A region bounded on each input. An open side is at 1e30 or -1e30."""
+
+    low: Vector
+    high: Vector
+
+    def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:
+        sides = np.array([self.low, self.high])
+        low, high = np.clip(scaling.undo(sides) if scaling else sides, -LARGEST_INPUT, LARGEST_INPUT)
+        return replace(self, low=low, high=high)
+
+    def conditions(self) -> list[str]:
+        """One for each input that is bounded, such as "0.5 < x₁ ≤ 2"."""
+        lines = []
+        for j, (low, high) in enumerate(zip(self.low, self.high, strict=True)):
+            name = input_name(j, len(self.low))
+            above, below = low > -LARGEST_INPUT, high < LARGEST_INPUT
+            if below:
+                lines.append(f"{low:.4g} < {name} ≤ {high:.4g}" if above else f"{name} ≤ {high:.4g}")
+            elif above:
+                lines.append(f"{name} > {low:.4g}")
+        return lines
 
 
 @dataclass(frozen=True)
@@ -65,6 +101,86 @@ class Weights:
 
 
 @dataclass(frozen=True)
+class SizedRows:
+    """Training points, each to be drawn with an area in proportion to its size. 1 is the usual size."""
+
+    label: str
+    rows: Indices
+    sizes: Vector
+    kind: Literal["sized_rows"] = "sized_rows"
+
+
+@dataclass(frozen=True)
+class Residuals:
+    """How far each training point's value lies above the prediction."""
+
+    label: str
+    rows: Indices
+    values: Vector
+    kind: Literal["residuals"] = "residuals"
+
+
+@dataclass(frozen=True)
+class ClassLines:
+    """Where each class's own score has this value. `grid.class_lines` traces them."""
+
+    label: str
+    score: float
+    kind: Literal["class_lines"] = "class_lines"
+
+
+@dataclass(frozen=True)
+class Band:
+    """A band around a fitted curve, this many times `grid.deviation` above and below it."""
+
+    label: str
+    deviations: float
+    kind: Literal["band"] = "band"
+
+
+@dataclass(frozen=True)
+class Ellipses(Placed):
+    """Gaussians, in the user's units."""
+
+    label: str
+    class_index: Indices
+    means: Matrix
+    covariances: Matrices
+    kind: Literal["ellipses"] = "ellipses"
+
+    def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:
+        view = self if present is None else replace(self, class_index=present[self.class_index])
+        if not scaling:
+            return view
+        return replace(view, means=scaling.undo(self.means), covariances=scaling.undo_covariances(self.covariances))
+
+
+@dataclass(frozen=True)
+class Cuts(Placed):
+    """A tree's splits, in the user's units. Each is a box that is flat along the input that it asks about."""
+
+    label: str
+    cuts: list[Box]
+    kind: Literal["cuts"] = "cuts"
+
+    def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:
+        return replace(self, cuts=[cut.restored(scaling, present) for cut in self.cuts])
+
+
+@dataclass(frozen=True)
+class Members:
+    """Up to 12 of an ensemble's members, from `focus.member` on."""
+
+    count: int
+    """How many it has in all."""
+    first: int
+    names: list[str]
+    maps: Bulk
+    """Members by cells: each one's predicted value, or class as an index into `classes`."""
+    kind: Literal["members"] = "members"
+
+
+@dataclass(frozen=True)
 class Margins:
     """Losses against the margin: a point's score, signed so that it is positive on the right side."""
 
@@ -85,27 +201,21 @@ class Margins:
     kind: Literal["margins"] = "margins"
 
 
-View = Facts | MarkedRows | Levels | Tube | Weights | Margins
-
-
-@dataclass(frozen=True)
-class Box:
-    """A region bounded on each input. An open side is at 1e30 or -1e30."""
-
-    low: Vector
-    high: Vector
-
-    def conditions(self) -> list[str]:
-        """One for each input that is bounded, such as "0.5 < x₁ ≤ 2"."""
-        lines = []
-        for j, (low, high) in enumerate(zip(self.low, self.high, strict=True)):
-            name = input_name(j, len(self.low))
-            above, below = low > -LARGEST_INPUT, high < LARGEST_INPUT
-            if below:
-                lines.append(f"{low:.4g} < {name} ≤ {high:.4g}" if above else f"{name} ≤ {high:.4g}")
-            elif above:
-                lines.append(f"{name} > {low:.4g}")
-        return lines
+View = (
+    Facts
+    | MarkedRows
+    | Levels
+    | Tube
+    | Weights
+    | SizedRows
+    | Residuals
+    | ClassLines
+    | Band
+    | Ellipses
+    | Cuts
+    | Members
+    | Margins
+)
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,10 @@ class Grid(Cells):
     """Where the predicted class changes, if `lines` was asked for."""
     levels: Lines | None = None
     """The lines of a `levels` view, if `lines` was asked for."""
+    class_lines: list[Lines] | None = None
+    """Those of a `class_lines` view, in the order of `classes`."""
+    deviation: Array | None = None
+    """The standard deviation of `value`, from a model that knows its uncertainty, on a plot over one input."""
 
 
 @dataclass(frozen=True)
@@ -143,6 +147,8 @@ class DataAnswer(Answer):
     train: Split
     validation: Split | None
     test: Split | None
+    augmented: Split | None
+    """The copies that augmentation adds to the training points."""
     bayes_error: float | None
     """The error of the best possible predictor; null for the user's own points."""
     area: Area
@@ -173,6 +179,8 @@ class Query:
     prediction: list[Label | float]
     probability: Matrix | None
     """Rows by classes, where the model has probabilities."""
+    deviation: Vector | None
+    """The standard deviation of each predicted value, without the noise, from a model that knows it."""
     reasons: list[Reason | None] | None
     """With `explain`, one a row: null from a model that has no short reason to give."""
 

@@ -9,8 +9,9 @@ from contourpy import LineType, contour_generator
 from core.arrays import Answers, Floats
 from core.data.dataset import Dataset, Splits
 from core.data.lattice import Lattice
-from core.scores import Scores
+from core.scores import LARGEST_SCORE, Scores
 from core.spec import Refusal
+from core.views import ClassLines, Levels, View
 from server.answers import Area, Array, Grid, Lines
 from server.encoding import encoded
 from server.requests import GridRequest
@@ -32,7 +33,7 @@ def _either_side(vertices: Floats) -> tuple[Floats, Floats]:
 
 class Canvas:
     def __init__(self, request: GridRequest, dataset: Dataset, splits: Splits) -> None:
-        inputs, columns = splits.train.x.shape[1], request.columns
+        inputs, columns = splits.real_inputs, request.columns
         if inputs > 1 and (max(columns) >= inputs or columns[0] == columns[1]):
             raise Refusal(f"Name two different columns, from 0 to {inputs - 1}.", "grid", "columns")
         for name, edges in (("x", request.x), ("y", request.y)):
@@ -41,7 +42,7 @@ class Canvas:
         usual = default_area(dataset, splits, columns)
         self.request = request
         self.area = Area(request.x or usual.x, usual.y and (request.y or usual.y))
-        held = np.median(splits.train.x, axis=0) if inputs > 2 else None
+        held = np.median(splits.train.x, axis=0) if inputs > 2 or splits.irrelevant else None
         self.lattice = Lattice.over(self.area.x, self.area.y, request.size, columns, held)
 
     @classmethod
@@ -67,14 +68,17 @@ class Canvas:
         """From (points,) or (maps, points)."""
         return encoded(values.reshape(*values.shape[:-1], *self.lattice.shape), self.request.encoding)
 
-    def grid(self, scores: Scores, predict: Predict | None = None, leads: Sequence[float] = ()) -> Grid:
+    def grid(self, scores: Scores, predict: Predict | None = None, views: Sequence[View] = ()) -> Grid:
         """`predict` is for a model whose scores jump: it is asked where, between two cells, they do."""
         if scores.scale == "value":
             return Grid(**self.cells, value=self.map(scores.values[0]))
         probability = scores.probability if self.request.probability else None
-        levels = None
+        leads = [lead for view in views if isinstance(view, Levels) for lead in view.leads]
+        levels = class_lines = None
+        if self.traces_lines and (own := next((view for view in views if isinstance(view, ClassLines)), None)):
+            class_lines = [self._lines(self._contours(row, own.score)) for row in scores.values]
         if leads and self.traces_lines:
-            first, second = scores.values[scores.values[:, 0] >= -1e60]  # the two that it was trained on
+            first, second = scores.values[scores.values[:, 0] >= -LARGEST_SCORE]  # the two that it was trained on
             levels = self._lines([line for lead in leads for line in self._contours(second - first, lead)])
         return Grid(
             **self.cells,
@@ -83,6 +87,7 @@ class Canvas:
             probability=None if probability is None else self.map(probability),
             boundary=self.boundary(scores, predict) if self.traces_lines else None,
             levels=levels,
+            class_lines=class_lines,
         )
 
     def boundary(self, scores: Scores, predict: Predict | None = None) -> Lines:

@@ -47,7 +47,9 @@ class ModelRequest(Spec):
 
 class FitRequest(ModelRequest):
     grid: GridRequest | None = GridRequest()
-    query: list[Row] | None = Field(None, max_length=100_000, description="Points at which to predict.")
+    query: list[Row] | None = Field(
+        None, max_length=100_000, description="Points at which to predict. Irrelevant inputs may be left out."
+    )
     explain: StrictBool = Field(False, description="Give reasons for the predictions at up to 16 points.")
     frames: Whole = Field(60, ge=1, le=2000, description="The most frames that a stream sends.")
     steps: list[Annotated[Whole, Field(ge=0, le=10**9)]] | None = Field(
@@ -57,6 +59,9 @@ class FitRequest(ModelRequest):
         [], max_length=16, description="Kinds of view to add to each frame's `views`, from among its `offered`."
     )
     focus: Focus = Focus()
+    member: Whole | None = Field(
+        None, ge=0, le=10**6, description="Answer for this member of a vote, bag or forest alone, counting from 0."
+    )
     until: Whole | None = Field(
         None, ge=0, le=10**9, description="End at this step, with the model that a stream shows there."
     )

@@ -34,7 +34,7 @@ class GeneratedClasses(Generated):
     )
 
     def edges(self, splits: Splits) -> list[Edges]:
-        half = max(1.5, math.ceil(np.abs(splits.points).max() * 4.08) / 4)
+        half = max(1.5, math.ceil(np.abs(splits.points[:, :2]).max() * 4.08) / 4)
         return [(-half, half)] * 2
 
     def _one_blob_each(self, centres: Floats, noise: float, shares: Floats | None = None) -> Mixture:

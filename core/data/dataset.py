@@ -8,12 +8,16 @@ from typing import ClassVar
 import numpy as np
 
 from core.arrays import Floats
+from core.data.augmentation import Augment, Augmentation
 from core.data.distributions import Distribution
+from core.data.irrelevant import Padded
 from core.data.sample import Data
 from core.randomness import Purpose, key_for
-from core.spec import Spec, Task, Whole, seed_setting, setting
+from core.spec import Refusal, Spec, Task, Whole, seed_setting, setting
 
 MOST_POINTS = 10_000
+MOST_AUGMENTED = 20_000
+MOST_IRRELEVANT = 48
 FEWEST_HELD_OUT = 200
 
 Edges = tuple[float, float]
@@ -26,6 +30,11 @@ class Splits:
     classes: list[int | str] | None
     distribution: Distribution | None
     warnings: tuple[str, ...] = ()
+    irrelevant: int = 0  # how many of the last inputs are pure noise
+
+    @property
+    def real_inputs(self) -> int:
+        return self.train.x.shape[1] - self.irrelevant
 
     @property
     def validation(self) -> Data | None:
@@ -61,17 +70,27 @@ class Generated(Dataset):
         primary=True,
     )
     seed: Whole = seed_setting("Another seed gives another draw.")
+    irrelevant: Whole = setting(
+        0,
+        "Irrelevant inputs",
+        "Extra inputs of pure noise. The plot is the slice through their middle.",
+        within=(0, MOST_IRRELEVANT),
+        slider=(0, MOST_IRRELEVANT),
+    )
+    augment: Augment = Augment()
 
     @abstractmethod
     def build(self) -> Distribution: ...
 
     def distribution(self) -> Distribution:
         """Kept for a while, since its probes take some milliseconds and stay as a model's settings change."""
-        return _distribution(self.model_copy(update={"n": 1, "seed": 0}))
+        return _distribution(self.model_copy(update={"n": 1, "seed": 0, "augment": Augment()}))
 
     def draw(self, seed: int, validation: bool, distribution: Distribution) -> Data:
         """A training set of `n` points."""
         train = distribution.sample(self.n, key_for(seed, Purpose.TRAIN))
+        if self.augment.copies:
+            train = replace(train, augmentation=self._augmentation(seed))
         if not validation:
             return train
         return replace(train, validation=self._held_out(seed, Purpose.VALIDATION, distribution))
@@ -80,7 +99,25 @@ class Generated(Dataset):
         distribution = self.distribution()
         train = self.draw(self.seed, True, distribution)
         classes: list[int | str] = list(range(train.classes))
-        return Splits(train, self._held_out(self.seed, Purpose.TEST, distribution), classes or None, distribution)
+        return Splits(
+            train,
+            self._held_out(self.seed, Purpose.TEST, distribution),
+            classes or None,
+            distribution,
+            (),
+            self.irrelevant,
+        )
+
+    def _augmentation(self, seed: int) -> Augmentation:
+        if (total := self.n * (1 + self.augment.copies)) > MOST_AUGMENTED:
+            message = f"With its copies this is {total:,} points, and the limit is {MOST_AUGMENTED:,}."
+            raise Refusal(
+                f"{message} Up to {MOST_AUGMENTED // self.n - 1} copies would fit.", "data", "augment", "copies"
+            )
+        if self.inputs == 1 and (self.augment.rotation or self.augment.reflection == "up_down"):
+            setting = "rotation" if self.augment.rotation else "reflection"
+            raise Refusal("That needs two inputs, and this dataset has one.", "data", "augment", setting)
+        return Augmentation(self.augment, key_for(seed, Purpose.AUGMENT), self.n, self.inputs or 0)
 
     def _held_out(self, seed: int, purpose: Purpose, distribution: Distribution) -> Data:
         return distribution.sample(max(self.n, FEWEST_HELD_OUT), key_for(seed, purpose))
@@ -88,4 +125,5 @@ class Generated(Dataset):
 
 @lru_cache(maxsize=32)
 def _distribution(dataset: Generated) -> Distribution:
-    return dataset.build()
+    distribution = dataset.build()
+    return Padded(distribution, dataset.irrelevant) if dataset.irrelevant else distribution

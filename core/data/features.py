@@ -8,12 +8,14 @@ from functools import lru_cache
 from typing import Literal
 
 import numpy as np
+from scipy.special import ndtri
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.data.lattice import Lattice, Where, points_of
 from core.fastmath import exp
 from core.pausing import in_slices
+from core.randomness import uniforms
 from core.wording import input_name, power
 
 POLYNOMIAL, SINE, RADIAL = range(3)
@@ -91,6 +93,32 @@ class Products(FeatureMap):
         if self.kind == SINE:
             return f"{'sin' if factor % 2 else 'cos'} {(factor + 1) // 2 if factor > 2 else ''}t{name[1:]}"
         return power(f"({name} {'−' if centre > 0 else '+'} {abs(centre):.15g})" if centre else name, factor)
+
+
+@dataclass(frozen=True)
+class RandomRamps(FeatureMap):
+    """max(0, w'x + b), with w and b drawn at random and never trained: a hidden layer of ReLUs, frozen at birth.
+    Each bends at a random place among the points. A larger count keeps the first ones, and all are divided by
+    its root, so that a weight decay means the same at any count."""
+
+    directions: Floats  # (features, inputs)
+    offsets: Floats
+
+    @classmethod
+    def of(cls, count: int, x: Floats, key: int) -> "RandomRamps":
+        low, span = _extent(x)
+        u = uniforms(key, 2 * count * len(low)).reshape(count, 2, -1)
+        directions = ndtri(u[:, 0])
+        directions *= 2 / (np.linalg.norm(directions, axis=1, keepdims=True) * span * np.sqrt(count))
+        return cls(directions, -(directions * (low + span * u[:, 1])).sum(axis=1))
+
+    def __call__(self, x: Floats) -> Floats:
+        features = self.directions @ x.T
+        features += self.offsets[:, None]
+        return np.maximum(features, 0, out=features)
+
+    def names(self) -> list[str]:
+        return [f"ramp {number + 1}" for number in range(len(self.offsets))]
 
 
 def count_features(kind: int, order: int, inputs: int) -> int:

@@ -12,7 +12,7 @@ from core.arrays import Floats
 class Lattice:
     """Every pair of a value of `xs` and a value of `ys`, x running fastest.
 
-    `xs` goes in input `across` and `ys` in input `up`; the other inputs are held at `held`. Data with one
+    `xs` goes in input `across` and `ys` in input `up`; the other inputs are held at `held`. A plot over one
     input has `up` = -1 and a single, unused, value in `ys`.
     """
 
@@ -35,7 +35,7 @@ class Lattice:
         centres = (np.arange(size) + 0.5) / size
         xs = x[0] + centres * (x[1] - x[0])
         if y is None:
-            return cls(xs, np.zeros(1), 0, -1, np.zeros(1))
+            return cls(xs, np.zeros(1), 0, -1, np.zeros(1) if held is None else held)
         return cls(xs, y[0] + centres * (y[1] - y[0]), *columns, np.zeros(2) if held is None else held)
 
     def __len__(self) -> int:

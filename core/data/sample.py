@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Answers, Bools, Floats, Ints
+from core.data.augmentation import Augmentation
 from core.spec import Task
 
 NO_LABEL = -1
@@ -36,6 +37,7 @@ class Data:
     rows: Ints  # (rows,): where each row came from
     standardize: bool = False  # whether a model should scale the inputs first
     validation: "Data | None" = None  # for early stopping; never trained on
+    augmentation: Augmentation | None = None  # copies that a model should add first
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, classes: int = 0, standardize: bool = False) -> "Data":
@@ -54,20 +56,41 @@ class Data:
 
     @property
     def shape(self) -> Shape:
-        rows = round(float(self.weights @ self.labelled))
+        rows = round(float(self.weights @ self.labelled)) * (
+            1 + (self.augmentation.pending if self.augmentation else 0)
+        )
         return Shape(self.task, rows, self.x.shape[1], self.classes, self.validation is not None)
 
     def take(self, index: Ints) -> "Data":
         x, y, weights, rows = self.x.take(index, 0), self.y[index], self.weights[index], self.rows[index]
-        return Data(self.task, x, y, self.classes, weights, rows, self.standardize, self.validation)
+        return Data(self.task, x, y, self.classes, weights, rows, self.standardize, self.validation, self.augmentation)
 
     def weighted(self, weights: Floats) -> "Data":
-        return Data(self.task, self.x, self.y, self.classes, weights, self.rows, self.standardize, self.validation)
+        return Data(
+            self.task,
+            self.x,
+            self.y,
+            self.classes,
+            weights,
+            self.rows,
+            self.standardize,
+            self.validation,
+            self.augmentation,
+        )
 
     def usable(self) -> "Data":
         """The rows that a supervised model can learn from."""
         (index,) = np.logical_and(self.labelled, self.weights).nonzero()
         return self if len(index) == len(self) else self.take(index)
+
+    def augmented(self) -> "Data":
+        """These rows, and then their copies."""
+        if not (self.augmentation and self.augmentation.pending):
+            return self
+        x, rows = self.augmentation.copies(self.x, self.rows)
+        whole = self.take(np.tile(np.arange(len(self)), 1 + self.augmentation.pending))
+        x, rows = np.concatenate([self.x, x]), np.concatenate([self.rows, rows])
+        return replace(whole, x=x, rows=rows, augmentation=replace(self.augmentation, applied=True))
 
     def repeated(self) -> "Data":
         """The same data with a row of weight 3 written out three times, for methods that count rows."""

@@ -26,7 +26,17 @@ class Scaling:
 
     def data(self, data: Data) -> Data:
         validation = self.data(data.validation) if data.validation else None
-        return Data(data.task, self.points(data.x), data.y, data.classes, data.weights, data.rows, True, validation)
+        return Data(
+            data.task,
+            self.points(data.x),
+            data.y,
+            data.classes,
+            data.weights,
+            data.rows,
+            True,
+            validation,
+            data.augmentation,
+        )
 
     def apply(self, where: Where) -> Where:
         if not isinstance(where, Lattice):
@@ -39,6 +49,9 @@ class Scaling:
 
     def undo(self, x: Floats) -> Floats:
         return x * self.deviation + self.mean
+
+    def undo_covariances(self, covariances: Floats) -> Floats:
+        return covariances * self.deviation * self.deviation[:, None]
 
 
 @kernel

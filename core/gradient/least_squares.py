@@ -54,6 +54,15 @@ class Design:
         q, r, columns = qr((directions * self.size[:, None])[by_size], mode="economic", pivoting=True)
         return (solve_triangular(r, q.T).T / lengths[columns])[np.argsort(by_size)]
 
+    def coordinates(self, transform: Floats) -> tuple[Floats, Floats]:
+        """The transformed features z, with the constant 1 as the last; and the matrix that turns weights on z back
+        into weights on the features and an intercept."""
+        features, rank = transform.shape
+        z, back = np.ones((rank + 1, len(self.shares))), np.zeros((features + 1, rank + 1))
+        np.matmul(transform.T, self.centred, out=z[:-1])
+        back[:-1, :-1], back[-1, :-1], back[-1, -1] = transform, -self.mean @ transform, 1
+        return z, back
+
     def least_squares(self, transform: Floats, targets: Floats, l2: float) -> Floats:
         """(features + 1, outputs): the weights, then the intercept. `targets` is (points, outputs)."""
         return _least_squares(self.centred, self.mean, self.shares, transform, targets, l2)

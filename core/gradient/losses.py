@@ -23,8 +23,14 @@ class Loss:
     classes: int  # 0 for regression
 
     @classmethod
-    def named(cls, name: str, classes: int) -> "Loss":
-        return cls(SOFTMAX if name == "logistic" and classes > 2 else KINDS[name], classes)
+    def for_task(cls, classes: int) -> "Loss":
+        """Cross-entropy for classes, the squared loss for values."""
+        return cls(SOFTMAX if classes > 2 else LOGISTIC if classes else SQUARED, classes)
+
+    @property
+    def against_rest(self) -> bool:
+        """Whether each of several classes is its own two-class problem."""
+        return self.classes > 2 and self.kind != SOFTMAX
 
     @property
     def name(self) -> str:
@@ -42,6 +48,8 @@ class Loss:
     def mean(self, scores: Floats, y: np.ndarray) -> float:
         """Of a predictor's scores, which are (classes, points)."""
         f = (scores[1] - scores[0]).reshape(-1, 1) if self.classes == 2 else np.ascontiguousarray(scores.T)
+        if self.against_rest and self.kind == LOGISTIC:  # The scores are logs of sigmoids: undo that.
+            f = f - np.log(-np.expm1(np.minimum(f, -1e-300)))
         return evaluate(self.kind, f, self.targets(y), np.full(len(y), 1 / len(y)), np.empty_like(f))
 
 

@@ -152,12 +152,7 @@ def _step(problem: Problem, theta: Floats, mu: float, mu_before: float) -> tuple
 
 def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:
     """`transform` is a whitening; with `l1` it must be diagonal. Only the softmax takes several outputs."""
-    (features, rank), points = transform.shape, len(targets)
-    # The weights and intercept are back @ theta'.
-    back = np.zeros((features + 1, rank + 1))
-    back[:-1, :-1], back[-1, :-1], back[-1, -1] = transform, -design.mean @ transform, 1
-    z = np.ones((rank + 1, points))
-    np.matmul(transform.T, design.centred, out=z[:-1])
+    rank, points, (z, back) = transform.shape[1], len(targets), design.coordinates(transform)
     lasso = l1 * back[:-1].sum(axis=0) if l1 else np.zeros(rank + 1)
     theta, unit = np.zeros((targets.shape[1], rank + 1)), 1.0
     if loss == SQUARED:

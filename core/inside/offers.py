@@ -27,6 +27,7 @@ class Focus(Spec):
         None, ge=0, description="`neuron`, `warp`: 0 is the inputs, 1 the first hidden layer. By default, the last."
     )
     unit: Whole = Field(0, ge=0, description="`neuron`: its place in the layer, from 0.")
+    member: Whole = Field(0, ge=0, description="`members`: the first to show, from 0.")
     height: Literal["product", "radius", "kernel"] | None = Field(
         None,
         description="`lift`: x₁x₂, x₁² + x₂², or the model's own kernel sum. By default, the better of the first two.",

@@ -181,5 +181,18 @@ def grow_one(table: Table, weights: Floats, rules: Rules) -> Trees:
     return trimmed(trees, variable(1))
 
 
+@kernel
+def leaves_of(trees: Trees, index: int, columns: Floats) -> Ints:
+    """The leaf of one tree in which each row ends. All rows go down one level at a time."""
+    feature, left, threshold = trees.feature, trees.left, trees.threshold
+    nodes = np.full(columns.shape[1], trees.roots[index])
+    for _ in range(trees.depth[trees.roots[index + 1] - 1]):
+        for i in range(len(nodes)):
+            node = np.uint64(nodes[i])
+            child = left[node] + (columns[np.uint64(max(feature[node], 0)), i] > threshold[node])
+            nodes[i] = nodes[i] if feature[node] == LEAF else child
+    return nodes
+
+
 def growing_seconds(rows: int, inputs: int, max_depth: int | None) -> float:
     return 2e-6 + 7e-9 * rows * inputs * min(max_depth or NO_LIMIT, 1.5 * np.log2(rows + 1))

@@ -27,6 +27,8 @@ class Cost(NamedTuple):
     point: float  # seconds to predict at one point
     memory: float = 0  # bytes
     additive: bool = False  # an `Ensemble`: predicting at every step costs no more than at the last
+    kept: float = 0  # bytes that a fitted model holds, where that is much more than its training points
+    deviation: float = 0  # seconds to work out its uncertainty at one point
 
 
 class Advice(NamedTuple):
@@ -94,7 +96,7 @@ class Model(Spec):
         """The model at each of `stops` (by default, its whole timeline) that training passes, and at its end."""
         if checkpoint and not self.resumable:
             raise Refusal("Only training by gradient can go on from a checkpoint.", "checkpoint")
-        classes, usable = data.classes, data.usable()
+        classes, usable = data.classes, data.usable().augmented()
         present = np.bincount(usable.y).nonzero()[0] if classes else None
         if present is not None and len(present) == 1 and data.task in self.tasks:
             warning = "The training points are all of one class, so that class is predicted everywhere."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from core.inside.offers import Focus, Viewpoint
 from core.metrics import Metrics, classification_metrics, regression_metrics
 from core.models.predictor import Ensemble, Predictor
 from core.scores import LARGEST_SCORE, Scores, saturate
-from core.spec import LARGEST_INPUT
-from core.views import Box, Reason
+from core.views import Placed, Reason, View
 
 Status = Literal["running", "done", "diverged", "not_converged"]
 
@@ -82,6 +81,18 @@ class Fitted:
             mean_loss = loss.mean(scores.values[self.present], np.searchsorted(self.present, data.y))
         return classification_metrics(data.y, scores.predicted, scores.ranking, mean_loss)
 
+    def deviation(self, where: Where) -> Floats | None:
+        return self.predictor.deviation(self.scaled(where))
+
+    def details(self) -> Any:
+        return self._restored(self.predictor.details())
+
+    def views(self) -> list[View]:
+        return [self._restored(view) for view in self.predictor.views()]
+
+    def _restored(self, shown: Any) -> Any:
+        return shown.restored(self.scaling, self.present) if isinstance(shown, Placed) else shown
+
     def viewpoint(self, train: Data, plot: Lattice, focus: Focus) -> Viewpoint:
         """What the predictor's offers need, given the data that it was trained on and the cells of a plot."""
         train, cells = train.usable(), self.scaled(plot)
@@ -95,9 +106,7 @@ class Fitted:
         reason = self.predictor.reason(self.scaling.points(x[None])[0] if self.scaling else x)
         if not (reason and reason.box):
             return reason
-        sides = np.array([reason.box.low, reason.box.high])
-        low, high = np.clip(self.scaling.undo(sides) if self.scaling else sides, -LARGEST_INPUT, LARGEST_INPUT)
-        box = Box(low, high)
+        box = reason.box.restored(self.scaling, self.present)
         return replace(reason, lines=[*box.conditions(), *reason.lines], box=box)
 
 

@@ -13,13 +13,13 @@ from core.arrays import Floats
 from core.compiled import kernel
 from core.data.sample import Data, Shape
 from core.models.cart import Rules, Table, grow, growing_seconds, room_for, trimmed
+from core.models.committee import Alone, Bags, Committee, out_of_bag_fact
 from core.models.contract import Cost, Run
-from core.models.fitted import Step, status_at
-from core.models.predictor import Ensemble
-from core.models.tree import TreeModel, depth_setting
-from core.models.trees import Trees, walking_seconds
+from core.models.fitted import Fitted, Step, status_at
+from core.models.tree import CutTree, TreeModel, depth_setting
+from core.models.trees import ALL_LEVELS, Trees, walking_seconds
 from core.pausing import pause, per_slice
-from core.randomness import Purpose, bootstrap, key_for, subkey
+from core.randomness import bootstrap, subkey
 from core.spec import Whole, setting
 from core.views import Facts, View
 
@@ -63,7 +63,7 @@ class Forest(TreeModel, title="Random forest"):
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         data = data.repeated()
-        (rows, inputs), table, key = data.x.shape, Table.of(data), key_for(run.seed, Purpose.MEMBER)
+        (rows, inputs), table, bags = data.x.shape, Table.of(data), Bags(data, run.seed)
         some = self.split_inputs == "root" or (self.split_inputs == "default" and data.classes > 0)
         rules = self.rules(math.isqrt(inputs) if some else inputs)
         stride = min(100, per_slice(growing_seconds(rows, inputs, self.max_depth)))
@@ -73,13 +73,14 @@ class Forest(TreeModel, title="Random forest"):
             while grown < stop:
                 pause()
                 count = min(stride, stop - grown)
-                parts.append(_grow_trees(table, data.weights, rules, key, grown, count))
+                parts.append(_grow_trees(table, data.weights, rules, bags.key, grown, count))
                 grown += count
-            yield Step(stop, MeanOfTrees(tuple(parts), stop, data.classes), status_at(stop, self.trees))
+            yield Step(stop, MeanOfTrees(tuple(parts), stop, bags), status_at(stop, self.trees))
 
 
 @kernel
 def _grow_trees(table: Table, weights: Floats, rules: Rules, key: int, first: int, count: int) -> Trees:
+    """The keys are those of `Bags.counts` and `Bags.learner_key`."""
     trees = room_for(count, table, rules.max_depth)
     for index in range(count):
         member = first + index
@@ -93,30 +94,36 @@ class ForestDetails:
     trees: int
     leaves: int
     """In all the trees together."""
+    out_of_bag_error: float | None
+    """Each training point, judged by the trees that did not draw it. Null with augmentation."""
     kind: Literal["forest"] = "forest"
 
 
-class MeanOfTrees(Ensemble):
+class MeanOfTrees(Committee):
     smooth = False
     parts: tuple[Trees, ...]
 
-    def __init__(self, parts: tuple[Trees, ...], count: int, classes: int) -> None:
-        self.parts, self.count, self.outputs = parts, count, max(classes, 1)
-        self.scale = "probability" if classes else "value"
+    def __init__(self, parts: tuple[Trees, ...], count: int, bags: Bags) -> None:
+        self.parts, self.count, self.bags, self.outputs = parts, count, bags, max(bags.data.classes, 1)
+        self.scale = "probability" if bags.data.classes else "value"
 
-    def finish(self, total: Floats) -> Floats:
-        return total / self.count
+    def member(self, index: int) -> Alone:
+        tree = CutTree(self._tree(index), ALL_LEVELS, self.bags.data.classes)
+        return Alone(Fitted(Step(0, tree), None, 0, None), [self.bags.drawn(index)])
+
+    def _tree(self, index: int) -> Trees:
+        for part in self.parts:
+            if index < len(part.roots) - 1:
+                break
+            index -= len(part.roots) - 1
+        return part.only(index)
 
     def details(self) -> ForestDetails:
         nodes = sum(len(part.depth) for part in self.parts)
-        return ForestDetails(self.count, (nodes + self.count) // 2)
+        error = self.bags.error(self.count, lambda index, total, x: self._tree(index).add_to(total, x))
+        return ForestDetails(self.count, (nodes + self.count) // 2, error)
 
     def views(self) -> list[View]:
-        return [
-            Facts(
-                {
-                    "Trees": f"{self.count:,}",
-                    "Leaves in a tree": f"{self.details().leaves / self.count:,.0f} on average",
-                }
-            )
-        ]
+        details = self.details()
+        facts = {"Trees": f"{self.count:,}", "Mean leaves in a tree": f"{details.leaves / self.count:,.0f}"}
+        return [Facts(facts | out_of_bag_fact(details.out_of_bag_error, self.bags.data.classes))]

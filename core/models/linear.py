@@ -7,31 +7,42 @@ support vector machine. The exact solver finds the optimum; the gradient solver 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
+from pydantic import model_validator
+from scipy.special import log_expit
 
 from core.arrays import Floats, Matrix, Vector
-from core.data.features import POLYNOMIAL, RADIAL, SINE, FeatureMap, Products, count_features
+from core.data.features import POLYNOMIAL, RADIAL, SINE, FeatureMap, Products, RandomRamps, count_features
 from core.data.lattice import Where
 from core.data.sample import Data, Shape
 from core.gradient import newton
 from core.gradient.epoch import Examples, Objective
 from core.gradient.least_squares import Design
-from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, Loss
+from core.gradient.losses import HINGE, KINDS, LOGISTIC, SOFTMAX, SQUARED, Loss
 from core.gradient.network import LINEAR, Network
+from core.gradient.search import TRIES, search
 from core.gradient.training import Descent, Training, l1_setting, l2_setting
 from core.models.contract import Advice, Cost, Model, Run, widening
-from core.models.fitted import Step
+from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
+from core.randomness import Purpose, key_for
 from core.scores import per_class
 from core.spec import Real, Refusal, Whole, setting
-from core.views import Facts, Levels, View, Weights
+from core.views import ClassLines, Facts, Levels, View, Weights
 from core.wording import counted
 
 MOST_FEATURES = 2000
 LARGEST_FEATURE = 1e140  # Its square must be finite.
+LOSSES = {
+    "logistic": "Logistic",
+    "hinge": "Hinge",
+    "squared": "Squared",
+    "perceptron": "Perceptron",
+    "zero_one": "Zero-one",
+}
 FEATURES = {"polynomial": POLYNOMIAL, "sine": SINE, "radial": RADIAL}
 
 
@@ -39,11 +50,11 @@ class Linear(Model, title="Linear"):
     """A weighted sum of features. With curved features, it draws curves."""
 
     kind: Literal["linear"] = "linear"
-    features: Literal["polynomial", "sine", "radial"] = setting(
+    features: Literal["polynomial", "sine", "radial", "random"] = setting(
         "polynomial",
         "Features",
-        "The functions of the inputs that get a weight: powers, waves, or bumps on a grid.",
-        labels={"polynomial": "Polynomial", "sine": "Sine", "radial": "Radial"},
+        "The functions of the inputs that get a weight: powers, waves, bumps on a grid, or ramps at random.",
+        labels={"polynomial": "Polynomial", "sine": "Sine", "radial": "Radial", "random": "Random"},
     )
     degree: Whole = setting(
         1,
@@ -63,29 +74,55 @@ class Linear(Model, title="Linear"):
         primary=True,
         when={"features": ["radial"]},
     )
-    loss: Literal["logistic", "hinge", "squared", "perceptron"] | None = setting(
+    ramps: Whole = setting(
+        20,
+        "Ramps",
+        "How many random features there are. The error peaks at about as many as there are points.",
+        within=(1, MOST_FEATURES),
+        slider=(1, 1000),
+        log=True,
+        primary=True,
+        when={"features": ["random"]},
+    )
+    loss: Literal["logistic", "hinge", "squared", "perceptron", "zero_one"] | None = setting(
         None,
         "Loss",
         "What a miss costs. By default, logistic for classes and squared for values.",
         null="Default",
-        labels={"logistic": "Logistic", "hinge": "Hinge", "squared": "Squared", "perceptron": "Perceptron"},
+        labels=LOSSES,
         tasks=["classification"],
         implies={"perceptron": {"solver": "gradient"}},
+    )
+    multiclass: Literal["softmax", "one_vs_rest"] = setting(
+        "softmax",
+        "Many classes",
+        "With three or more: fit them together, or each against the rest. The other losses always do the latter.",
+        labels={"softmax": "Softmax", "one_vs_rest": "One against the rest"},
+        tasks=["classification"],
+        when={"loss": [None, "logistic"]},
     )
     l2: Real = l2_setting()
     l1: Real = l1_setting()
     solver: Literal["exact", "gradient"] = setting(
         "exact",
         "Solver",
-        "Go straight to the best weights, or descend the gradient. The perceptron can only descend.",
+        "Go straight to the best weights, or descend the gradient.",
         labels={"exact": "Exact", "gradient": "Gradient"},
+        when={"loss": [None, "logistic", "hinge", "squared"]},
     )
-    training: Training = setting(Training(), "Training", "How to descend.", when={"solver": ["gradient"]})
+    training: Training = setting(
+        Training(), "Training", "How to descend.", when={"solver": ["gradient"], "loss": [None, *KINDS]}
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _perceptron_descends(cls, given: Any) -> Any:
+        is_perceptron = isinstance(given, dict) and given.get("loss") == "perceptron"
+        return {"solver": "gradient"} | given if is_perceptron else given
 
     @property
     def resumable(self) -> bool:
-        """Whether it descends. The perceptron does so unless the exact solver is asked for by name."""
-        return self.solver == "gradient" or (self.loss == "perceptron" and "solver" not in self.model_fields_set)
+        return self.solver == "gradient"
 
     @property
     def counts(self) -> str:
@@ -104,6 +141,8 @@ class Linear(Model, title="Linear"):
         if self.loss == "perceptron" and not self.resumable:
             message = "The perceptron's loss is least with all weights at zero, so it needs the gradient solver."
             raise Refusal(message, "model", "solver")
+        if self.loss == "zero_one" and self.resumable:
+            raise Refusal(f"{_WHY_SEARCH} Leave out `solver`, and it is minimised by search.", "model", "solver")
         if (count := self._count(shape)) > MOST_FEATURES:
             message = (
                 f"On {counted(shape.inputs, 'input')} this makes {count:.6g} features; the limit is {MOST_FEATURES:,}."
@@ -120,6 +159,8 @@ class Linear(Model, title="Linear"):
             return Cost((self.training.epochs + 1) * self.training.epoch_seconds(network, shape.rows), point, memory)
         rank = min(size, shape.rows)
         seconds = 3e-5 + shape.rows * size * (1e-8 + 2e-10 * rank)
+        if self.loss == "zero_one":
+            seconds += TRIES * (6e-5 + shape.rows * (4e-8 + 5e-10 * rank * loss.outputs))
         if loss.kind != SQUARED or self.l1:
             joint, rank = loss.outputs if loss.kind == SOFTMAX else 1, size if self.l1 else rank
             step = 1e-5 + shape.rows * joint**2 * (2e-8 + 5e-11 * rank**2) + 4e-11 * (joint * rank) ** 3
@@ -128,14 +169,28 @@ class Linear(Model, title="Linear"):
         return Cost(seconds, point, memory)
 
     def advice(self) -> Advice:
+        if self.features == "random":
+            return Advice("more weight decay, or far fewer or far more ramps", "more ramps" + self._or_less_penalty())
         if self.features == "radial":
             return Advice("fewer bumps or more weight decay", "more bumps" + self._or_less_penalty())
         simpler = "a lower degree or more weight decay" if self.degree > 1 else "more points or more weight decay"
         return Advice(simpler, "a higher degree" + self._or_less_penalty())
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
-        features, loss = self._feature_map(data.x), self._loss(data.classes)
-        return (self._descend if self.resumable else self._solve)(data, features, loss, run)
+        features, loss = self._feature_map(data.x, run.seed), self._loss(data.classes)
+        method = self._search if self.loss == "zero_one" else self._descend if self.resumable else self._solve
+        return method(data, features, loss, run)
+
+    def _search(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
+        """From the logistic fit, which is all that the penalties act on."""
+        (start,) = self._solve(data, features, loss, replace(run, stops=()))
+        assert isinstance(start.predictor, WeightedSum)
+        design = Design.of(features(data.x), data.weights)
+        z, back = design.coordinates(design.whitening(0))
+        theta = (start.predictor.outputs(data.x) * design.shares) @ z.T
+        path = search(z, data.y, data.weights, theta, key_for(run.seed, Purpose.SHUFFLE))
+        for step in run.until(len(path) - 1):
+            yield Step(step, FewestMistakes(features, back @ path[step].T, loss), status_at(step, len(path) - 1))
 
     def _solve(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
         design, targets = Design.of(_bounded(features(data.x)), data.weights), loss.targets(data.y)
@@ -174,7 +229,9 @@ class Linear(Model, title="Linear"):
             predictor = WeightedSum(features, shot.weights.reshape(-1, loss.outputs), loss)
             yield Step(shot.epoch, predictor, shot.status, shot.warnings, shot.history, shot.checkpoint)
 
-    def _feature_map(self, x: Floats) -> FeatureMap:
+    def _feature_map(self, x: Floats, seed: int) -> FeatureMap:
+        if self.features == "random":
+            return RandomRamps.of(self.ramps, x, key_for(seed, Purpose.WEIGHTS))
         if self.features != "polynomial":
             return Products.sine(self.degree, x) if self.features == "sine" else Products.radial(self.bumps, x)
         centre = np.zeros(x.shape[1])
@@ -185,16 +242,22 @@ class Linear(Model, title="Linear"):
         return Products.polynomial(self.degree, centre)
 
     def _count(self, shape: Shape) -> int:
+        if self.features == "random":
+            return self.ramps
         order = self.bumps if self.features == "radial" else self.degree
         return count_features(FEATURES[self.features], order, shape.inputs)
 
     def _loss(self, classes: int) -> Loss:
-        return Loss.named(self.loss or ("logistic" if classes else "squared"), classes)
+        if self.loss and self.loss not in ("logistic", "zero_one"):
+            return Loss(KINDS[self.loss], classes)
+        separately = classes and self.multiclass == "one_vs_rest" and self.loss != "zero_one"
+        return Loss(LOGISTIC, classes) if separately else Loss.for_task(classes)
 
     def _or_less_penalty(self) -> str:
         return " or less weight decay" if self.l2 else " or less sparsity" if self.l1 else ""
 
 
+_WHY_SEARCH = "The count of mistakes is flat between its jumps, so its gradient is zero and cannot be descended."
 _SEPARATED = (
     "The classes are separable, so larger weights always lower the loss and there is no finite optimum. "
     "This fit separates them. Weight decay gives the loss a minimum."
@@ -228,9 +291,15 @@ class WeightedSum(Predictor):
         self.loss = self.descended = loss
         self.scale = "value" if not loss.classes else "logit" if loss.kind in (LOGISTIC, SOFTMAX) else "margin"
 
-    def scores(self, where: Where) -> Floats:
+    def outputs(self, where: Where) -> Floats:
         outputs = self.features.combine(self.weights, where)
         outputs += self.intercepts[:, None]
+        return outputs
+
+    def scores(self, where: Where) -> Floats:
+        outputs = self.outputs(where)
+        if self.descended.against_rest and self.scale == "logit":  # Each class's own probability, to be normalised.
+            return log_expit(outputs)
         return per_class(outputs, self.descended.classes)
 
     def details(self) -> LinearDetails:
@@ -242,4 +311,15 @@ class WeightedSum(Predictor):
         views: list[View] = [Facts(facts), Weights("Weights", ["intercept", *self.features.names()], values)]
         if self.descended.kind == HINGE and self.descended.classes == 2:
             views.append(Levels("Margins", (-1.0, 1.0)))
+        if self.descended.against_rest:
+            views.append(ClassLines("Each class against the rest", -np.log(2).item() if self.scale == "logit" else 0.0))
         return views
+
+
+class FewestMistakes(WeightedSum):
+    def __init__(self, features: FeatureMap, solution: Floats, loss: Loss) -> None:
+        super().__init__(features, solution, loss)
+        self.loss, self.scale = None, "margin"
+
+    def views(self) -> list[View]:
+        return [Facts({"Found by search": f"{_WHY_SEARCH} A search can miss the very best fit."}), *super().views()]

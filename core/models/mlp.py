@@ -86,7 +86,7 @@ class MLP(Model, title="Neural network"):
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         data = data.repeated()
-        loss, network = self._loss(data.classes), self._network(data.shape)
+        loss, network = Loss.for_task(data.classes), self._network(data.shape)
         # The user's values may be in any unit, and a network learns well only at a scale of about 1.
         unit = Scaling.of(loss.targets(data.y), data.weights) if data.standardize and not data.classes else None
 
@@ -103,12 +103,9 @@ class MLP(Model, title="Neural network"):
             predictor = TrainedNetwork(network, shot.weights, self.inputs, loss, unit, shot.best_epoch)
             yield Step(shot.epoch, predictor, shot.status, shot.warnings, history, shot.checkpoint)
 
-    def _loss(self, classes: int) -> Loss:
-        return Loss.named("logistic" if classes else "squared", classes)
-
     def _network(self, shape: Shape) -> Network:
         inputs = chosen_inputs(self.inputs, np.zeros((1, shape.inputs))).shape[1]
-        widths = np.array([inputs, *self.hidden, self._loss(shape.classes).outputs])
+        widths = np.array([inputs, *self.hidden, Loss.for_task(shape.classes).outputs])
         return Network(widths, list(ACTIVATIONS).index(self.activation))
 
 

@@ -25,6 +25,10 @@ class Predictor(ABC):
     def scores(self, where: Where) -> Floats:
         """(outputs, points), in a new array. A `Lattice` may get a shortcut, but never another answer."""
 
+    def deviation(self, where: Where) -> Floats | None:
+        """(points,): the standard deviation of each predicted value, if it knows its own uncertainty."""
+        return None
+
     def details(self) -> Any:
         """A dataclass of what is particular to the model, listed in `AnyDetails`."""
         return None

@@ -1,6 +1,7 @@
 """Grown trees, and their predictions. Points are sent down a tree all together, and the cells of a plot as
 rectangles, so a leaf is visited once however many fall in it."""
 
+from collections import deque
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,23 @@ class Trees(NamedTuple):
             (high if x[j] <= threshold else low)[j] = threshold
             node = self.left[node] + (x[j] > threshold)
         return node, Box(low, high)
+
+    def only(self, index: int) -> "Trees":
+        """One of the trees, sharing these nodes."""
+        return self._replace(roots=self.roots[index : index + 2])
+
+    def cuts_of_last(self, inputs: int, most: int) -> list[Box]:
+        """The first splits of the last tree, each as a box that is flat along the input that it asks about."""
+        cuts: list[Box] = []
+        waiting = deque([(self.roots[-2], np.full(inputs, -np.inf), np.full(inputs, np.inf))])
+        while waiting and len(cuts) < most:
+            node, low, high = waiting.popleft()
+            if self.feature[node] != LEAF:
+                asked = np.arange(inputs) == self.feature[node]
+                cut = Box(np.where(asked, self.threshold[node], low), np.where(asked, self.threshold[node], high))
+                cuts.append(cut)
+                waiting += [(self.left[node], low, cut.high), (self.left[node] + 1, cut.low, high)]
+        return cuts
 
     def leaves(self, levels: int = ALL_LEVELS) -> int:
         return int(((self.depth == levels) | ((self.feature == LEAF) & (self.depth < levels))).sum())

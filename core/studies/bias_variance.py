@@ -11,11 +11,11 @@ from core.data.dataset import Dataset
 from core.data.lattice import Where, points_of
 from core.models.contract import Cost, Model
 from core.models.fitted import Fitted, Status
+from core.models.outcomes import Outcomes
 from core.scores import Scores
 from core.spec import Refusal
 from core.studies.decomposition import BIAS, DISAGREEMENT, GROUPS, VARIANCE, Loss, Tally, Terms, noise_at
 from core.studies.draws import Draws
-from core.studies.outcomes import Outcomes
 from core.studies.parallel import in_order
 
 SKETCHES = 24

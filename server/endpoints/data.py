@@ -17,12 +17,17 @@ from server.requests import DataRequest
 def frames(request: DataRequest, streaming: bool) -> Iterator[DataAnswer]:
     splits = request.data.splits()
     canvas = Canvas.of(request.grid, request.data, splits)
+    usable = splits.train.usable()
+    whole = usable.augmented()
     yield DataAnswer(
         task=splits.train.task,
         classes=splits.classes,
         train=_split(splits.train, splits.classes),
         validation=_split(splits.validation, splits.classes) if splits.validation else None,
         test=_split(splits.test, splits.classes) if splits.test else None,
+        augmented=_split(whole.take(np.arange(len(usable), len(whole))), splits.classes)
+        if whole is not usable
+        else None,
         bayes_error=splits.distribution.bayes_error if splits.distribution else None,
         area=default_area(request.data, splits),
         truth=_truth(canvas, splits) if canvas else None,

@@ -1,6 +1,7 @@
 """POST /api/fit: one model, trained and scored, step by step."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -10,11 +11,11 @@ from core.arrays import Floats
 from core.data.dataset import Splits
 from core.data.points import check_width
 from core.diagnosis import Diagnosis, diagnose
+from core.models.committee import one_member
 from core.models.contract import spread
 from core.models.fitted import Fitted, Follower, Status
 from core.scores import LARGEST_SCORE, Scores
 from core.spec import Refusal
-from core.views import Levels
 from server.answers import FitFrame, FitMetrics, Query, TrueMetrics
 from server.canvas import Canvas
 from server.catalog import MODELS, variants
@@ -29,6 +30,7 @@ SATURATED = f"Some predictions are beyond ±{LARGEST_SCORE:.0e}, and are given a
 
 def frames(request: FitRequest, streaming: bool) -> Iterator[FitFrame]:
     splits = request.data.splits()
+    streaming = streaming and request.member is None  # A member is the same at every step.
     timeline = _timeline(request, splits)
     stops = spread(timeline, request.frames if streaming else 1)
     if streaming and request.steps is not None:
@@ -38,7 +40,8 @@ def frames(request: FitRequest, streaming: bool) -> Iterator[FitFrame]:
     for fitted in request.model.steps(splits.train, request.seed, stops, request.checkpoint):
         cut_short = fitted.status == "running" and request.until is not None and fitted.step.number >= stops[-1]
         if streaming or cut_short or fitted.status != "running":
-            yield reporter.frame(fitted, "done" if cut_short else fitted.status)
+            shown = fitted if request.member is None else one_member(fitted, request.member)
+            yield reporter.frame(shown, "done" if cut_short else fitted.status)
         if cut_short:
             return
 
@@ -54,7 +57,11 @@ def _timeline(request: FitRequest, splits: Splits) -> Sequence[int]:
 
 
 def query_points(rows: list[list[float]] | None, splits: Splits) -> Floats:
+    """Irrelevant inputs that are left out are held at their medians, as on the grid."""
     inputs = splits.train.x.shape[1]
+    if splits.irrelevant and rows:
+        held = np.median(splits.train.x[:, splits.real_inputs :], axis=0).tolist()
+        rows = [row + held if len(row) == splits.real_inputs else row for row in rows]
     check_width(rows or [], inputs, "query")
     return np.array(rows or [], dtype=np.float64).reshape(-1, inputs)
 
@@ -85,7 +92,11 @@ class Reporter:
         points = len(self.on_points.where) + (len(self.canvas.lattice) if self.canvas else 0)
         reporting = 3e-4 + 1e-7 * shape.outputs * (3 * shape.rows + len(self.query))
         reporting += self.canvas.seconds(shape.outputs) if self.canvas else 0
-        showing = points * cost.point * (1 if cost.additive else frames) + frames * reporting
+        showing = (
+            points * cost.point * (1 if cost.additive else frames)
+            + frames * reporting
+            + cost.deviation * (len(self.query) + 512)
+        )
         memory = cost.memory + 64 * points * shape.outputs
         if cost.fit > showing:
             check_work(
@@ -101,12 +112,13 @@ class Reporter:
         scores = {name: Scores(everywhere.values[:, at].copy(), everywhere.scale) for name, at in self.places.items()}
         offers = predictor.offers()
         asked_for = self.showing.views(fitted, offers, last) if self.showing else []
-        metrics, views, shown = self._metrics(fitted, scores), predictor.views(), [everywhere]
+        metrics, views, shown = self._metrics(fitted, scores), fitted.views(), [everywhere]
         grid = None
         if self.canvas and self.on_cells:
             shown.append(self.on_cells.scores(fitted))
-            leads = [lead for view in views if isinstance(view, Levels) for lead in view.leads]
-            grid = self.canvas.grid(shown[-1], None if predictor.smooth else fitted.predict, leads)
+            grid = self.canvas.grid(shown[-1], None if predictor.smooth else fitted.predict, views)
+            if not self.canvas.area.y and (deviation := fitted.deviation(self.canvas.lattice)) is not None:
+                grid = replace(grid, deviation=self.canvas.map(deviation))
         saturated = everywhere.scale == "value" and any(np.abs(s.values).max() >= LARGEST_SCORE for s in shown)
         return FitFrame(
             status=status,
@@ -119,7 +131,7 @@ class Reporter:
             diagnosis=self._diagnosis(fitted, metrics),
             grid=grid,
             query=None if self.request.query is None else self._answers(fitted, scores["query"]),
-            details=predictor.details(),
+            details=fitted.details(),
             views=[*views, *asked_for],
             offered=list(offers),
             history=step.history if last else None,
@@ -134,7 +146,7 @@ class Reporter:
         return FitMetrics(measured["train"], measured.get("validation"), measured.get("test"), true)
 
     def _diagnosis(self, fitted: Fitted, metrics: FitMetrics) -> Diagnosis | None:
-        if fitted.status == "diverged":
+        if fitted.status == "diverged" or self.request.member is not None:
             return None
         advice = self.request.model.advice() if fitted.status == "done" else None
         spread = None if self.splits.classes else float(self.scored.get("validation", self.scored["train"]).y.var())
@@ -150,6 +162,7 @@ class Reporter:
         return Query(
             prediction=[classes[k] for k in predicted] if classes else predicted,
             probability=None if probability is None else probability.T.copy(),
+            deviation=fitted.deviation(self.query),
             reasons=[fitted.reason(x) for x in self.query] if self.request.explain else None,
         )
 

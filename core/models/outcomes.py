@@ -1,4 +1,4 @@
-"""How a study's many fits ended. None is ever dropped: each is counted here, and reported."""
+"""How the many fits of a study or an ensemble ended. None is ever dropped: each is counted here, and reported."""
 
 from collections import Counter
 
@@ -21,7 +21,7 @@ class Outcomes:
             self._examples.setdefault(warning[:OPENING], warning)
 
     def status(self, finished: bool) -> Status:
-        """A study has diverged, or not converged, only if every one of its fits has."""
+        """The whole has diverged, or not converged, only if every one of its fits has."""
         if not finished:
             return "running"
         return next(iter(self.statuses)) if len(self.statuses) == 1 else "done"

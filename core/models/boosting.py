@@ -1,0 +1,65 @@
+"""What the two boosting models share: small trees, added round by round."""
+
+from abc import abstractmethod
+from typing import Any
+
+from core.data.sample import Data, Shape
+from core.models.cart import NO_LIMIT, Rules, growing_seconds
+from core.models.contract import Advice, Cost, Model
+from core.models.predictor import Ensemble
+from core.models.trees import Trees, walking_seconds
+from core.pausing import per_slice
+from core.spec import Whole, setting
+from core.views import Cuts, View
+
+MOST_CUTS = 64
+
+
+def rounds_setting(default: int) -> Any:
+    description = "How many trees are added, one after another."
+    return setting(default, "Rounds", description, within=(1, 10_000), slider=(1, 1000), log=True, primary=True)
+
+
+class Boosting(Model):
+    family = "Ensembles"
+    step_name = "round"
+
+    rounds: Whole
+    max_depth: Whole | None
+
+    @abstractmethod
+    def trees_a_round(self, shape: Shape) -> int: ...
+
+    def cost(self, shape: Shape) -> Cost:
+        trees, nodes = (
+            self.rounds * self.trees_a_round(shape),
+            min(2 * shape.rows, 2 ** min(self.max_depth or 30, 30) * 2),
+        )
+        return Cost(
+            trees * growing_seconds(shape.rows, shape.inputs + 1, self.max_depth),
+            trees * walking_seconds(shape.rows, 1, self.max_depth),
+            trees * nodes * 8 * (5 + shape.outputs),
+            additive=True,
+        )
+
+    def advice(self) -> Advice:
+        return Advice(
+            "fewer rounds or less depth" if self.max_depth != 1 else "fewer rounds", "more rounds or more depth"
+        )
+
+    def rules(self, data: Data) -> Rules:
+        return Rules(self.max_depth or NO_LIMIT, 0.0, data.x.shape[1])
+
+    def stride(self, shape: Shape) -> int:
+        """How many rounds to do between pauses."""
+        return min(200, per_slice(self.cost(shape).fit / self.rounds))
+
+
+class Boosted(Ensemble):
+    smooth = False
+    parts: tuple[Trees, ...]
+    data: Data
+
+    def newest_cuts(self) -> list[View]:
+        newest = next((part for part in reversed(self.parts) if len(part.roots) > 1), None)
+        return [Cuts("Newest tree", newest.cuts_of_last(self.data.x.shape[1], MOST_CUTS))] if newest else []
