@@ -2,7 +2,14 @@
 
 from typing import Any
 
-from server.endpoints import bias_variance, data, distances, fit
+from server.endpoints import bias_variance, cost, data, descend, distances, fit
 from server.endpoints.endpoint import Endpoint
 
-ENDPOINTS: list[Endpoint[Any]] = [data.ENDPOINT, distances.ENDPOINT, fit.ENDPOINT, bias_variance.ENDPOINT]
+ENDPOINTS: list[Endpoint[Any]] = [
+    data.ENDPOINT,
+    distances.ENDPOINT,
+    fit.ENDPOINT,
+    bias_variance.ENDPOINT,
+    descend.ENDPOINT,
+    cost.ENDPOINT,
+]

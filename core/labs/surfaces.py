@@ -1,0 +1,166 @@
+"""The surfaces to race on. `AnySurface` is the only list of them; terrain.py has their formulas."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import ConfigDict, Field
+
+from core.data.dataset import Dataset, Edges
+from core.gradient.optimizers import TITLES
+from core.labs import terrain
+from core.labs.terrain import Terrain
+from core.labs.two_weights import TwoWeights
+from core.spec import LARGEST_INPUT, Real, Refusal, Spec, setting
+
+Place = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Landscape:
+    terrain: Terrain
+    formula: str
+    start: Place  # a telling place to start from
+    optima: tuple[Place, ...]  # where the loss is least of all
+    a: Edges = (-3.0, 3.0)  # the part worth drawing
+    b: Edges = (-3.0, 3.0)
+    model: TwoWeights | None = None
+    classes: list[int | str] | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def _with_rates(schema: dict[str, Any], surface: type["Surface"]) -> None:
+    schema["x-rates"] = surface.usual_rates()
+
+
+class Surface(Spec):
+    model_config = ConfigDict(json_schema_extra=_with_rates)
+    rates: ClassVar[tuple[float, ...]]
+
+    @classmethod
+    def usual_rates(cls) -> dict[str, float]:
+        """For each optimizer, a learning rate that suits this surface."""
+        return dict(zip(TITLES, cls.rates, strict=True))
+
+    @abstractmethod
+    def landscape(self, dataset: Dataset) -> Landscape: ...
+
+
+class Bowl(Surface, title="Bowl"):
+    """Steeper across than along. Plain descent must suit its rate to the steep way, and so crawls the other."""
+
+    kind: Literal["bowl"] = "bowl"
+    rates = (0.08, 0.01, 0.5, 0.05, 0.1)
+    condition: Real = setting(
+        20.0,
+        "Conditioning",
+        "How many times more the bowl curves across than along. Plain descent diverges at rates above 2 over this.",
+        within=(1, 1e6),
+        slider=(1, 100),
+        log=True,
+        primary=True,
+    )
+    angle: Real = setting(
+        0.0,
+        "Angle",
+        "Turns the bowl, in degrees. A step size for each axis helps most when the valley lies along one.",
+        within=(-180, 180),
+        slider=(0, 90),
+        primary=True,
+    )
+
+    def landscape(self, dataset: Dataset) -> Landscape:
+        bowl, turned = Terrain(terrain.BOWL, self.condition, math.radians(self.angle)), f", turned by {self.angle:g}°"
+        return Landscape(
+            bowl, f"(a² + {self.condition:g} b²) / 2{turned if self.angle else ''}", (-2.5, 1.5), ((0, 0),)
+        )
+
+
+class Rosenbrock(Surface, title="Rosenbrock"):
+    """A narrow, curved valley. Finding it is easy; following it to the minimum is slow."""
+
+    kind: Literal["rosenbrock"] = "rosenbrock"
+    rates = (0.001, 0.001, 1.0, 0.01, 0.3)
+
+    def landscape(self, dataset: Dataset) -> Landscape:
+        formula = "(1 − a)² + 100 (b − a²)²"
+        return Landscape(Terrain(terrain.ROSENBROCK), formula, (-1.2, 2.4), ((1, 1),), (-2.0, 2.0), (-1.0, 3.0))
+
+
+class SaddlePoint(Surface, title="Saddle"):
+    """The centre is flat, yet no minimum: the loss rises one way and falls the other. Paths linger there."""
+
+    kind: Literal["saddle"] = "saddle"
+    rates = (0.05, 0.02, 0.3, 0.03, 0.05)
+
+    def landscape(self, dataset: Dataset) -> Landscape:
+        return Landscape(Terrain(terrain.SADDLE), "a² / 2 + (b² − 4)² / 16", (-2.5, 0.001), ((0, 2), (0, -2)))
+
+
+class Plateau(Surface, title="Plateau"):
+    """Almost flat, but for one pit. A step that follows the gradient's size hardly moves."""
+
+    kind: Literal["plateau"] = "plateau"
+    rates = (0.3, 0.1, 0.3, 0.03, 0.05)
+
+    def landscape(self, dataset: Dataset) -> Landscape:
+        return Landscape(Terrain(terrain.PLATEAU), "1 − exp(−a² − b²)", (-2.4, 1.4), ((0, 0),))
+
+
+class Minima(Surface, title="Many minima"):
+    """Only the middle hollow is the lowest. Where a path ends depends on its start, and on its speed."""
+
+    kind: Literal["minima"] = "minima"
+    rates = (0.03, 0.08, 0.2, 0.02, 0.1)
+
+    def landscape(self, dataset: Dataset) -> Landscape:
+        formula = "(a² + b²) / 8 + sin²(πa / 2) + sin²(πb / 2)"
+        return Landscape(Terrain(terrain.DIMPLES), formula, (-2.9, 2.6), ((0, 0),), (-3.2, 3.2), (-3.2, 3.2))
+
+
+class DataLoss(Surface, title="Real loss"):
+    """The training loss of a model with two weights: a line through values, or a boundary between classes."""
+
+    kind: Literal["data"] = "data"
+    rates = (0.1, 0.02, 0.5, 0.03, 0.1)
+    loss: Literal["logistic", "squared"] | None = setting(
+        None,
+        "Loss",
+        "By default, logistic for classes and squared for values. Only the squared loss has a normal equation.",
+        null="Default",
+        tasks=["classification"],
+        primary=True,
+    )
+
+    def landscape(self, dataset: Dataset) -> Landscape:
+        splits = dataset.splits()
+        train = splits.train
+        if train.task == "unsupervised":
+            raise Refusal("A loss needs labels or values, and these points have none.", "data")
+        if self.loss == "logistic" and not train.classes:
+            raise Refusal("The logistic loss is for classes. Regression uses the squared loss.", "surface", "loss")
+        logistic = bool(train.classes) and self.loss != "squared"
+        model = TwoWeights.of(train, logistic)
+        optimum, warnings = model.optimum()
+        if train.classes > 2:
+            warnings += ("Two weights can part only two classes, so the first class is set against all the others.",)
+        if train.classes and len(np.unique(model.data.y)) == 1:
+            warnings += ("The training points are all of one class.",)
+        if train.x.shape[1] > model.data.x.shape[1]:
+            warnings += (f"The model uses only the first {'input' if model.has_intercept else 'two inputs'}.",)
+
+        score = "a x + b" if model.has_intercept else "a x₁ + b x₂"
+        formula = f"mean of log(1 + exp(−y ({score})))" if logistic else f"mean of ({score} − y)²"
+        formula += ", y = ±1" if train.classes else ""
+        formula += ", x standardized" if train.standardize else ""
+        # A square around the optimum, so that the gradient is drawn at right angles to the contours.
+        a, b = (0.0, 0.0) if optimum is None else np.clip(optimum, -LARGEST_INPUT / 4, LARGEST_INPUT / 4).tolist()
+        half = max((4 if logistic else 2) * model.reach, 1.25 * abs(a), 1.25 * abs(b))
+        start, area = (a - 0.8 * half, b + 0.65 * half), ((a - half, a + half), (b - half, b + half))
+        optima = () if optimum is None else ((float(optimum[0]), float(optimum[1])),)
+        return Landscape(model.terrain, formula, start, optima, *area, model, splits.classes, warnings)
+
+
+AnySurface = Annotated[Bowl | Rosenbrock | SaddlePoint | Plateau | Minima | DataLoss, Field(discriminator="kind")]

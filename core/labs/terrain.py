@@ -1,0 +1,119 @@
+"""Losses of two weights, a and b, each beside its gradient. Two weights can be drawn as a landscape."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.compiled import inlined, kernel, summing_kernel
+from core.gradient.losses import LOGISTIC, SQUARED, pointwise
+from core.pausing import in_slices
+from core.randomness import uniform
+
+BOWL, ROSENBROCK, SADDLE, PLATEAU, DIMPLES, LEAST_SQUARES, LOGISTIC_REGRESSION = range(7)
+
+Slope = tuple[float, float, float]  # the loss, and its derivatives by a and by b
+
+
+class Terrain(NamedTuple):
+    kind: int
+    condition: float = 1.0  # of the bowl
+    angle: float = 0.0  # of the bowl, in radians
+    examples: Floats = np.empty((3, 0))  # rows: what a multiplies, what b multiplies, the target
+
+    @property
+    def rows(self) -> int:
+        return self.examples.shape[1]
+
+    @property
+    def seconds(self) -> float:
+        """To find the slope at one place."""
+        return 1e-7 + 5e-9 * self.rows
+
+    def losses(self, places: Floats) -> Floats:
+        """At each row (a, b)."""
+        return in_slices(lambda some: _losses(self, some), places, self.seconds)
+
+
+@inlined
+def _bowl(a: float, b: float, condition: float, angle: float) -> Slope:
+    cos, sin = np.cos(angle), np.sin(angle)
+    along, across = cos * a + sin * b, cos * b - sin * a
+    steep = condition * across
+    return (along**2 + steep * across) / 2, cos * along - sin * steep, sin * along + cos * steep
+
+
+@inlined
+def _rosenbrock(a: float, b: float) -> Slope:
+    off = b - a * a
+    return (1 - a) ** 2 + 100 * off**2, 2 * (a - 1) - 400 * a * off, 200 * off
+
+
+@inlined
+def _saddle(a: float, b: float) -> Slope:
+    return a * a / 2 + (b * b - 4) ** 2 / 16, a, b * (b * b - 4) / 4
+
+
+@inlined
+def _plateau(a: float, b: float) -> Slope:
+    depth = np.exp(-a * a - b * b)
+    return -np.expm1(-a * a - b * b), 2 * a * depth, 2 * b * depth
+
+
+@inlined
+def _dimples(a: float, b: float) -> Slope:
+    loss = (a * a + b * b) / 8 + np.sin(np.pi * a / 2) ** 2 + np.sin(np.pi * b / 2) ** 2
+    return loss, a / 4 + np.pi / 2 * np.sin(np.pi * a), b / 4 + np.pi / 2 * np.sin(np.pi * b)
+
+
+@summing_kernel
+def _means(examples: Floats, losses: Floats, slopes: Floats) -> Slope:
+    """The chain rule: a point's slope by a weight is its slope by the score, times what that weight multiplies."""
+    total = by_a = by_b = 0.0
+    for i in range(len(losses)):
+        total, by_a, by_b = total + losses[i], by_a + slopes[i] * examples[0, i], by_b + slopes[i] * examples[1, i]
+    return total / len(losses), by_a / len(losses), by_b / len(losses)
+
+
+@kernel
+def mean_over(examples: Floats, kind: int, a: float, b: float) -> Slope:
+    room = np.empty((3, examples.shape[1]))
+    scores, losses, slopes = room[0], room[1], room[2]
+    for i in range(len(scores)):
+        scores[i] = a * examples[0, i] + b * examples[1, i]
+    pointwise(SQUARED if kind == LEAST_SQUARES else LOGISTIC, scores, examples[2], losses, slopes)
+    return _means(examples, losses, slopes)
+
+
+@kernel
+def slope_at(terrain: Terrain, a: float, b: float) -> Slope:
+    if terrain.kind == BOWL:
+        return _bowl(a, b, terrain.condition, terrain.angle)
+    if terrain.kind == ROSENBROCK:
+        return _rosenbrock(a, b)
+    if terrain.kind == SADDLE:
+        return _saddle(a, b)
+    if terrain.kind == PLATEAU:
+        return _plateau(a, b)
+    if terrain.kind == DIMPLES:
+        return _dimples(a, b)
+    return mean_over(terrain.examples, terrain.kind, a, b)
+
+
+@kernel
+def draw_batch(examples: Floats, order: Ints, key: int, batch: Floats) -> None:
+    """Fills `batch` with different examples, at random. It is the start of a shuffle of `order`, so it takes
+    no longer however many examples there are."""
+    for i in range(batch.shape[1]):
+        j = i + int(uniform(key, i) * (len(order) - i))
+        order[i], order[j] = order[j], order[i]
+        for row in range(3):
+            batch[row, i] = examples[row, order[i]]
+
+
+@kernel
+def _losses(terrain: Terrain, places: Floats) -> Floats:
+    losses = np.empty(len(places))
+    for i in range(len(places)):
+        losses[i] = slope_at(terrain, places[i, 0], places[i, 1])[0]
+    return losses
