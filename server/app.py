@@ -1,9 +1,10 @@
 """The application: routes, and what happens at start-up."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import Body, FastAPI, Response
@@ -19,8 +20,10 @@ from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
 from server.errors import on_http_error, on_invalid
 from server.jobs import Job, Jobs
+from server.lessons.routes import add_lessons
 from server.limits import BODY_BYTES
 from server.page import add_page
+from server.sharing import add_sharing
 from server.warmup import WarmUp
 
 DESCRIPTION = """Train models on 2D data whose true distribution is known, and measure their true error, bias and
@@ -37,7 +40,7 @@ class JsonLines(Response):
     media_type = "application/jsonl"
 
 
-def create_app() -> FastAPI:
+def create_app(lesson_folders: Sequence[Path] = ()) -> FastAPI:
     warm_up = WarmUp()
 
     @asynccontextmanager
@@ -71,6 +74,8 @@ def create_app() -> FastAPI:
         _add_route(app, jobs, endpoint, streaming=False)
         if endpoint.streams:
             _add_route(app, jobs, endpoint, streaming=True)
+    add_lessons(app, lesson_folders)
+    add_sharing(app)
     add_page(app)
     return app
 

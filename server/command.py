@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from pathlib import Path
 
 from core import __version__
 
@@ -16,10 +17,31 @@ def main() -> None:
     parser.add_argument("--host", default="127.0.0.1", help="where to listen; 0.0.0.0 lets other machines in")
     parser.add_argument("--port", type=_port, default=8000, help="default 8000; 0 picks a free one")
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+    parser.add_argument(
+        "--lessons", type=_folder, action="append", default=[], metavar="DIR", help="add the .toml lessons in a folder"
+    )
+    parser.add_argument(
+        "--check-lessons", action="store_true", help="check the claims of those lessons, or of the course, and stop"
+    )
     parser.add_argument("--version", action="version", version=f"boundarylab {__version__}")
     options = parser.parse_args()
     with contextlib.suppress(KeyboardInterrupt):
-        _serve(_listen(options.host, options.port), not options.no_browser)
+        if options.check_lessons:
+            _check(options.lessons)
+        else:
+            _serve(_listen(options.host, options.port), not options.no_browser, options.lessons)
+
+
+def _folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text)
+
+
+def _check(lesson_folders: list[Path]) -> None:
+    from server.lessons.report import report_claims, report_faults
+
+    sys.exit(0 if report_faults(lesson_folders) & report_claims(lesson_folders) else 1)
 
 
 def _port(text: str) -> int:
@@ -40,7 +62,7 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _serve(listener: socket.socket, open_browser: bool) -> None:
+def _serve(listener: socket.socket, open_browser: bool, lesson_folders: list[Path]) -> None:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
@@ -51,6 +73,9 @@ def _serve(listener: socket.socket, open_browser: bool) -> None:
     import uvicorn
 
     from server.app import create_app
+    from server.lessons.report import report_faults
 
-    config = uvicorn.Config(create_app(), access_log=False, timeout_graceful_shutdown=1, timeout_keep_alive=75)
+    app = create_app(lesson_folders)
+    threading.Thread(target=report_faults, args=(lesson_folders,), daemon=True).start()
+    config = uvicorn.Config(app, access_log=False, timeout_graceful_shutdown=1, timeout_keep_alive=75)
     uvicorn.Server(config).run([listener])

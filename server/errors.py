@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from core.spec import Refusal
@@ -25,6 +26,16 @@ def refused(status: int, problems: list[Problem], headers: Mapping[str, str] | N
 
 def problem_of(refusal: Refusal) -> Problem:
     return Problem(["body", *refusal.path], str(refusal), refusal.kind)
+
+
+def in_words(error: ValidationError, given: Any) -> str:
+    """For the author of a file: each problem after the path to its field. Lists count from 1."""
+    sentences = []
+    for found in error.errors()[:MOST_PROBLEMS]:
+        path = [str(part + 1) if isinstance(part, int) else part for part in _path(["body", *found["loc"]], given)[1:]]
+        message = found["msg"].removeprefix("Value error, ")
+        sentences.append(f"{'.'.join(path)}: {message}" if path else message)
+    return "; ".join(sentences)
 
 
 async def on_invalid(request: Request, error: RequestValidationError) -> Response:

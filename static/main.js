@@ -1,11 +1,14 @@
 import { ask } from "./api/client.js";
 import { online, untilReady } from "./api/connection.js";
+import { Course } from "./course/course.js";
 import { byId } from "./lib/dom.js";
 import { sleep } from "./lib/timing.js";
+import { Address } from "./shell/address.js";
 import { notify } from "./shell/notices.js";
-import { startRouter } from "./shell/router.js";
+import { Router } from "./shell/router.js";
 import { showStartUp } from "./shell/splash.js";
 import { themeButton } from "./shell/theme.js";
+import { addTools } from "./shell/tools.js";
 import { TABS } from "./tabs.js";
 
 const SERVER_GONE = "The server does not answer. Your work is kept, and goes on as soon as it is back.";
@@ -18,4 +21,5 @@ while (!catalog) {
   await untilReady(showStartUp);
   catalog = await ask("catalog").catch(() => sleep(1000));
 }
-startRouter(TABS, catalog);
+const router = new Router(TABS, catalog);
+addTools(new Address(router, new Course(router)));

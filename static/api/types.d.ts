@@ -77,6 +77,7 @@ declare namespace Api {
     size: number;
     area: Area;
     x: number[];
+    y: number[] | null;
   }
   interface Grid extends Cells {
     value: Numbers | null;
@@ -95,6 +96,7 @@ declare namespace Api {
     classes: Label[] | null;
     train: Split;
     validation: Split | null;
+    test: Split | null;
     area: Area;
     truth: Grid | null;
     warnings: string[];

@@ -20,6 +20,12 @@ import { colour } from "./palette.js";
  */
 
 /**
+ * A path that remembers its outline, so that it can be exported as SVG.
+ * @param {string} outline
+ */
+export const symbol = (outline) => Object.assign(new Path2D(outline), { outline });
+
+/**
  * Strokes the current path.
  * @param {Pen} pen
  * @param {Stroke} stroke
@@ -87,7 +93,7 @@ export const dots =
     const size = radius * unit;
     const base = context.getTransform();
     const shapes = new Map(
-      [...new Set(points.map(({ shape }) => shape))].map((path) => [path, new Path2D(path)]),
+      [...new Set(points.map(({ shape }) => shape))].map((path) => [path, symbol(path)]),
     );
     context.globalAlpha = opacity;
     context.lineWidth = Math.min(hollow ? 0.4 : 0.25, 1.2 / radius);

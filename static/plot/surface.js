@@ -19,6 +19,15 @@ import { theme } from "../shell/theme.js";
 /** Canvas drops a path with a coordinate that is too large, as a diverged model's are. */
 const FAR = 1e5;
 
+/** @type {WeakMap<HTMLCanvasElement, () => ((context: CanvasRenderingContext2D) => void)[]>} */
+const layerDrawings = new WeakMap();
+
+/**
+ * If a canvas is a surface's layer: a function for each mark on it, which draws that mark on any context.
+ * @param {HTMLCanvasElement} canvas
+ */
+export const drawingsOn = (canvas) => layerDrawings.get(canvas)?.();
+
 export class Surface {
   /** @type {Window} */
   window = { x: [0, 1], y: [0, 1] };
@@ -36,6 +45,8 @@ export class Surface {
         { canvas: el("canvas", { "data-layer": name }), marks: /** @type {Mark[]} */ ([]) },
       ]),
     );
+    for (const layer of this.#layers.values())
+      layerDrawings.set(layer.canvas, () => this.#drawings(layer.marks));
     const canvases = [...this.#layers.values()].map(({ canvas }) => canvas);
     this.element = el(
       "div",
@@ -83,7 +94,7 @@ export class Surface {
 
   /** @param {{canvas: HTMLCanvasElement, marks: Mark[]}} layer */
   #paint({ canvas, marks }) {
-    const { width, height, fontSize } = this.#size;
+    const { width, height } = this.#size;
     if (!width || !height) return;
     const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
     if (canvas.width !== across || canvas.height !== down)
@@ -91,20 +102,25 @@ export class Surface {
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     context.setTransform(across / width, 0, 0, down / height, 0, 0);
     context.clearRect(0, 0, width, height);
-    context.lineJoin = "round";
+    for (const draw of this.#drawings(marks)) draw(context);
+  }
+
+  /** @param {Mark[]} marks */
+  #drawings(marks) {
+    const { width, height, fontSize } = this.#size;
     const { x, y } = this.window;
-    /** @type {Pen} */
-    const pen = {
-      context,
+    /** @type {Omit<Pen, "context">} */
+    const scales = {
       x: (value) => clamp(shareOf(x, value) * width, -FAR, FAR),
       y: (value) => clamp((1 - shareOf(y, value)) * height, -FAR, FAR),
       unit: Math.sqrt((width / 520) * (fontSize / 14)),
       fontSize,
     };
-    for (const mark of marks) {
+    return marks.map((mark) => (/** @type {CanvasRenderingContext2D} */ context) => {
       context.save();
-      mark(pen);
+      context.lineJoin = "round";
+      mark({ context, ...scales });
       context.restore();
-    }
+    });
   }
 }

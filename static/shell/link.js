@@ -1,7 +1,8 @@
 /** The page's state as a URL fragment: #v=1&s=<JSON in base64url>. */
 import { isObject } from "../lib/objects.js";
 
-const VERSION = 1;
+/** Of the state, in a link and in a file alike. */
+export const VERSION = 1;
 
 /** A link that cannot be opened. Its message ends the sentence "This link cannot be opened: ...". */
 export class BadLink extends Error {}

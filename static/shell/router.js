@@ -1,10 +1,8 @@
-/** Shows one tab's workspace at a time, and keeps the URL and its state equal. */
+/** Shows one tab's workspace at a time. */
 import { choices } from "../lib/choices.js";
 import { byId, fill } from "../lib/dom.js";
 import { Signal } from "../lib/signal.js";
-import { throttle } from "../lib/timing.js";
-import { BadLink, decodeLink, encodeLink } from "./link.js";
-import { notify } from "./notices.js";
+import { BadLink } from "./link.js";
 
 /**
  * @typedef {object} Host what the page gives a workspace
@@ -21,75 +19,76 @@ import { notify } from "./notices.js";
  * @typedef {{id: string, title: string, create: (host: Host) => Workspace}} Tab
  */
 
-/**
- * @param {Tab[]} tabs
- * @param {Api.Catalog} catalog
- */
-export function startRouter(tabs, catalog) {
-  /** @type {Map<Tab, Workspace & {visible: Signal<boolean>}>} */
-  const created = new Map();
-  let current = tabs[0];
-  let written = "";
+export class Router {
+  /** Null until the first is shown. */
+  shown = new Signal(/** @type {(Workspace & {tab: string}) | null} */ (null));
+  /** Counts the changes to what `state` gives. */
+  changes = new Signal(0);
 
-  // Browsers limit how often the address may be replaced.
-  const writeLink = throttle(350, () => {
-    if (location.hash !== written) return;
-    written = encodeLink({ tab: current.id, ...workspaceOf(current).save() });
-    history.replaceState(null, "", written);
-  });
-  const options = tabs.map((tab) => ({ value: tab.id, title: tab.title }));
-  const picker = choices("Kind of problem", "tabs", options, (id) => show(tabNamed(id)));
+  #tabs;
+  #catalog;
+  #picker;
+  /** @type {Map<unknown, Workspace & {tab: string, visible: Signal<boolean>}>} */
+  #created = new Map();
 
-  /** @param {unknown} id */
-  function tabNamed(id) {
-    const tab = tabs.find((candidate) => candidate.id === id);
-    if (!tab) throw new BadLink("it is for a tab that this version does not have");
-    return tab;
+  /**
+   * @param {Tab[]} tabs
+   * @param {Api.Catalog} catalog
+   */
+  constructor(tabs, catalog) {
+    this.#tabs = tabs;
+    this.#catalog = catalog;
+    const options = tabs.map((tab) => ({ value: tab.id, title: tab.title }));
+    this.#picker = choices("Kind of problem", "tabs", options, (id) => this.#show(id));
+    fill(byId("tabs"), this.#picker.element);
   }
 
-  /** @param {Tab} tab */
-  function workspaceOf(tab) {
+  /** Everything that a link must restore. */
+  state() {
+    return { tab: this.shown.value?.tab, ...this.shown.value?.save() };
+  }
+
+  /**
+   * Throws BadLink, having changed nothing, if it cannot.
+   * @param {Api.Settings} saved
+   */
+  open(saved) {
+    this.#workspace(saved.tab).restore(saved);
+    this.#show(saved.tab);
+  }
+
+  /** Shows the first tab, unless one is shown. */
+  start() {
+    if (!this.shown.value) this.#show(this.#tabs[0].id);
+  }
+
+  #onChange = () => this.changes.set(this.changes.value + 1);
+
+  /** @param {unknown} id */
+  #workspace(id) {
+    const tab = this.#tabs.find((candidate) => candidate.id === id);
+    if (!tab) throw new BadLink("it is for a tab that this version does not have");
     const visible = new Signal(false);
-    const workspace = created.get(tab) ?? {
-      ...tab.create({ catalog, visible, onChange: writeLink }),
+    const workspace = this.#created.get(id) ?? {
+      ...tab.create({ catalog: this.#catalog, visible, onChange: this.#onChange }),
+      tab: tab.id,
       visible,
     };
-    created.set(tab, workspace);
+    this.#created.set(id, workspace);
     return workspace;
   }
 
-  /** @param {Tab} tab */
-  function show(tab) {
-    current = tab;
-    const shown = workspaceOf(tab);
-    picker.show(tab.id);
+  /** @param {unknown} id */
+  #show(id) {
+    const shown = this.#workspace(id);
+    this.#picker.show(shown.tab);
     if (!shown.element.isConnected) fill(byId("main"), shown.element);
     if (shown.tool) byId("tools").prepend(shown.tool);
-    for (const workspace of created.values()) {
+    for (const workspace of this.#created.values()) {
       if (workspace !== shown) workspace.tool?.remove();
       workspace.visible.set(workspace === shown);
     }
-    writeLink();
+    this.shown.set(shown);
+    this.#onChange();
   }
-
-  function openLink() {
-    written = location.hash;
-    notify("link", null);
-    try {
-      if (written) {
-        const saved = decodeLink(written);
-        const tab = tabNamed(saved.tab);
-        workspaceOf(tab).restore(saved);
-        current = tab;
-      }
-    } catch (error) {
-      if (!(error instanceof BadLink)) throw error;
-      notify("link", `This link cannot be opened: ${error.message}. Nothing from it is shown.`);
-    }
-    show(current);
-  }
-
-  fill(byId("tabs"), picker.element);
-  addEventListener("hashchange", openLink);
-  openLink();
 }

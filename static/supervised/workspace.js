@@ -7,6 +7,7 @@ import { Experiment } from "./experiment.js";
 import { progress } from "./progress.js";
 import { sidebar } from "./sidebar.js";
 import { stage } from "./stage.js";
+import { offerTables } from "./tables.js";
 import { transport } from "./transport.js";
 import { verdict } from "./verdict.js";
 
@@ -34,6 +35,7 @@ export function supervisedWorkspace(host, task, opening) {
     el("div", { class: "readings" }, curves(experiment), dock(experiment)),
   );
 
+  offerTables(element, experiment);
   effect([spec, window, picked, options, player.playing], host.onChange);
   player.cursor.watch(() => player.playing.value || host.onChange());
   effect([spec, run, trainer.busy], () => {

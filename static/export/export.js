@@ -1,0 +1,55 @@
+/** The Export dialog: every picture and table of the tab that is shown. */
+import { el } from "../lib/dom.js";
+import { chosen } from "../lib/format.js";
+import { action, openSheet } from "../shell/dialog.js";
+import { csv } from "./csv.js";
+import { download } from "./download.js";
+import { PICTURES, pngOf, svgOf } from "./figure.js";
+import { offeredTables } from "./tables.js";
+
+/** @param {Element} element */
+const isShown = (element) => element.checkVisibility();
+
+/** The plot, each card and the open panel, if they hold a picture. */
+const figures = () =>
+  [...document.querySelectorAll(".stage, .panel, .card:not(:has(.panel))")]
+    .filter((element) => !element.parentElement?.closest(".stage, .panel"))
+    .filter((element) => [...element.querySelectorAll(PICTURES)].some(isShown))
+    .map((element) => ({
+      element,
+      name: element.ariaLabel ?? element.querySelector("h2, h3")?.firstChild?.textContent ?? "Picture",
+    }));
+
+/**
+ * @param {string} name
+ * @param {string} note
+ * @param {Record<string, () => Blob | Promise<Blob>>} formats by file extension
+ */
+function offer(name, note, formats) {
+  const stem = name.toLowerCase().replaceAll(/[^\p{L}\p{N}]+/gu, "-");
+  const buttons = Object.entries(formats).map(([extension, make]) => {
+    const button = action(extension.toUpperCase(), async () =>
+      download(`${stem}.${extension}`, await make()),
+    );
+    button.ariaLabel = `${name} as ${button.textContent}`;
+    return button;
+  });
+  return el("li", {}, el("span", {}, name, el("small", {}, note)), ...buttons);
+}
+
+export function showExport() {
+  const pictures = figures().map(({ name, element }) =>
+    offer(name, "", { png: () => pngOf(element), svg: () => svgOf(element) }),
+  );
+  const tables = offeredTables().map(({ name, rows }) =>
+    offer(name, `${chosen(rows.length)} ${rows.length === 1 ? "row" : "rows"}`, { csv: () => csv(rows) }),
+  );
+  openSheet(
+    "Export",
+    "export",
+    ...Object.entries({ Pictures: pictures, "Data and results": tables }).map(
+      ([title, items]) => items.length > 0 && el("section", {}, el("h3", {}, title), el("ul", {}, ...items)),
+    ),
+    el("p", {}, "This lists what is on screen. Open another panel to export its picture and numbers."),
+  );
+}

@@ -1,0 +1,46 @@
+/** An experiment as a file: the state that a link holds, as JSON. */
+import { download } from "../export/download.js";
+import { isObject } from "../lib/objects.js";
+import { BadLink, VERSION } from "../shell/link.js";
+import { notify } from "../shell/notices.js";
+
+const FORMAT = "boundarylab-experiment";
+const MOST_BYTES = 64 * 2 ** 20;
+
+/** @param {import("../shell/router.js").Router} router */
+export function saveFile(router) {
+  const text = JSON.stringify({ format: FORMAT, version: VERSION, state: router.state() });
+  download("experiment.boundarylab.json", new Blob([text, "\n"], { type: "application/json" }));
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<Api.Settings>}
+ */
+async function stateIn(file) {
+  const text = file.size > MOST_BYTES ? "" : await file.text().catch(() => "");
+  let saved;
+  try {
+    saved = JSON.parse(text);
+  } catch {
+    if (text.includes(FORMAT)) throw new BadLink("it is damaged");
+  }
+  if (saved?.format !== FORMAT) throw new BadLink("it is not an experiment saved by Boundary Lab");
+  if (saved.version > VERSION) throw new BadLink("it was made by a newer version of Boundary Lab");
+  if (saved.version !== VERSION || !isObject(saved.state)) throw new BadLink("it is damaged");
+  return saved.state;
+}
+
+/**
+ * @param {import("../shell/address.js").Address} address
+ * @param {File} file
+ */
+export async function openFile(address, file) {
+  try {
+    address.show(await stateIn(file));
+    notify("link", null);
+  } catch (error) {
+    if (!(error instanceof BadLink)) throw error;
+    notify("link", `${file.name} cannot be opened: ${error.message}. Your work is as it was.`);
+  }
+}

@@ -1,0 +1,85 @@
+/** Keeps the URL and the page equal: the state of the tab that is shown, and the lesson that is open. */
+import { showIndex } from "../course/index.js";
+import { throttle } from "../lib/timing.js";
+import { closeSheet } from "./dialog.js";
+import { BadLink, decodeLink, encodeLink } from "./link.js";
+import { notify } from "./notices.js";
+
+export class Address {
+  /** The fragment that the page last wrote or read. Any other is yet to be opened. */
+  #written = "";
+  #opening = false;
+
+  /**
+   * @param {import("./router.js").Router} router
+   * @param {import("../course/course.js").Course} course
+   */
+  constructor(router, course) {
+    this.router = router;
+    this.course = course;
+    // Browsers limit how often the address may be replaced.
+    const write = throttle(350, () => this.#write());
+    for (const signal of [router.changes, course.place]) signal.watch(write);
+    addEventListener("hashchange", () => this.#open().then(write));
+    this.#open().then(write);
+  }
+
+  /** The fragment that restores what is on screen. A lesson that is as its author left it needs no state. */
+  get fragment() {
+    const state = this.course.untouched ? "" : encodeLink(this.router.state()).slice(1);
+    return `#${[this.course.parameters, state].filter(Boolean).join("&")}`;
+  }
+
+  /**
+   * Opens a fragment as a new entry in the history, so that Back returns to the present work.
+   * @param {string} fragment
+   */
+  go(fragment) {
+    this.#write();
+    if (location.hash === fragment) closeSheet();
+    location.hash = fragment;
+  }
+
+  /**
+   * The same for a state, which may be too large for a link. Throws BadLink, having changed nothing, if it cannot.
+   * @param {Api.Settings} state
+   */
+  show(state) {
+    this.#write();
+    this.router.open(state);
+    this.course.close();
+    history.pushState(null, "", this.fragment);
+    this.#written = location.hash;
+  }
+
+  #write() {
+    if (this.#opening || location.hash !== this.#written) return;
+    history.replaceState(null, "", this.fragment);
+    this.#written = location.hash;
+  }
+
+  async #open() {
+    const fragment = location.hash;
+    const parts = new URLSearchParams(fragment.slice(1));
+    [this.#written, this.#opening] = [fragment, true];
+    notify("link", null);
+    closeSheet();
+    try {
+      if (parts.has("lessons")) {
+        showIndex(this);
+      } else if (parts.has("lesson")) {
+        const lesson = await this.course.load(parts.get("lesson") ?? "");
+        if (fragment !== location.hash) return;
+        this.course.open(lesson, parts, parts.has("v") ? decodeLink(fragment) : null);
+      } else if (fragment) {
+        this.router.open(decodeLink(fragment));
+        this.course.close();
+      }
+    } catch (error) {
+      if (!(error instanceof BadLink)) throw error;
+      notify("link", `This link cannot be opened: ${error.message}. Nothing from it is shown.`);
+    }
+    this.#opening = false;
+    this.router.start();
+  }
+}

@@ -1,0 +1,65 @@
+/** Present and embed: the page without its masthead, for a hall or for a frame in a course page. */
+import { byId, el } from "../lib/dom.js";
+import { effect, Signal } from "../lib/signal.js";
+import { action } from "./dialog.js";
+
+const root = document.documentElement;
+
+export const presenting = new Signal(false);
+/** Whether each side column is shown while presenting. The plot takes the room of one that is not. */
+export const columns = { settings: new Signal(true), readings: new Signal(true) };
+export const blank = new Signal(false);
+
+/** @param {Signal<boolean>} signal */
+export const flip = (signal) => signal.set(!signal.value);
+
+/**
+ * @param {string} label
+ * @param {Signal<boolean>} signal
+ */
+function columnButton(label, signal) {
+  const button = action(label, () => flip(signal));
+  effect([signal], () => {
+    button.ariaPressed = String(signal.value);
+    root.classList.toggle(`no-${label.toLowerCase()}`, !signal.value);
+  });
+  return button;
+}
+
+/**
+ * @param {import("./address.js").Address} address
+ * @param {HTMLElement[]} tools more buttons for the presenter's bar
+ */
+export function startPresenting(address, ...tools) {
+  const bar = el(
+    "nav",
+    { class: "presenter", "aria-label": "Presenting" },
+    columnButton("Settings", columns.settings),
+    columnButton("Readings", columns.readings),
+    ...tools,
+    action("Leave", () => presenting.set(false)),
+  );
+  byId("main").after(bar);
+
+  // A lesson is in the column of the settings. Without one, the plot starts as large as it can be.
+  const inLesson = new Signal(false);
+  address.course.place.watch(() => inLesson.set(Boolean(address.course.place.value)));
+  effect([inLesson], () => columns.settings.set(inLesson.value));
+
+  presenting.watch(() => {
+    root.classList.toggle("presenting", presenting.value);
+    blank.set(false);
+    // Where full screen is refused, as in a frame, the large type is still of use.
+    if (presenting.value) root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+  });
+  blank.watch(() => root.classList.toggle("blank", blank.value));
+  document.addEventListener("fullscreenchange", () => document.fullscreenElement || presenting.set(false));
+
+  if (!new URLSearchParams(location.search).has("embed")) return;
+  root.classList.add("embedded");
+  const whole = el("a", { id: "whole", href: "./", target: "_blank" }, "Open in Boundary Lab");
+  for (const type of ["pointerdown", "focus", "click"])
+    whole.addEventListener(type, () => whole.setAttribute("href", `./${address.fragment}`));
+  byId("tools").append(whole);
+}

@@ -1,0 +1,111 @@
+/** Keys that work anywhere on the page, and the list of them. */
+import { showIndex } from "../course/index.js";
+import { turn } from "../course/panel.js";
+import { showExport } from "../export/export.js";
+import { el } from "../lib/dom.js";
+import { showShare } from "../share/share.js";
+import { openSheet } from "./dialog.js";
+import { blank, columns, flip, presenting } from "./present.js";
+
+/** @import { Address } from "./address.js" */
+
+/**
+ * @typedef {object} Shortcut
+ * @property {string[]} keys as `KeyboardEvent.key` names them
+ * @property {string} does
+ * @property {(address: Address) => unknown} [run] none if the control with the focus does it
+ * @property {boolean} [presentingOnly]
+ */
+
+/** @type {Record<string, string | undefined>} */
+const KEY_NAMES = {
+  PageDown: "Page Down",
+  PageUp: "Page Up",
+  ArrowRight: "→",
+  ArrowLeft: "←",
+  Escape: "Esc",
+};
+const TYPING = "textarea, select, input:not([type=radio], [type=range], [type=checkbox])";
+const USES_ARROWS = "input, [role=application], [role=slider], [role=grid] *, pre";
+
+/** @param {string} selector */
+const press = (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.click();
+
+/**
+ * @param {Address} address
+ * @param {1 | -1} direction
+ */
+function advance(address, direction) {
+  if (address.course.place.value) turn(address, direction);
+  else if (presenting.value) press(`.transport [aria-label="Step ${direction > 0 ? "forward" : "back"}"]`);
+  else return false;
+}
+
+/** @type {Record<string, Shortcut[]>} */
+const SHORTCUTS = {
+  Anywhere: [
+    {
+      keys: ["PageDown", "ArrowRight"],
+      does: "Next page of a lesson",
+      run: (address) => advance(address, 1),
+    },
+    { keys: ["PageUp", "ArrowLeft"], does: "Page before", run: (address) => advance(address, -1) },
+    { keys: ["k"], does: "Play or pause", run: () => press(".transport .play") },
+    { keys: ["l"], does: "Lessons", run: showIndex },
+    { keys: ["q"], does: "Share, with the QR code", run: showShare },
+    { keys: ["x"], does: "Export", run: showExport },
+    { keys: ["p"], does: "Present, or leave", run: () => flip(presenting) },
+    { keys: ["?"], does: "This list", run: showShortcuts },
+  ],
+  "While presenting": [
+    { keys: ["PageDown", "PageUp"], does: "With no lesson open, step through training" },
+    {
+      keys: ["s"],
+      does: "Show or hide the settings",
+      run: () => flip(columns.settings),
+      presentingOnly: true,
+    },
+    {
+      keys: ["r"],
+      does: "Show or hide the readings",
+      run: () => flip(columns.readings),
+      presentingOnly: true,
+    },
+    { keys: ["b", "."], does: "Blank the screen", run: () => flip(blank), presentingOnly: true },
+    { keys: ["Escape"], does: "Leave", run: () => presenting.set(false), presentingOnly: true },
+  ],
+  "On the plot": [
+    { keys: ["Arrows"], does: "Move the probe; with Shift, pan" },
+    { keys: ["Enter"], does: "Pick the point" },
+    { keys: ["+", "−", "0"], does: "Zoom in, out, and to the whole plot" },
+  ],
+};
+
+export function showShortcuts() {
+  /** @param {string} key */
+  const cap = (key) => el("kbd", {}, KEY_NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase()));
+  const sections = Object.entries(SHORTCUTS).map(([title, shortcuts]) => {
+    const rows = shortcuts.flatMap(({ keys, does }) => [el("dt", {}, ...keys.map(cap)), el("dd", {}, does)]);
+    return el("section", {}, el("h3", {}, title), el("dl", {}, ...rows));
+  });
+  openSheet("Shortcuts", "shortcuts", ...sections);
+}
+
+/** @param {Address} address */
+export function listenForShortcuts(address) {
+  addEventListener("keydown", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const paging = key.startsWith("Page");
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    if (document.querySelector("dialog[open]") || (!paging && target.matches(TYPING))) return;
+    if (key.startsWith("Arrow") && target.matches(USES_ARROWS)) return;
+    // A clicker's keys turn the page even from a slider or a menu, which would otherwise jump.
+    const shortcut = Object.values(SHORTCUTS)
+      .flat()
+      .find(
+        ({ keys, run, presentingOnly }) => run && keys.includes(key) && (presenting.value || !presentingOnly),
+      );
+    if (shortcut?.run && shortcut.run(address) !== false) event.preventDefault();
+  });
+}
