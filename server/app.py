@@ -24,6 +24,7 @@ from server.lessons.routes import add_lessons
 from server.limits import BODY_BYTES
 from server.page import add_page
 from server.sharing import add_sharing
+from server.tables.route import add_tables
 from server.warmup import WarmUp
 
 DESCRIPTION = """Train models on 2D data whose true distribution is known, and measure their true error, bias and
@@ -76,6 +77,7 @@ def create_app(lesson_folders: Sequence[Path] = ()) -> FastAPI:
             _add_route(app, jobs, endpoint, streaming=True)
     add_lessons(app, lesson_folders)
     add_sharing(app)
+    add_tables(app, jobs, REFUSALS)
     add_page(app)
     return app
 

@@ -1,0 +1,91 @@
+"""An xlsx workbook's rows, as text."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Any
+
+from core.pausing import pause
+from core.spec import Refusal
+from server.tables.table import MOST_COLUMNS, MOST_UNPACKED_BYTES, Report, Row, listed, quoted, rows_named
+
+LAST_ROW = 2**20  # Excel's
+PARSED_WHOLE = ("styles.xml", "workbook.xml", "].xml", ".rels")  # and so at many times their size
+MOST_BYTES_PARSED_WHOLE = 4 * 2**20
+
+# It warns of styles and extensions that it passes over, none of which is a value.
+warnings.filterwarnings("ignore", module="openpyxl")
+
+
+def is_workbook(content: bytes) -> bool:
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("This is an old Excel file (xls), or has a password. Save it as xlsx or CSV, without one.")
+    return content.startswith(b"PK\x03\x04")
+
+
+def workbook_rows(content: bytes, report: Report) -> Iterator[Row]:
+    import openpyxl  # Only an upload pays for loading it.
+
+    book = _guarded(lambda: openpyxl.load_workbook(_checked(content), read_only=True, data_only=True, keep_links=False))
+    sheets = {sheet.title: sheet for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")}
+    report.format.sheets, wanted = list(sheets), report.options.sheet
+    if wanted is not None and wanted not in sheets:
+        raise Refusal(f"There is no sheet {quoted(wanted)}. It has {listed([*map(quoted, sheets)] or ['none'])}.")
+    for name in sheets if wanted is None else [wanted]:
+        rows = _rows(sheets[name], report)
+        if first := next(rows, None):
+            report.format.sheet = name
+            report.assumptions.append(f"The sheet is {quoted(name)}{f', of {len(sheets)}' * (len(sheets) > 1)}.")
+            return chain([first], rows)
+    return iter(())
+
+
+def _checked(content: bytes) -> io.BytesIO:
+    """zipfile never unpacks more than the size that a part declares."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = archive.infolist()
+    size = sum(part.file_size for part in parts)
+    if size > MOST_UNPACKED_BYTES:
+        limit = f"the limit is {MOST_UNPACKED_BYTES // 2**20} MB"
+        raise Refusal(f"This workbook unpacks to {size / 2**20:,.0f} MB, and {limit}. Save the one sheet as CSV.")
+    if any(part.filename.endswith(PARSED_WHOLE) and part.file_size > MOST_BYTES_PARSED_WHOLE for part in parts):
+        raise Refusal("This workbook's formatting unpacks to too much. Save the one sheet as CSV.")
+    return io.BytesIO(content)
+
+
+def _guarded(read: Callable[[], Any]) -> Any:
+    """A damaged workbook makes openpyxl raise errors of any kind."""
+    try:
+        return read()
+    except Refusal:
+        raise
+    except Exception:
+        raise Refusal("This file is damaged, or is an archive but no xlsx workbook. Save it as xlsx or CSV.") from None
+
+
+def _rows(sheet: Any, report: Report) -> Iterator[Row]:
+    sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
+    filled = (row for row in enumerate(sheet.iter_rows(max_row=LAST_ROW, values_only=True), start=1) if row[1])
+    far = []
+    while row := _guarded(lambda: next(filled, None)):
+        number, values = row
+        if len(values) > MOST_COLUMNS:
+            pause()
+            if any(value is not None for value in values[MOST_COLUMNS:]):
+                far.append(number)
+        cells = [_text(value) for value in values[:MOST_COLUMNS]]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield Row(number, cells)
+    if far:
+        report.warnings.append(f"Cells beyond column {MOST_COLUMNS:,} are left out, in {rows_named(far)}.")
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):  # A fourth decimal keeps 1.234 from being taken for thousands.
+        text = repr(value)
+        return text + "0" if text[-4:-3] == "." else text
+    return "" if value is None else str(value)
