@@ -24,7 +24,8 @@ class Roc:
 class Metrics:
     count: int
     error: float
-    """The share misclassified, or the mean squared error."""
+    """The share misclassified, or the mean squared error. Unsupervised: the mean squared distance from a point
+    to its cluster's centre, or to its reconstruction."""
     standard_error: float
     """Of `error`, from the spread over these points."""
     loss: float | None = None

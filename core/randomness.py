@@ -28,6 +28,8 @@ class Purpose(IntEnum):
     LEARNER = 11
     AUGMENT = 12
     IRRELEVANT = 13
+    CENTRES = 20
+    EXPLORE = 21
 
 
 @inlined

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Indices, Ints, Matrices, Matrix, Vector, written_as
+from core.arrays import Counts, Floats, Indices, Ints, Matrices, Matrix, Vector, written_as
 from core.data.scaling import Scaling
 from core.spec import LARGEST_INPUT
 from core.wording import input_name
@@ -156,6 +156,56 @@ class Ellipses(Placed):
 
 
 @dataclass(frozen=True)
+class Centres(Placed):
+    """Each point belongs to the nearest of these, with its distance along each input divided by `scale`."""
+
+    centers: Matrix
+    scale: Vector
+    kind: Literal["centres"] = "centres"
+
+    def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:
+        return replace(self, centers=scaling.undo(self.centers), scale=scaling.deviation) if scaling else self
+
+
+@dataclass(frozen=True)
+class Memberships(Placed):
+    """The class or cluster that the model has given to training points that came with none."""
+
+    label: str
+    rows: Indices
+    class_index: Indices
+    runner_up: Indices | None = None
+    share: Vector | None = None
+    """Of the first, against the runner-up alone: from 0.5 to 1. Null if membership is all or nothing."""
+    kind: Literal["memberships"] = "memberships"
+
+    @classmethod
+    def of(cls, label: str, rows: Ints, probability: Floats) -> "Memberships":
+        """From (classes, rows)."""
+        first, points, others = probability.argmax(axis=0), np.arange(len(rows)), probability.copy()
+        others[first, points] = 0
+        highest = probability[first, points]
+        return cls(label, rows, first, others.argmax(axis=0), (highest / (highest + others.max(axis=0))).round(2))
+
+    def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:
+        if present is None:
+            return self
+        runner_up = None if self.runner_up is None else present[self.runner_up]
+        return replace(self, class_index=present[self.class_index], runner_up=runner_up)
+
+
+@dataclass(frozen=True)
+class Links:
+    """A graph over the training points."""
+
+    label: str
+    rows: Indices
+    to: Counts
+    """For each of `rows`, the rows that it is linked to."""
+    kind: Literal["links"] = "links"
+
+
+@dataclass(frozen=True)
 class Cuts(Placed):
     """A tree's splits, in the user's units. Each is a box that is flat along the input that it asks about."""
 
@@ -212,6 +262,9 @@ View = (
     | ClassLines
     | Band
     | Ellipses
+    | Centres
+    | Memberships
+    | Links
     | Cuts
     | Members
     | Margins

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict
 
 from core.arrays import Indices, Matrix, Vector, written_as
+from core.clusters import Finding
 from core.data.points import Label
 from core.diagnosis import Diagnosis
 from core.gradient.checkpoint import Checkpoint, History
@@ -172,6 +173,27 @@ class FitMetrics:
     validation: Metrics | None
     test: Metrics | None
     true: TrueMetrics | None
+    agreement: float | None = None
+    """Of the clusters with the groups that the training points were drawn from: the adjusted Rand index."""
+
+
+@dataclass(frozen=True)
+class NaiveFit:
+    """What one would get without a method for unlabelled points."""
+
+    name: str
+    metrics: FitMetrics
+    boundary: Lines | None
+    """If `grid.lines` was asked for."""
+
+
+@dataclass(frozen=True)
+class LabelledShare:
+    """The share of the positive training points that are labelled."""
+
+    estimated: float
+    true: float | None
+    """Null for the user's own points."""
 
 
 @dataclass(frozen=True)
@@ -183,6 +205,10 @@ class Query:
     """The standard deviation of each predicted value, without the noise, from a model that knows it."""
     reasons: list[Reason | None] | None
     """With `explain`, one a row: null from a model that has no short reason to give."""
+    code: Matrix | None = None
+    """Unsupervised: how the model describes each row. One-hot clusters, responsibilities, or components."""
+    reconstruction: Matrix | None = None
+    """Unsupervised: each row, rebuilt from its code."""
 
 
 @dataclass(frozen=True)
@@ -196,8 +222,12 @@ class FitFrame(Answer):
     metrics: FitMetrics
     loss_name: str | None
     """What each split's `loss` is; null for a model that descends no loss."""
-    diagnosis: Diagnosis | None
+    diagnosis: Diagnosis | Finding | None
     """What the errors say, if they decide anything."""
+    naive: NaiveFit | None
+    """From a model that uses unlabelled points, if there are any."""
+    labelled_share: LabelledShare | None
+    """From positive-unlabelled learning."""
     grid: Grid | None
     query: Query | None
     details: AnyDetails | None

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from core.data.classification import (
+    Bands,
     Blobs,
     Checkerboard,
     Circles,
@@ -17,6 +18,7 @@ from core.data.classification import (
 )
 from core.data.points import Points
 from core.data.regression import Bumpy, Line, Outliers, Ripple, Saddle, Sine, Step
+from core.data.unlabelled import Corners, Correlated, Groups, Nested, Stretched, Unequal, Uniform, Wide
 
 AnyDataset = Annotated[
     Moons
@@ -28,6 +30,7 @@ AnyDataset = Annotated[
     | Blobs
     | Imbalanced
     | RandomMixture
+    | Bands
     | Sine
     | Line
     | Step
@@ -35,6 +38,14 @@ AnyDataset = Annotated[
     | Outliers
     | Saddle
     | Ripple
+    | Groups
+    | Stretched
+    | Unequal
+    | Nested
+    | Uniform
+    | Corners
+    | Correlated
+    | Wide
     | Points,
     Field(discriminator="kind"),
 ]

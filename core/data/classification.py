@@ -1,13 +1,15 @@
 """Generated datasets of classes in the plane."""
 
-import math
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Edges, Generated, Splits
-from core.data.distributions import Curves, Mixture, Tiles
+from core.data.distributions import Curves, Distribution, Mixture, Tiles
+from core.data.labels import HiddenLabels
+from core.data.sample import Data
 from core.randomness import Purpose, key_for, uniforms
 from core.spec import Real, Whole, setting
 
@@ -25,8 +27,8 @@ def _around(angle: Floats, radius: Floats | float) -> Floats:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-class GeneratedClasses(Generated):
-    tasks = ("classification",)
+class GeneratedClasses(HiddenLabels, Generated):
+    tasks = ("classification", "unsupervised")
     inputs = 2
 
     flip: Real = setting(
@@ -34,8 +36,20 @@ class GeneratedClasses(Generated):
     )
 
     def edges(self, splits: Splits) -> list[Edges]:
-        half = max(1.5, math.ceil(np.abs(splits.points[:, :2]).max() * 4.08) / 4)
-        return [(-half, half)] * 2
+        return splits.square()
+
+    def distribution(self) -> Distribution:
+        return Generated.distribution(self._all_labelled())
+
+    def draw(self, seed: int, validation: bool, distribution: Distribution) -> Data:
+        return self.hide(super().draw(seed, validation, distribution))
+
+    def splits(self) -> Splits:
+        splits = Generated.splits(self._all_labelled())
+        return replace(splits, train=self.hide(splits.train), groups=splits.train.y)
+
+    def _all_labelled(self) -> "GeneratedClasses":
+        return self.model_copy(update=dict(HiddenLabels()))
 
     def _one_blob_each(self, centres: Floats, noise: float, shares: Floats | None = None) -> Mixture:
         count = len(centres)
@@ -133,6 +147,18 @@ class Imbalanced(GeneratedClasses, title="Imbalanced"):
     def build(self) -> Mixture:
         shares = np.array([1 - self.minority, self.minority])
         return self._one_blob_each(np.array([[-0.4, -0.3], [0.8, 0.6]]), self.noise, shares)
+
+
+class Bands(GeneratedClasses, title="Bands"):
+    """Two long bands, with the classes left and right. The clusters are not the classes: unlabelled points mislead."""
+
+    kind: Literal["bands"] = "bands"
+    noise: Real = _noise(0.1)
+
+    def build(self) -> Mixture:
+        centres = np.array([[x, y] for x in np.linspace(-1.35, 1.35, 18) for y in (-0.4, 0.4)])
+        count, labels = len(centres), (centres[:, 0] > 0).astype(np.int64)
+        return Mixture(2, self.flip, centres, np.full(count, self.noise), np.full(count, 1 / count), labels)
 
 
 class RandomMixture(GeneratedClasses, title="Mixture"):

@@ -1,5 +1,6 @@
 """What every dataset offers: its splits and, if it is generated, its distribution."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -7,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.data.augmentation import Augment, Augmentation
 from core.data.distributions import Distribution
 from core.data.irrelevant import Padded
@@ -31,6 +32,7 @@ class Splits:
     distribution: Distribution | None
     warnings: tuple[str, ...] = ()
     irrelevant: int = 0  # how many of the last inputs are pure noise
+    groups: Ints | None = None  # each training row's true group or class, if we drew it; no model is given this
 
     @property
     def real_inputs(self) -> int:
@@ -43,6 +45,11 @@ class Splits:
     @property
     def points(self) -> Floats:
         return np.concatenate([split.x for split in (self.train, self.validation, self.test) if split])
+
+    def square(self) -> list[Edges]:
+        """The same edges for every input, either side of zero."""
+        half = max(1.5, math.ceil(np.abs(self.points[:, : self.real_inputs]).max() * 4.08) / 4)
+        return [(-half, half)] * self.real_inputs
 
 
 class Dataset(Spec):
@@ -57,8 +64,8 @@ class Dataset(Spec):
         """For each input, a range to plot that holds every point."""
 
 
-class Generated(Dataset):
-    """A dataset drawn from a distribution that we know."""
+class Drawn(Dataset):
+    """A dataset of as many random points as are asked for."""
 
     n: Whole = setting(
         250,
@@ -70,6 +77,16 @@ class Generated(Dataset):
         primary=True,
     )
     seed: Whole = seed_setting("Another seed gives another draw.")
+
+    @property
+    def held_out(self) -> int:
+        """The size of the validation and test splits."""
+        return max(self.n, FEWEST_HELD_OUT)
+
+
+class Generated(Drawn):
+    """A dataset drawn from a distribution that we know."""
+
     irrelevant: Whole = setting(
         0,
         "Irrelevant inputs",
@@ -120,7 +137,7 @@ class Generated(Dataset):
         return Augmentation(self.augment, key_for(seed, Purpose.AUGMENT), self.n, self.inputs or 0)
 
     def _held_out(self, seed: int, purpose: Purpose, distribution: Distribution) -> Data:
-        return distribution.sample(max(self.n, FEWEST_HELD_OUT), key_for(seed, purpose))
+        return distribution.sample(self.held_out, key_for(seed, purpose))
 
 
 @lru_cache(maxsize=32)

@@ -105,7 +105,7 @@ class Points(Dataset, title="Your points"):
         if self.task == "unsupervised":
             if part.y is not None:
                 raise Refusal("An unsupervised task takes no y.", *path, "y")
-            return replace(Data.of(part.x, np.full(len(part.x), np.nan), 0, self.standardize), task=self.task)
+            return Data.unlabelled(part.x, self.standardize)
         if part.y is None or len(part.y) != len(part.x):
             raise Refusal(f"x has {len(part.x)} rows, so y needs as many; it has {len(part.y or ())}.", *path, "y")
         if classes is not None:

@@ -21,6 +21,7 @@ class Shape(NamedTuple):
     inputs: int
     classes: int
     has_validation: bool
+    unlabelled: int = 0  # rows besides `rows`, which only a model that `sees_unlabelled` is given
 
     @property
     def outputs(self) -> int:
@@ -47,6 +48,15 @@ class Data:
         task: Task = "classification" if classes else "regression"
         return cls(task, points, answers, classes, np.ones(len(points)), np.arange(len(points)), standardize)
 
+    @classmethod
+    def unlabelled(cls, x: ArrayLike, standardize: bool = False) -> "Data":
+        """For an unsupervised task."""
+        return cls.of(x, [], 0, standardize).without_answers()
+
+    def without_answers(self) -> "Data":
+        y, validation = np.full(len(self), np.nan), self.validation.without_answers() if self.validation else None
+        return replace(self, task="unsupervised", y=y, classes=0, validation=validation)
+
     def __len__(self) -> int:
         return len(self.x)
 
@@ -56,10 +66,10 @@ class Data:
 
     @property
     def shape(self) -> Shape:
-        rows = round(float(self.weights @ self.labelled)) * (
-            1 + (self.augmentation.pending if self.augmentation else 0)
-        )
-        return Shape(self.task, rows, self.x.shape[1], self.classes, self.validation is not None)
+        copies, total = 1 + (self.augmentation.pending if self.augmentation else 0), round(float(self.weights.sum()))
+        rows = total if self.task == "unsupervised" else round(float(self.weights @ self.labelled))
+        inputs, has_validation = self.x.shape[1], self.validation is not None
+        return Shape(self.task, copies * rows, inputs, self.classes, has_validation, copies * (total - rows))
 
     def take(self, index: Ints) -> "Data":
         x, y, weights, rows = self.x.take(index, 0), self.y[index], self.weights[index], self.rows[index]
@@ -78,9 +88,10 @@ class Data:
             self.augmentation,
         )
 
-    def usable(self) -> "Data":
-        """The rows that a supervised model can learn from."""
-        (index,) = np.logical_and(self.labelled, self.weights).nonzero()
+    def usable(self, unlabelled: bool = False) -> "Data":
+        """The rows that a model can learn from. Those with no answer count if asked for, or if none has one."""
+        everything = unlabelled or self.task == "unsupervised"
+        (index,) = np.logical_and(everything or self.labelled, self.weights).nonzero()
         return self if len(index) == len(self) else self.take(index)
 
     def augmented(self) -> "Data":
@@ -100,8 +111,9 @@ class Data:
         return self.weighted(self.weights / copies).take(np.arange(len(self)).repeat(copies))
 
     def among(self, present: Ints) -> "Data":
-        """The rows of these classes, renumbered from 0."""
-        (index,) = np.isin(self.y, present).nonzero()
+        """The rows of these classes, renumbered from 0, and the unlabelled ones."""
+        (index,) = np.isin(self.y, [*present, NO_LABEL]).nonzero()
         kept = self.take(index)
         validation = self.validation.among(present) if self.validation else None
-        return replace(kept, y=np.searchsorted(present, kept.y), classes=len(present), validation=validation)
+        y = np.where(kept.labelled, np.searchsorted(present, kept.y), NO_LABEL)
+        return replace(kept, y=y, classes=len(present), validation=validation)

@@ -47,6 +47,11 @@ class Scaling:
     def _column(self, values: Floats, j: int) -> Floats:
         return _standardized(values.reshape(-1, 1), self.mean[j : j + 1], self.deviation[j : j + 1]).ravel()
 
+    @property
+    def log_volume(self) -> float:
+        """Of a scaled unit cube, in the user's units. It turns a scaled density into theirs."""
+        return float(np.log(self.deviation).sum())
+
     def undo(self, x: Floats) -> Floats:
         return x * self.deviation + self.mean
 

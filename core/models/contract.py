@@ -3,15 +3,18 @@
 A `Model` is a frozen set of settings. `model.steps(data, seed)` yields a `Fitted` at each stage of training,
 and `model.fit(data, seed)` is the last of them. A model's own file only has to `train`: it receives rows that
 are labelled, scaled and of at least two classes, and yields a `Predictor` for each stage that is asked for.
+A model that `sees_unlabelled` receives the unlabelled rows too; in an unsupervised task, those are all there is.
 """
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from core.arrays import Ints
+from core.data.dataset import Dataset, Splits
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
 from core.gradient.checkpoint import Checkpoint
@@ -38,6 +41,14 @@ class Advice(NamedTuple):
     underfitting: str
 
 
+class Naive(NamedTuple):
+    """What one would fit without a method for unlabelled points."""
+
+    name: str
+    fitted: Fitted
+    difference: str = "Unlabelled data"  # what it lacks, as the subject of "helps" or "hurts"
+
+
 @dataclass(frozen=True)
 class Run:
     seed: int
@@ -53,6 +64,7 @@ class Model(Spec):
     tasks: ClassVar[tuple[Task, ...]] = ("classification", "regression")
     family: ClassVar[str] = "Single models"  # the heading under which a list of models shows it
     step_name: ClassVar[str] = "step"
+    sees_unlabelled: ClassVar[bool] = False
 
     @abstractmethod
     def train(self, data: Data, run: Run) -> Iterator[Step]:
@@ -67,6 +79,29 @@ class Model(Spec):
     def timeline(self, shape: Shape) -> Sequence[int]:
         """The steps worth showing. Training may end before the last of them."""
         return (0,)
+
+    def outputs(self, shape: Shape) -> int:
+        """How many numbers it gives for a point."""
+        return shape.outputs
+
+    def stops(self, timeline: Sequence[int], count: int) -> list[int]:
+        """Which steps to show, if only so many can be."""
+        return spread(timeline, count)
+
+    def splits_of(self, dataset: Dataset) -> Splits:
+        """The dataset, as this model's task sees it."""
+        return dataset.splits()
+
+    def scaled(self, scaling: Scaling) -> Self:
+        """The same model for standardized points. It differs only if a setting is in the data's units."""
+        return self
+
+    def naive(self, data: Data, seed: int) -> Naive | None:
+        return None
+
+    def classes_in(self, data: Data) -> Ints:
+        """Those to learn to tell apart."""
+        return np.bincount(data.y[data.labelled]).nonzero()[0]
 
     def check(self, shape: Shape) -> None:
         """Raises a `Refusal` if these settings cannot work on data of this shape."""
@@ -86,7 +121,8 @@ class Model(Spec):
 
     def admit(self, shape: Shape) -> None:
         if shape.task not in self.tasks:
-            raise Refusal(f"This model is for {' or '.join(self.tasks)}, not {shape.task}.", "model", "kind")
+            wanted, given = " or ".join(map(_task_name, self.tasks)), _task_name(shape.task)
+            raise Refusal(f"This model is for {wanted}, not {given}.", "model", "kind")
         if shape.classes != 1:
             self.check(shape)
 
@@ -96,8 +132,10 @@ class Model(Spec):
         """The model at each of `stops` (by default, its whole timeline) that training passes, and at its end."""
         if checkpoint and not self.resumable:
             raise Refusal("Only training by gradient can go on from a checkpoint.", "checkpoint")
-        classes, usable = data.classes, data.usable().augmented()
-        present = np.bincount(usable.y).nonzero()[0] if classes else None
+        classes, usable = data.classes, data.usable(self.sees_unlabelled).augmented()
+        present = self.classes_in(usable) if classes else None
+        if not len(usable if present is None else present):
+            raise Refusal("No training point has a label or a value.", "data")
         if present is not None and len(present) == 1 and data.task in self.tasks:
             warning = "The training points are all of one class, so that class is predicted everywhere."
             yield Fitted(Step(0, OnlyClass(), "done", (warning,)), None, classes, present)
@@ -107,12 +145,17 @@ class Model(Spec):
             usable = usable.among(present)
         scaling = Scaling.of(usable.x, usable.weights) if data.standardize else None
         run = Run(seed, self.timeline(usable.shape) if stops is None else stops, checkpoint)
-        for step in self.train(scaling.data(usable) if scaling else usable, run):
+        model, usable = (self.scaled(scaling), scaling.data(usable)) if scaling else (self, usable)
+        for step in model.train(usable, run):
             yield Fitted(step, scaling, classes, present)
 
     def fit(self, data: Data, seed: int = 0) -> Fitted:
         (last,) = self.steps(data, seed, stops=())
         return last
+
+
+def _task_name(task: Task) -> str:
+    return "an unsupervised task" if task == "unsupervised" else task
 
 
 def widening(last: int, first: int = 0) -> list[int]:
@@ -129,3 +172,9 @@ def spread(timeline: Sequence[int], count: int) -> list[int]:
         return [timeline[-1]]
     spare = max(0, len(timeline) - count)
     return [timeline[i + spare * i * i // (count - 1) ** 2] for i in range(min(count, len(timeline)))]
+
+
+def front_loaded(timeline: Sequence[int], count: int) -> list[int]:
+    """The same for training that seldom gets far along its timeline: the first steps are all kept."""
+    first = 4 * count // 5
+    return [*timeline[:first], *spread(timeline[first:], count - first)] if len(timeline) > count else list(timeline)

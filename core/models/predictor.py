@@ -20,6 +20,11 @@ class Predictor(ABC):
     scale: Scale
     smooth = True  # False if its scores jump, so that a boundary cannot be interpolated between cells
     loss: Loss | None = None  # what training descended
+    labelled_share: float | None = None  # its estimate of the share of the positives that are labelled
+
+    @property
+    def loss_name(self) -> str | None:
+        return self.loss.name if self.loss else None
 
     @abstractmethod
     def scores(self, where: Where) -> Floats:

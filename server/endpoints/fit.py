@@ -2,37 +2,40 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Floats
+from core.clusters import Finding
 from core.data.dataset import Splits
 from core.data.points import check_width
 from core.diagnosis import Diagnosis, diagnose
 from core.models.committee import one_member
-from core.models.contract import spread
 from core.models.fitted import Fitted, Follower, Status
+from core.models.unsupervised import Coder
 from core.scores import LARGEST_SCORE, Scores
 from core.spec import Refusal
-from server.answers import FitFrame, FitMetrics, Query, TrueMetrics
+from server.answers import FitFrame, FitMetrics, NaiveFit, Query, TrueMetrics
 from server.canvas import Canvas
 from server.catalog import MODELS, variants
 from server.endpoints.endpoint import Body, Endpoint
 from server.limits import check_work
 from server.requests import FitRequest
 from server.showing import Showing
+from server.unlabelled import Comparison, labelled_share, unsupervised_diagnosis, unsupervised_metrics
 
 MOST_EXPLAINED = 16
 SATURATED = f"Some predictions are beyond ±{LARGEST_SCORE:.0e}, and are given as that."
 
 
 def frames(request: FitRequest, streaming: bool) -> Iterator[FitFrame]:
-    splits = request.data.splits()
+    splits = request.model.splits_of(request.data)
     streaming = streaming and request.member is None  # A member is the same at every step.
     timeline = _timeline(request, splits)
-    stops = spread(timeline, request.frames if streaming else 1)
+    stops = request.model.stops(timeline, request.frames if streaming else 1)
     if streaming and request.steps is not None:
         stops = [*sorted({step for step in request.steps if timeline[0] <= step < timeline[-1]}), timeline[-1]]
     reporter = Reporter(request, splits, len(stops))
@@ -70,7 +73,7 @@ class Reporter:
     """Turns each step of one run into a frame. All the points to be scored go to the model together."""
 
     def __init__(self, request: FitRequest, splits: Splits, frames: int) -> None:
-        self.request, self.splits = request, splits
+        self.request, self.splits, self.unsupervised = request, splits, splits.train.task == "unsupervised"
         self.canvas = Canvas.of(request.grid, request.data, splits)
         self.showing = Showing(request, splits, self.canvas, frames) if request.views else None
         self.query = query_points(request.query, splits)
@@ -88,16 +91,16 @@ class Reporter:
 
     def check_work(self, frames: int) -> None:
         shape = self.splits.train.shape
-        cost = self.request.model.cost(shape)
+        cost, outputs = self.request.model.cost(shape), self.request.model.outputs(shape)
         points = len(self.on_points.where) + (len(self.canvas.lattice) if self.canvas else 0)
-        reporting = 3e-4 + 1e-7 * shape.outputs * (3 * shape.rows + len(self.query))
-        reporting += self.canvas.seconds(shape.outputs) if self.canvas else 0
+        reporting = 3e-4 + 1e-7 * (outputs * (3 * shape.rows + len(self.query)) + 5 * shape.unlabelled)
+        reporting += self.canvas.seconds(outputs) if self.canvas else 0
         showing = (
             points * cost.point * (1 if cost.additive else frames)
             + frames * reporting
             + cost.deviation * (len(self.query) + 512)
         )
-        memory = cost.memory + 64 * points * shape.outputs
+        memory = cost.memory + 64 * points * outputs
         if cost.fit > showing:
             check_work(
                 cost.fit + showing, memory, "Use fewer points, or a smaller model that trains for less long.", "model"
@@ -109,7 +112,7 @@ class Reporter:
     def frame(self, fitted: Fitted, status: Status) -> FitFrame:
         step, predictor, last = fitted.step, fitted.predictor, status != "running"
         everywhere = self.on_points.scores(fitted)
-        scores = {name: Scores(everywhere.values[:, at].copy(), everywhere.scale) for name, at in self.places.items()}
+        scores = self._parted(everywhere)
         offers = predictor.offers()
         asked_for = self.showing.views(fitted, offers, last) if self.showing else []
         metrics, views, shown = self._metrics(fitted, scores), fitted.views(), [everywhere]
@@ -127,8 +130,10 @@ class Reporter:
             step_name=self.request.model.counts,
             classes=self.splits.classes,
             metrics=metrics,
-            loss_name=predictor.loss.name if predictor.loss else None,
-            diagnosis=self._diagnosis(fitted, metrics),
+            loss_name=predictor.loss_name,
+            diagnosis=self._diagnosis(fitted, metrics, scores["train"]),
+            naive=self._comparison.naive if self._comparison else None,
+            labelled_share=labelled_share(fitted, self.splits),
             grid=grid,
             query=None if self.request.query is None else self._answers(fitted, scores["query"]),
             details=fitted.details(),
@@ -138,16 +143,37 @@ class Reporter:
             checkpoint=step.checkpoint() if last and step.checkpoint else None,
         )
 
+    def _parted(self, everywhere: Scores) -> dict[str, Scores]:
+        return {name: Scores(everywhere.values[:, at].copy(), everywhere.scale) for name, at in self.places.items()}
+
+    @cached_property
+    def _comparison(self) -> Comparison | None:
+        train = self.splits.train
+        if not (naive := self.request.model.naive(train, self.request.seed) if train.shape.unlabelled else None):
+            return None
+        fitted, boundary = naive.fitted, None
+        if self.canvas and self.canvas.traces_lines:
+            predict = None if fitted.predictor.smooth else fitted.predict
+            boundary = self.canvas.boundary(fitted.scores(self.canvas.lattice), predict)
+        metrics = self._metrics(fitted, self._parted(fitted.scores(self.on_points.where)))
+        return Comparison(NaiveFit(naive.name, metrics, boundary), naive.difference)
+
     def _metrics(self, fitted: Fitted, scores: dict[str, Scores]) -> FitMetrics:
+        if self.unsupervised:
+            return unsupervised_metrics(fitted, self.scored, self.splits, scores["train"])
         measured = {name: fitted.metrics(data, scores[name]) for name, data in self.scored.items()}
         true = None
         if distribution := self.splits.distribution:
             true = TrueMetrics(distribution.true_error(scores["probes"].predicted), distribution.bayes_error)
         return FitMetrics(measured["train"], measured.get("validation"), measured.get("test"), true)
 
-    def _diagnosis(self, fitted: Fitted, metrics: FitMetrics) -> Diagnosis | None:
+    def _diagnosis(self, fitted: Fitted, metrics: FitMetrics, on_train: Scores) -> Diagnosis | Finding | None:
         if fitted.status == "diverged" or self.request.member is not None:
             return None
+        if self.unsupervised:
+            return unsupervised_diagnosis(fitted, self.splits, on_train)
+        if self._comparison:
+            return self._comparison.diagnosis(metrics)
         advice = self.request.model.advice() if fitted.status == "done" else None
         spread = None if self.splits.classes else float(self.scored.get("validation", self.scored["train"]).y.var())
         if metrics.true:
@@ -164,6 +190,8 @@ class Reporter:
             probability=None if probability is None else probability.T.copy(),
             deviation=fitted.deviation(self.query),
             reasons=[fitted.reason(x) for x in self.query] if self.request.explain else None,
+            code=Coder.of(fitted).code(self.query) if self.unsupervised else None,
+            reconstruction=Coder.of(fitted).rebuild(self.query) if self.unsupervised else None,
         )
 
 
@@ -200,6 +228,18 @@ ENDPOINT = Endpoint(
             "model": {"kind": "svm", "kernel": "linear"},
             "grid": None,
             "query": [[0.5, 0.5], [3, 2]],
+        },
+        "Clusters, with no labels": {
+            "data": {"kind": "points", "task": "unsupervised", "x": [[0, 0], [0, 1], [5, 5], [6, 5]]},
+            "model": {"kind": "kmeans", "k": 2},
+            "grid": None,
+            "query": [[1, 1]],
+        },
+        "One label a class": {
+            "data": {"kind": "moons", "noise": 0.08, "labels": "few", "labels_per_class": 1},
+            "model": {"kind": "label_spreading"},
+            "grid": {"size": 8},
+            "frames": 5,
         },
         "A cubic through a sine": {
             "data": {"kind": "sine", "n": 30},

@@ -1,0 +1,93 @@
+"""Graphs that join similar points, for labels to spread over."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.compiled import kernel
+from core.data.similarity import RBF, Similarity, table
+from core.pausing import in_slices
+
+FAINTEST = 1e-100  # A link that is any weaker is none.
+MOST_STORED = 2000  # points: the links between more are computed each time that they are needed
+
+
+def nearest_others(x: Floats, count: int) -> tuple[Floats, Ints]:
+    """The (points, count) distances to each point's nearest other points, and their rows."""
+    from scipy.spatial import KDTree  # Slow to import: not while the server is starting.
+
+    tree = KDTree(x)
+    seconds = 1e-6 + 1e-9 * x.shape[1] * min(len(x), count * 2 ** x.shape[1])
+    found = in_slices(lambda part: np.stack(tree.query(part, range(1, count + 2))).swapaxes(1, 2), x, seconds)
+    distances, rows = found[0].T, found[1].T.astype(np.int64)
+    others = rows != np.arange(len(x))[:, None]
+    others[others.all(axis=1), -1] = False  # Among many copies, a point may not have found itself.
+    return distances[others].reshape(len(x), count), rows[others].reshape(len(x), count)
+
+
+class Graph(ABC):
+    """Symmetric weights W, with no link from a point to itself."""
+
+    def __init__(self, points: int) -> None:
+        degrees = self.gather(np.ones((1, points)))[0]
+        self._inverse_roots = 1 / np.sqrt(np.where(degrees > FAINTEST, degrees, np.inf))
+
+    @abstractmethod
+    def gather(self, values: Floats) -> Floats:
+        """(rows, points): for each point, the sum of its links' weights times the values at their other ends."""
+
+    def spread(self, values: Floats) -> Floats:
+        """The same with each weight divided by the square roots of the degrees at its ends."""
+        return self.gather(values * self._inverse_roots) * self._inverse_roots
+
+
+class NeighbourGraph(Graph):
+    """Each point is linked to its nearest few. A link weighs exp(-(2 × length)² / (r₁ r₂)), where r is the
+    distance from each end to the last of its few (after Zelnik-Manor and Perona, 2004), so it has no units."""
+
+    def __init__(self, distances: Floats, neighbours: Ints) -> None:
+        reach = np.sqrt(distances[:, -1:]) if distances.size else np.ones((len(distances), 1))
+        widths = np.maximum(reach * reach[neighbours, 0], distances / 2)  # so that an outlier keeps its links
+        self.neighbours = neighbours
+        self.weights = np.exp(-4 * np.divide(distances, widths, out=np.zeros_like(widths), where=widths > 0) ** 2)
+        super().__init__(len(distances))
+
+    def gather(self, values: Floats) -> Floats:
+        return _gather(self.neighbours, self.weights, values)
+
+
+@kernel
+def _gather(neighbours: Ints, weights: Floats, values: Floats) -> Floats:
+    """Each link carries both ways, so two points that chose each other are linked twice."""
+    totals = np.zeros_like(values)
+    for row in range(len(values)):
+        value, total = values[row], totals[row]
+        for i in range(len(value)):
+            own, gathered = value[i], 0.0
+            for link in range(neighbours.shape[1]):
+                j = np.uint64(neighbours[i, link])
+                gathered += weights[i, link] * value[j]
+                total[j] += weights[i, link] * own
+            total[i] += gathered
+    return totals
+
+
+class RbfGraph(Graph):
+    """Every two points are linked, with weight exp(-gamma × length²)."""
+
+    def __init__(self, x: Floats, gamma: float) -> None:
+        self.x, self.columns, self.similarity = x, np.ascontiguousarray(x.T), Similarity(RBF, gamma)
+        self.stored = self._weights(np.arange(len(x))) if len(x) <= MOST_STORED else None
+        super().__init__(len(x))
+
+    def gather(self, values: Floats) -> Floats:
+        if self.stored is not None:
+            return np.array([self.stored @ row for row in values]) if len(values) < 4 else values @ self.stored
+        rows = np.arange(len(self.x), dtype=np.float64)
+        return in_slices(lambda part: values @ self._weights(part.astype(np.int64)).T, rows, 2e-8 * len(rows))
+
+    def _weights(self, rows: Ints) -> Floats:
+        weights = table(self.similarity, self.x[rows], self.columns)
+        weights[np.arange(len(rows)), rows] = 0
+        return weights

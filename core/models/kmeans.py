@@ -1,0 +1,322 @@
+"""k-means: place k centres so as to minimise the inertia,
+
+    the sum over the points of the squared distance to their cluster's centre.
+
+Lloyd's algorithm takes two steps in turn. *Assign* gives each point to its nearest centre, and *move* puts each
+centre at the mean of its points. Neither can raise the inertia, so they come to rest, but only at a local
+minimum: where depends on the start. So several starts are run, and the best is kept.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from core.arrays import Floats, Indices, Ints, Matrix, Vector
+from core.compiled import inlined, kernel, summing_kernel
+from core.data.lattice import Where, points_of
+from core.data.points import Row, check_width
+from core.data.sample import Data, Shape
+from core.data.scaling import Scaling
+from core.models.contract import Cost, Run
+from core.models.fitted import Step
+from core.models.unsupervised import MOST_CLUSTERS, Clustering, Representation, sizes_of, starts_setting
+from core.pausing import in_slices, pause, per_slice
+from core.randomness import Purpose, key_for, uniform
+from core.spec import Refusal, Whole, setting
+from core.views import Centres, Memberships, Placed, View
+from core.wording import counted
+
+Phase = Literal["start", "assign", "move"]
+
+
+class KMeans(Clustering, title="k-means"):
+    """Each point belongs to its nearest centre, and each centre lies at the mean of its points."""
+
+    kind: Literal["kmeans"] = "kmeans"
+    init: Literal["kmeans++", "random"] = setting(
+        "kmeans++",
+        "Start",
+        "Where the centres begin: on points that are likely to be far apart (k-means++), or on any points.",
+        labels={"kmeans++": "k-means++", "random": "Random"},
+        primary=True,
+    )
+    starts: Whole = starts_setting(10, "ends with the least inertia")
+    max_iterations: Whole = setting(
+        300, "Most moves", "The centres stop after this many moves.", within=(1, 2000), slider=(1, 300), log=True
+    )
+    centers: list[Row] | None = setting(
+        None,
+        "Centres",
+        "Start once, from these k centres, in the data's own units.",
+        length=(1, MOST_CLUSTERS),
+        hidden=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _k_follows_the_centres(cls, given: Any) -> Any:
+        if isinstance(given, dict) and isinstance(given.get("centers"), list) and given["centers"]:
+            return {"k": len(given["centers"])} | given
+        return given
+
+    def check(self, shape: Shape) -> None:
+        super().check(shape)
+        if self.centers and len(self.centers) != self.k:
+            cause = f"k is {self.k}, so it takes {counted(self.k, 'centre')}, not {len(self.centers)}."
+            raise Refusal(cause, "model", "centers")
+        check_width(self.centers or [], shape.inputs, "model", "centers")
+
+    def with_clusters(self, k: int) -> Clustering:
+        return self.model_copy(update={"k": k, "centers": None})
+
+    def scaled(self, scaling: Scaling) -> Self:
+        centres = self.centers and scaling.points(np.array(self.centers, dtype=np.float64)).tolist()
+        return self.model_copy(update={"centers": centres})
+
+    def timeline(self, shape: Shape) -> range:
+        """Step 0 is the start. Odd steps assign, and even ones move."""
+        return range(2 * self.max_iterations + 2)
+
+    def cost(self, shape: Shape) -> Cost:
+        point = _point_seconds(self.k, shape.inputs)
+        return Cost((self.starts + 1) * (10 + min(self.max_iterations, 60)) * shape.rows * point, 4 * point)
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        columns = np.ascontiguousarray(data.x.T)
+        runs = [settle(columns, data.weights, start, self.max_iterations) for start in self._starts(columns, data, run)]
+        best, inertias = min(runs, key=lambda ended: ended.inertia), np.array([ended.inertia for ended in runs])
+        *earlier, last = run.until(2 * best.moves + 1)
+
+        def shown(centres: Floats, phase: Phase, held: Ints | None = None) -> NearestCentre:
+            return NearestCentre(centres, phase, held, data, inertias)
+
+        centres, moves = best.start, 0
+        for step in earlier:  # The best start is run again, to be watched.
+            if step and step % 2 == 0:
+                before = settle(columns, data.weights, centres, step // 2 - 1 - moves)
+                centres, moves = settle(columns, data.weights, before.centres, 1).centres, step // 2
+                yield Step(step, shown(centres, "move", before.clusters), "running")
+            else:
+                centres, moves = settle(columns, data.weights, centres, step // 2 - moves).centres, step // 2
+                yield Step(step, shown(centres, "assign" if step else "start"), "running")
+        warnings = self._warnings(best, data)
+        yield Step(last, shown(best.centres, "assign"), "done" if best.at_rest else "not_converged", warnings)
+
+    def _starts(self, columns: Floats, data: Data, run: Run) -> Iterator[Floats]:
+        if self.centers:
+            yield np.array(self.centers, dtype=np.float64)
+            return
+        tries = seeding_tries(self.k) if self.init == "kmeans++" else 0
+        for start in range(self.starts):
+            yield seed_centres(columns, data.weights, self.k, tries, key_for(run.seed, Purpose.CENTRES, start))
+
+    def _warnings(self, ended: "Settled", data: Data) -> tuple[str, ...]:
+        warnings = []
+        if empty := int((np.bincount(ended.clusters, minlength=self.k) == 0).sum()):
+            distinct = len(np.unique(data.x, axis=0))
+            cause = "no point is nearest to its centre, which stays where it was. Try another start"
+            if distinct < self.k:
+                cause = f"the points lie at only {counted(distinct, 'place')}"
+            warnings.append(f"{'A cluster is' if empty == 1 else f'{empty} clusters are'} empty: {cause}.")
+        if not ended.at_rest:
+            warnings.append(f"Points were still changing cluster after {counted(ended.moves, 'move')}. Allow more.")
+        return tuple(warnings)
+
+
+def seeding_tries(k: int) -> int:
+    """Twice the usual log k, since the chance that a start misses a group grows with their number."""
+    return 2 + int(2 * math.log(k))
+
+
+def _point_seconds(k: int, inputs: int) -> float:
+    return 1e-9 * inputs + 3e-10 * k * (inputs + 2)
+
+
+class Settled(NamedTuple):
+    start: Floats
+    centres: Floats
+    clusters: Ints  # always by the nearest of `centres`
+    inertia: float
+    moves: int
+    at_rest: bool
+
+
+def settle(columns: Floats, weights: Floats, start: Floats, most_moves: int) -> Settled:
+    """Lloyd's algorithm, on points given as (inputs, points)."""
+    centres, clusters, moves = start.copy(), np.empty(len(weights), np.int64), 0
+    stride = per_slice(len(weights) * _point_seconds(*start.shape))
+    while True:
+        pause()
+        moved, at_rest, inertia = _lloyd(columns, weights, centres, clusters, min(stride, most_moves - moves))
+        moves += moved
+        if at_rest or moves == most_moves:
+            return Settled(start, centres, clusters, inertia, moves, at_rest)
+
+
+@inlined
+def _measure(columns: Floats, centre: Floats, distances: Floats) -> None:
+    """Squared distances."""
+    for i in range(len(distances)):
+        distances[i] = (columns[0, i] - centre[0]) ** 2
+    for j in range(1, len(centre)):
+        for i in range(len(distances)):
+            distances[i] += (columns[j, i] - centre[j]) ** 2
+
+
+@inlined
+def _assign(columns: Floats, centres: Floats, clusters: Ints, nearest: Floats, distances: Floats) -> None:
+    for i in range(len(clusters)):
+        clusters[i], nearest[i] = 0, np.inf
+    for c in range(len(centres)):
+        _measure(columns, centres[c], distances)
+        for i in range(len(clusters)):
+            clusters[i] = c if distances[i] < nearest[i] else clusters[i]
+            nearest[i] = min(nearest[i], distances[i])
+
+
+@inlined
+def _move(columns: Floats, weights: Floats, clusters: Ints, centres: Floats) -> None:
+    """Means are measured from one of the cluster's own points, so that copies of a point give exactly it."""
+    sizes, anchors = np.zeros(len(centres)), np.zeros(len(centres), np.int64)
+    for i in range(len(clusters)):
+        sizes[np.uint64(clusters[i])] += weights[i]
+        anchors[np.uint64(clusters[i])] = i
+    for j, values in enumerate(columns):
+        shifts = np.zeros(len(centres))
+        for i in range(len(clusters)):
+            c = np.uint64(clusters[i])
+            shifts[c] += weights[i] * (values[i] - values[np.uint64(anchors[c])])
+        for k in range(len(centres)):
+            if sizes[k]:
+                centres[k, j] = values[anchors[k]] + shifts[k] / sizes[k]
+
+
+@kernel
+def _lloyd(columns: Floats, weights: Floats, centres: Floats, clusters: Ints, most: int) -> tuple[int, bool, float]:
+    """Always ends on an assignment. Returns the moves made, whether the last changed nothing, and the inertia."""
+    points = len(weights)
+    nearest, distances, before = np.empty(points), np.empty(points), np.full(points, -1)
+    moves = 0
+    while True:
+        _assign(columns, centres, clusters, nearest, distances)
+        changed = 0
+        for i in range(points):
+            changed += clusters[i] != before[i]
+            before[i] = clusters[i]
+        if not changed or moves == most:
+            break
+        _move(columns, weights, clusters, centres)
+        moves += 1
+    inertia = 0.0
+    for i in range(points):
+        inertia += weights[i] * nearest[i]
+    return moves, changed == 0, inertia
+
+
+@summing_kernel
+def seed_centres(columns: Floats, weights: Floats, k: int, tries: int, key: int) -> Floats:
+    """k-means++ (Arthur and Vassilvitskii, 2007) draws each next centre in proportion to its squared distance
+    from those so far; of `tries` such draws, the one that leaves the least inertia is kept. With no tries, every
+    point that is not yet a centre is equally likely."""
+    inputs, points = columns.shape
+    centres, candidate = np.empty((k, inputs)), np.empty(inputs)
+    nearest, distances, ends = np.full(points, np.inf), np.empty(points), np.empty(points)
+    for c in range(k):
+        total, least = 0.0, np.inf
+        for i in range(points):
+            total += weights[i] * (nearest[i] if c and tries else 1.0 * (nearest[i] > 0))
+            ends[i] = total
+        for attempt in range(tries if c and tries else 1):
+            drawn = min(np.searchsorted(ends, total * uniform(key, 64 * c + attempt)), points - 1)
+            for j in range(inputs):
+                candidate[j] = columns[j, drawn]
+            _measure(columns, candidate, distances)
+            inertia = 0.0
+            for i in range(points):
+                inertia += weights[i] * min(nearest[i], distances[i])
+            if inertia < least:
+                least = inertia
+                for j in range(inputs):
+                    centres[c, j] = candidate[j]
+        _measure(columns, centres[c], distances)
+        for i in range(points):
+            nearest[i] = min(nearest[i], distances[i])
+    return centres
+
+
+@kernel
+def _nearness(centres: Floats, x: Floats) -> Floats:
+    """(centres, points): minus the squared distance."""
+    columns, scores = x.T.copy(), np.empty((len(centres), len(x)))
+    for c, row in enumerate(scores):
+        _measure(columns, centres[c], row)
+        for i in range(len(row)):
+            row[i] = -row[i]
+    return scores
+
+
+@dataclass(frozen=True)
+class KMeansDetails(Placed):
+    phase: Phase
+    """What this step did: placed the first centres, assigned the points, or moved the centres."""
+    centers: Matrix
+    """In the user's units."""
+    clusters: Indices
+    """The nearest centre of each training point."""
+    sizes: Vector
+    inertia: float
+    """The sum of the training points' squared distances to their nearest centres. With `standardize`, distances
+    are in standard deviations."""
+    held_inertia: float | None
+    """After a move: the same sum, with the points still in the clusters that they had before it."""
+    start_inertias: Vector
+    """The inertia with which each start ended. The steps are those of the first that ended lowest."""
+    kind: Literal["kmeans"] = "kmeans"
+
+    def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:
+        return replace(self, centers=scaling.undo(self.centers)) if scaling else self
+
+
+@dataclass(frozen=True)
+class NearestCentre(Representation):
+    centres: Floats
+    phase: Phase
+    held: Ints | None  # after a move, the clusters that it was made for
+    data: Data
+    start_inertias: Floats
+
+    scale = "margin"
+
+    def scores(self, where: Where) -> Floats:
+        return in_slices(lambda x: _nearness(self.centres, x), points_of(where), _point_seconds(*self.centres.shape))
+
+    def clusters(self, x: Floats) -> Ints:
+        return self.scores(x).argmax(axis=0)
+
+    def code(self, x: Floats) -> Floats:
+        """One-hot: 1 for its cluster and 0 for all the others."""
+        return np.eye(len(self.centres))[self.clusters(x)]
+
+    def rebuild(self, x: Floats) -> Floats:
+        return self.centres[self.clusters(x)]
+
+    def details(self) -> KMeansDetails:
+        clusters = self.clusters(self.data.x)
+        sizes = sizes_of(clusters, self.data, len(self.centres))
+        held = None if self.held is None else self._inertia(self.held)
+        inertia = self._inertia(clusters)
+        return KMeansDetails(self.phase, self.centres, clusters, sizes, inertia, held, self.start_inertias)
+
+    def views(self) -> list[View]:
+        views: list[View] = [Centres(self.centres, np.ones(self.centres.shape[1]))]
+        if self.phase != "start":
+            clusters = self.clusters(self.data.x) if self.held is None else self.held
+            views.append(Memberships("Cluster", self.data.rows, clusters))
+        return views
+
+    def _inertia(self, clusters: Ints) -> float:
+        return float(self.data.weights @ ((self.data.x - self.centres[clusters]) ** 2).sum(axis=1))

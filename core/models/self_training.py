@@ -1,0 +1,136 @@
+"""Self-training: a model teaches itself.
+
+It is fitted to the labelled points. Then, round by round, the unlabelled points that it is surest of are given
+its own predictions as labels, and it is fitted again. Where its first guesses are right, they carry it across the
+data. Where they are wrong, it grows surer of its mistakes.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.data.lattice import Where
+from core.data.sample import NO_LABEL, Data, Shape
+from core.models.contract import Cost, Naive, Run
+from core.models.fitted import Fitted, Step
+from core.models.linear import Linear
+from core.models.predictor import Predictor
+from core.models.wrapping import Wrapper, base_setting, probabilities
+from core.pausing import pause
+from core.spec import Real, Whole, setting
+from core.views import Facts, MarkedRows, Memberships, Reason, View
+
+if TYPE_CHECKING:
+    from core.models import BaseLearner
+
+
+class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": {"labels": "few"}}):
+    """For few labels: a model labels the points that it is surest of, learns from them too, and goes on."""
+
+    step_name = "round"
+
+    kind: Literal["self_training"] = "self_training"
+    threshold: Real = setting(
+        0.75,
+        "Threshold",
+        "A point is given a label only if the model's probability for it is above this.",
+        within=(0, 1),
+        slider=(0.5, 0.99),
+        primary=True,
+    )
+    share: Real = setting(
+        0.1,
+        "Share a round",
+        "The most points to label in one round, as a share of those unlabelled at first. The surest go first.",
+        within=(0.001, 1),
+        slider=(0.02, 1),
+        log=True,
+    )
+    rounds: Whole = setting(
+        30, "Rounds", "It stops after this many, or once no point passes.", within=(1, 1000), slider=(1, 60)
+    )
+    base: "BaseLearner" = base_setting(Linear(l2=0.001), "The model that teaches itself.")
+
+    def timeline(self, shape: Shape) -> range:
+        return range(self.rounds + 1)
+
+    def check(self, shape: Shape) -> None:
+        self.admit_base(shape, shape.rows)
+        self.admit_base(shape, shape.rows + shape.unlabelled)
+
+    def cost(self, shape: Shape) -> Cost:
+        each = self.base.cost(shape._replace(rows=shape.rows + shape.unlabelled))
+        fits = 1 + min(self.rounds, shape.unlabelled)
+        return Cost(fits * (1e-4 + each.fit + shape.unlabelled * each.point), each.point, each.memory)
+
+    def naive(self, data: Data, seed: int) -> Naive:
+        return Naive("Labelled points only", self.fit_base(data, data.y, seed, scaled=False))
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        y, stops = data.y, set(run.stops)
+        quota, newest = math.ceil(self.share * (~data.labelled).sum()), np.empty(0, np.int64)
+        for number in range(self.rounds + 1):
+            pause()
+            fitted = self.fit_base(data, y, run.seed)
+            taught = SelfTaught(fitted, data, y, newest)
+            newest, labels = self._surest(fitted, data.x, y, quota)
+            if not len(newest) or number == self.rounds or fitted.status == "diverged":
+                break
+            if number in stops:
+                yield Step(number, taught, "running")
+            y = y.copy()
+            y[newest] = labels
+        warnings = fitted.step.warnings
+        if not number and quota and not len(newest):
+            cause = f"No unlabelled point has a probability above {self.threshold:g}, so none was used."
+            warnings += (f"{cause} Try a lower threshold.",)
+        yield Step(number, taught, fitted.status, warnings)
+
+    def _surest(self, fitted: Fitted, x: Floats, y: Ints, quota: int) -> tuple[Ints, Ints]:
+        """The points to label next, and their labels."""
+        (waiting,) = (y == NO_LABEL).nonzero()
+        if not len(waiting):
+            return waiting, waiting
+        probability = probabilities(fitted, x[waiting])
+        sureness = probability.max(axis=0)
+        order = np.argsort(-sureness, kind="stable")[:quota]
+        order = order[sureness[order] > self.threshold]
+        return waiting[order], probability[:, order].argmax(axis=0)
+
+
+@dataclass(frozen=True)
+class SelfTrainingDetails:
+    labelled: int
+    self_labelled: int
+    """How many points the model has labelled for itself, and learned from."""
+    unlabelled: int
+    kind: Literal["self_training"] = "self_training"
+
+
+class SelfTaught(Predictor):
+    def __init__(self, fitted: Fitted, data: Data, y: Ints, newest: Ints) -> None:
+        self.fitted, self.data, self.y, self.newest = fitted, data, y, newest
+        self.scale, self.smooth = fitted.predictor.scale, fitted.predictor.smooth
+
+    def scores(self, where: Where) -> Floats:
+        return self.fitted.scores(where).values
+
+    def details(self) -> SelfTrainingDetails:
+        given, left = int(self.data.labelled.sum()), int((self.y == NO_LABEL).sum())
+        return SelfTrainingDetails(given, len(self.y) - given - left, left)
+
+    def views(self) -> list[View]:
+        details, rows, guessed = self.details(), self.data.rows, self.y != self.data.y
+        facts = {"Labelled": details.labelled, "Self-labelled": details.self_labelled, "Left": details.unlabelled}
+        return [
+            Facts({name: f"{count:,}" for name, count in facts.items()}),
+            Memberships("Self-labelled", rows[guessed], self.y[guessed]),
+            MarkedRows("This round", rows[self.newest]),
+        ]
+
+    def reason(self, x: Floats) -> Reason | None:
+        return self.fitted.reason(x)
