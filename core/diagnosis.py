@@ -13,7 +13,7 @@ from core.models.contract import Advice
 
 @dataclass(frozen=True)
 class Diagnosis:
-    kind: Literal["overfitting", "underfitting", "good"]
+    kind: Literal["overfitting", "underfitting", "good", "chance"]
     text: str
 
 
@@ -33,6 +33,11 @@ def diagnose(
     figures = f"{written(train.error)} {measure} on the training points, {written(new)} on new ones"
     if best is not None:
         figures += f"; {written(best)} is the best possible"
+        if train.confusion is not None:
+            learnable = 1 - 1 / len(train.confusion) - best  # how far the best possible is from guessing
+            if learnable < 1e-3:
+                return Diagnosis("chance", f"Nothing to learn: {figures}, the same as guessing.")
+            notable = max(floor, min(notable, 0.25 * learnable))
         if new - best <= notable:
             return Diagnosis("good", f"A good fit: {figures}.")
         excess = train.error - best

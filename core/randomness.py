@@ -30,6 +30,7 @@ class Purpose(IntEnum):
     IRRELEVANT = 13
     CENTRES = 20
     EXPLORE = 21
+    FOLDS = 22
 
 
 @inlined

@@ -9,6 +9,7 @@ from contourpy import LineType, contour_generator
 from core.arrays import Answers, Floats
 from core.data.dataset import Dataset, Splits
 from core.data.lattice import Lattice
+from core.models.fitted import Fitted
 from core.scores import LARGEST_SCORE, Scores
 from core.spec import Refusal
 from core.views import ClassLines, Levels, View
@@ -63,6 +64,14 @@ class Canvas:
         """To draw and write out one frame."""
         numbers = 2 + (outputs if self.request.probability else 0)
         return len(self.lattice) * (1e-8 * outputs + numbers * (4e-8 if self.request.encoding == "list" else 5e-9))
+
+    def memory(self, outputs: int) -> int:
+        """Of one grid, kept and written out."""
+        numbers = 2 + (outputs if self.request.probability else 0)
+        return len(self.lattice) * numbers * (48 if self.request.encoding == "list" else 16)
+
+    def of_model(self, fitted: Fitted) -> Grid:
+        return self.grid(fitted.scores(self.lattice), None if fitted.predictor.smooth else fitted.predict)
 
     def map(self, values: Answers) -> Array:
         """From (points,) or (maps, points)."""

@@ -21,12 +21,15 @@ def check_work(seconds: float, memory: float, remedy: str, *path: str) -> None:
         )
 
 
-def check_repeats(count: int, seconds_each: float, memory: float, noun: str, fewest: int = 2) -> None:
-    """For a study whose work is `count` times something; `noun` is the field that holds the count."""
+def check_repeats(
+    count: int, seconds_each: float, memory: float, noun: str, fewest: int = 2, otherwise: str = "model"
+) -> None:
+    """For a study whose work is `count` times something; `noun` is the field that holds the count. `otherwise`
+    is the field to blame if even the `fewest` would be too many."""
     fitting = int(WORK_SECONDS / seconds_each)
     if fitting >= fewest:
         check_work(count * seconds_each, memory, f"Up to {fitting:,} {noun} would fit.", noun)
     else:
-        check_work(
-            count * seconds_each, memory, "Use fewer points, or a smaller model that trains for less long.", "model"
-        )
+        fewer = "points" if otherwise == "model" else f"{otherwise}, fewer points"
+        remedy = f"Use fewer {fewer}, or a smaller model that trains for less long."
+        check_work(count * seconds_each, memory, remedy, otherwise)

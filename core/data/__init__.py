@@ -12,6 +12,7 @@ from core.data.classification import (
     Gaussians,
     Imbalanced,
     Moons,
+    RandomLabels,
     RandomMixture,
     Spirals,
     Xor,
@@ -30,6 +31,7 @@ AnyDataset = Annotated[
     | Blobs
     | Imbalanced
     | RandomMixture
+    | RandomLabels
     | Bands
     | Sine
     | Line

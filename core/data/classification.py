@@ -179,3 +179,13 @@ class RandomMixture(GeneratedClasses, title="Mixture"):
         order = np.argsort(labels, kind="stable")
         deviations, shares = np.full(count, self.noise), np.full(count, 1 / count)
         return Mixture(self.classes, self.flip, centres[order], deviations, shares, labels[order])
+
+
+class RandomLabels(GeneratedClasses, title="Random labels"):
+    """One cloud, labelled by coin tosses. A model can memorize its points, but on new ones it is at chance."""
+
+    kind: Literal["random_labels"] = "random_labels"
+    noise: Real = _noise(0.5, most=1.5)
+
+    def build(self) -> Mixture:
+        return self._one_blob_each(np.zeros((2, 2)), self.noise)

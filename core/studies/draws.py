@@ -8,21 +8,24 @@ import numpy as np
 from core.arrays import Floats
 from core.data.dataset import Dataset, Generated, Splits
 from core.data.distributions import Distribution
-from core.data.sample import Data
-from core.randomness import Purpose, bootstrap, key_for, subkey
+from core.data.sample import Data, Shape
+from core.models.fitted import Fitted
+from core.randomness import Purpose, bootstrap, key_for, subkey, uniforms
 from core.spec import Refusal
+from core.studies.scoring import losses, weighted_mean
 
 
 class Draws(ABC):
     """Replicate i depends only on the seed and on i."""
 
     splits: Splits
+    shape: Shape  # of every replicate's data
     x: Floats  # (points, inputs): where models are judged
     truth: Floats  # (outputs, points): P(y | x) or f(x); on the user's points, their own answers
     distribution: Distribution | None = None
 
     def __init__(self, splits: Splits, seed: int) -> None:
-        self.splits = splits
+        self.splits, self.shape = splits, splits.train.shape
         self._data_key, self._learner_key = key_for(seed, Purpose.REPLICATE), key_for(seed, Purpose.LEARNER)
 
     @staticmethod
@@ -31,6 +34,10 @@ class Draws(ABC):
 
     @abstractmethod
     def data(self, index: int) -> Data: ...
+
+    @abstractmethod
+    def error(self, fitted: Fitted, data: Data) -> float | None:
+        """Of a model trained on `data`. None if that left no point to judge it."""
 
     def judged(self, data: Data) -> Floats | None:
         """1 at the points that may judge a model trained on `data`, else 0. None if all may."""
@@ -53,28 +60,46 @@ class Fresh(Draws):
     def data(self, index: int) -> Data:
         return self._draw(subkey(self._data_key, index), self._validation, self.distribution)
 
+    def error(self, fitted: Fitted, data: Data) -> float:
+        return self.distribution.true_error(fitted.predict(self.x))
+
 
 class Resampled(Draws):
     """Bootstrap samples of the user's points, judged on the test points, or else on the rows that each left out."""
 
-    def __init__(self, splits: Splits, seed: int) -> None:
+    def __init__(self, splits: Splits, seed: int, size: int | None = None) -> None:
+        """A sample has `size` points: by default, as many as there are labelled ones."""
         super().__init__(splits, seed)
         (self._labelled,) = splits.train.labelled.nonzero()
-        judges = splits.test or replace(splits.train.take(self._labelled), validation=None)
+        self.own, self._size = replace(splits.train.take(self._labelled), validation=None), size
+        self._judges = judges = splits.test or self.own
         if splits.train.task != "unsupervised" and not splits.test and len(judges) < 2:
             raise Refusal("A resample of one point never leaves it out. Add points, or give `test`.", "data", "x")
+        if size:
+            self.shape = self.shape._replace(rows=self.shape.rows // len(self.own) * size)
         self.x = judges.x
         self.truth = (
             (judges.y == np.arange(judges.classes)[:, None]).astype(float) if judges.classes else judges.y[None]
         )
 
     def data(self, index: int) -> Data:
-        train = self.splits.train
-        weights = counts = bootstrap(subkey(self._data_key, index), len(self._labelled))
-        if len(counts) < len(train):
-            weights = np.ones(len(train))
-            weights[self._labelled] = counts
+        train, key, count = self.splits.train, subkey(self._data_key, index), len(self._labelled)
+        if self._size:
+            counts = np.bincount((uniforms(key, self._size) * count).astype(np.int64), minlength=count).astype(float)
+        else:
+            counts = bootstrap(key, count)
+        if count == len(train):
+            return train.weighted(counts)
+        weights = np.ones(len(train))
+        weights[self._labelled] = counts
         return train.weighted(weights)
 
+    def drawn(self, data: Data) -> Floats:
+        """How often a sample holds each row of `own`."""
+        return data.weights[self._labelled]
+
     def judged(self, data: Data) -> Floats | None:
-        return None if self.splits.test else 1.0 * (data.weights[self._labelled] == 0)
+        return None if self.splits.test else 1.0 * (self.drawn(data) == 0)
+
+    def error(self, fitted: Fitted, data: Data) -> float | None:
+        return weighted_mean(losses(fitted.scores(self.x), self._judges.y), self.judged(data))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from server.endpoints import bias_variance, cost, data, descend, distances, fit
+from server.endpoints import bias_variance, compare, cost, cross_validate, data, descend, distances, fit, sweep
 from server.endpoints.endpoint import Endpoint
 
 ENDPOINTS: list[Endpoint[Any]] = [
@@ -10,6 +10,9 @@ ENDPOINTS: list[Endpoint[Any]] = [
     distances.ENDPOINT,
     fit.ENDPOINT,
     bias_variance.ENDPOINT,
+    sweep.ENDPOINT,
+    cross_validate.ENDPOINT,
+    compare.ENDPOINT,
     descend.ENDPOINT,
     cost.ENDPOINT,
 ]

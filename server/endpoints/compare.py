@@ -1,0 +1,115 @@
+"""POST /api/compare: a table of models by datasets."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pydantic import Field
+
+from core.data import AnyDataset, Moons, RandomLabels, Spirals
+from core.models import KNN, AnyModel, Linear, Tree
+from core.models.contract import spread
+from core.models.fitted import Status
+from core.spec import Spec, Whole, seed_setting
+from core.studies.comparison import Comparison, Standing
+from core.studies.parallel import in_order
+from server.answers import Answer, Grid
+from server.canvas import Canvas
+from server.endpoints.endpoint import Endpoint
+from server.limits import check_repeats
+from server.requests import GridRequest
+
+Cell = TypeVar("Cell")
+
+
+class CompareRequest(Spec):
+    datasets: list[AnyDataset] = Field([Moons(), Spirals(), RandomLabels()], min_length=1, max_length=24)
+    models: list[AnyModel] = Field([Linear(), KNN(), Tree()], min_length=1, max_length=24)
+    seed: Whole = seed_setting("Fixes the draws, and the learners' own randomness.")
+    replicates: Whole = Field(10, ge=1, le=10_000, description="How many times to train each model on each dataset.")
+    grid: GridRequest | None = Field(None, description="Where to draw each model, as /api/fit would train it.")
+    frames: Whole = Field(20, ge=1, le=200, description="The most frames that a stream sends.")
+
+
+@dataclass(frozen=True)
+class CompareFrame(Answer):
+    """Each table is indexed [dataset][model]. A cell is null until it has a result."""
+
+    status: Status
+    warnings: list[str]
+    fits: int
+    """How many models are trained so far."""
+    planned_fits: int
+    error: list[list[float | None]]
+    """The mean true error. On the user's points, that on `test`, or else on the rows that each resample left out."""
+    standard_error: list[list[float | None]]
+    train_error: list[list[float | None]]
+    seconds: list[list[float | None]]
+    """How long the quickest of the fits took."""
+    diverged: list[list[int]]
+    """How many replicates diverged. They count with their last finite model."""
+    bayes_error: list[float | None]
+    """One for each dataset."""
+    grids: list[list[Grid | None]] | None
+
+
+def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
+    study = Comparison(request.datasets, request.models, request.replicates, request.seed)
+    splits, width = [draws.splits for draws in study.draws], len(request.models)
+    canvases = [Canvas(request.grid, *pair) for pair in zip(request.datasets, splits, strict=True) if request.grid]
+    pictures, cells, cost = len(canvases) * width, len(splits) * width, study.cost()
+    planned = pictures + cells * request.replicates
+    stops = spread(range(min(width, planned), planned + 1), request.frames if streaming else 1)
+    drawing = memory = 0.0
+    for canvas, draws in zip(canvases, study.draws, strict=False):
+        drawing += (cost.fit + cost.point * len(canvas.lattice)) / len(canvases)
+        memory += width * canvas.memory(draws.shape.outputs)
+    writing = len(stops) * width * sum(canvas.seconds(1) for canvas in canvases)
+    each = cost.fit + (drawing + writing) / request.replicates
+    check_repeats(request.replicates, each, cost.memory + memory, "replicates", 1, "models")
+    grids: list[list[Grid | None]] = [[None] * width for _ in canvases]
+
+    def picture(cell: int) -> Grid:
+        i, j = divmod(cell, width)
+        return canvases[i].of_model(request.models[j].fit(splits[i].train, request.seed))
+
+    def work() -> Iterator[int]:
+        for cell, grid in enumerate(in_order(picture, pictures, drawing / pictures) if pictures else ()):
+            grids[cell // width][cell % width] = grid
+            yield cell + 1
+        yield from (pictures + fits for fits in study.run())
+
+    def table(read: Callable[[Standing], Cell]) -> list[list[Cell]]:
+        return [[read(standing) for standing in row] for row in study.table]
+
+    for fits in work():
+        if fits in stops:
+            yield CompareFrame(
+                status=study.outcomes.status(fits == planned),
+                warnings=[*(warning for one in splits for warning in one.warnings), *study.outcomes.warnings()],
+                fits=fits,
+                planned_fits=planned,
+                error=table(lambda cell: cell.error.mean if cell.error.count else None),
+                standard_error=table(lambda cell: cell.error.standard_error),
+                train_error=table(lambda cell: cell.train_error.mean if cell.train_error.count else None),
+                seconds=table(lambda cell: cell.seconds if cell.train_error.count else None),
+                diverged=table(lambda cell: cell.diverged),
+                bayes_error=[one.distribution.bayes_error if one.distribution else None for one in splits],
+                grids=[row.copy() for row in grids] or None,
+            )
+
+
+ENDPOINT = Endpoint(
+    "compare",
+    "Compare models across datasets",
+    CompareRequest,
+    CompareFrame,
+    frames,
+    {
+        "No model wins everywhere": {
+            "datasets": [{"kind": "gaussians", "n": 50}, {"kind": "xor", "n": 50}, {"kind": "random_labels", "n": 50}],
+            "models": [{"kind": "linear"}, {"kind": "knn", "k": 1}],
+            "replicates": 5,
+        }
+    },
+)

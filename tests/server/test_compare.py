@@ -1,0 +1,64 @@
+"""The table of models by datasets."""
+
+from statistics import NormalDist
+
+import pytest
+
+from server.catalog import MODELS, kind_of
+
+RANDOM = {"kind": "random_labels", "n": 40}
+LINE, NEAREST = {"kind": "linear"}, {"kind": "knn", "k": 1}
+
+
+def test_every_model_is_at_chance_on_random_labels(api):
+    models = [{"kind": kind_of(model)} for model in MODELS if "classification" in model.tasks]
+    answer = api.ask("compare", datasets=[RANDOM], models=[NEAREST, *models], replicates=1)
+    assert answer["error"][0] == pytest.approx([0.5] * (1 + len(models)))
+    assert answer["train_error"][0][0] == 0
+
+
+def test_memorized_random_labels_are_not_called_a_good_fit(api):
+    assert api.ask("fit", data=RANDOM, model=NEAREST, grid=None)["diagnosis"]["kind"] == "chance"
+
+
+def test_no_model_wins_everywhere(api):
+    datasets = [{"kind": "gaussians", "noise": 1}, {"kind": "xor"}]
+    answer = api.ask("compare", datasets=datasets, models=[LINE, NEAREST])
+    (line, nearest), (line_on_xor, nearest_on_xor) = answer["error"]
+    assert line == pytest.approx(NormalDist().cdf(-1), abs=0.004)
+    assert nearest > line + 0.04
+    assert nearest_on_xor < 0.15 < 0.4 < line_on_xor
+    assert all(seconds > 0 for row in answer["seconds"] for seconds in row)
+
+
+def test_a_cell_is_the_total_of_a_bias_variance_study(api):
+    own = {"kind": "points", "x": [[i] for i in range(12)], "y": [0, 0, 1] * 4, "test_fraction": 0.3}
+    datasets = [{"kind": "sine", "n": 20}, {"kind": "blobs", "n": 20}, own]
+    answer = api.ask("compare", datasets=datasets, models=[NEAREST], replicates=6, seed=2)
+    for data, (error,), (margin,) in zip(datasets, answer["error"], answer["standard_error"], strict=True):
+        study = api.ask("bias-variance", data=data, model=NEAREST, replicates=6, seed=2, grid=None)
+        assert (error, margin) == pytest.approx((study["total"], study["standard_error"]["total"]))
+
+
+def test_a_stream_fills_the_table_and_draws_what_a_fit_draws(api):
+    grid = {"size": 8, "lines": True}
+    frames = api.stream("compare", datasets=[RANDOM, {"kind": "xor"}], models=[LINE, NEAREST], replicates=2, grid=grid)
+    assert frames[0]["grids"][1] == frames[0]["error"][0] == [None, None]
+    assert frames[-1]["fits"] == frames[-1]["planned_fits"] == 12
+    assert frames[-1]["grids"][1][1] == api.ask("fit", data={"kind": "xor"}, model=NEAREST, grid=grid)["grid"]
+
+
+@pytest.mark.parametrize(
+    ("body", "field", "words"),
+    [
+        ({"datasets": [RANDOM], "models": [LINE, {"kind": "knn", "k": 41}]}, "models.1.k", "the limit is 40"),
+        ({"datasets": [{"kind": "sine"}], "models": [{"kind": "lda"}]}, "models.0.kind", "Sine"),
+        ({"datasets": [RANDOM, {"kind": "points", "x": [[0]], "y": [0, 1]}]}, "datasets.1.y", "as many"),
+        ({"datasets": []}, "datasets", "at least 1"),
+        ({"models": [{"kind": "mlp"}], "replicates": 10_000}, "replicates", "replicates would fit"),
+    ],
+)
+def test_refusals_name_the_cell(api, body, field, words):
+    blamed, message = api.refusal("compare/stream", **body)
+    assert blamed == field
+    assert words in message
