@@ -3,6 +3,8 @@
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from core.data.dataset import Splits
 from core.inside.offers import Offer, Offers
 from core.models.fitted import Fitted
@@ -15,6 +17,7 @@ from server.limits import check_work
 from server.requests import FitRequest, GridRequest
 
 MOST_MAPPED = 4_000_000  # numbers in the maps of one frame's views
+LARGEST_SHOWN = 1e150
 
 
 class Showing:
@@ -35,7 +38,8 @@ class Showing:
         for offer in wanted.values():
             if offer and (last or not offer.steady):
                 pause()
-                views.append(_packed(offer.make(viewpoint), self.canvas.request.encoding))
+                with np.errstate(over="ignore", invalid="ignore"):  # `_packed` bounds what a diverged model gives.
+                    views.append(_packed(offer.make(viewpoint), self.canvas.request.encoding))
         return views
 
     def _admitted(self, kind: str, offers: Offers) -> Offer:
@@ -59,14 +63,15 @@ class Showing:
         check_work(seconds, 0, "Ask for fewer views or frames, or use a smaller model.", "views")
 
 
-def _packed(value: Any, encoding: Encoding) -> Any:
-    """A view, or a part of one, with each `Bulk` field written as the grid's maps are."""
+def _packed(value: Any, encoding: Encoding, bulk: bool = False) -> Any:
+    """A view, or a part of one, with every number finite and each `Bulk` field written as the grid's maps are."""
+    if isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
+        value = np.clip(np.where(np.isnan(value), 0, value), -LARGEST_SHOWN, LARGEST_SHOWN)
+    if bulk:
+        return encoded(value, encoding)
     if isinstance(value, list):
         return [_packed(item, encoding) for item in value]
     if not is_dataclass(value) or isinstance(value, type):
         return value
-    parts = {
-        field.name: (encoded if field.type is Bulk else _packed)(getattr(value, field.name), encoding)
-        for field in fields(value)
-    }
+    parts = {field.name: _packed(getattr(value, field.name), encoding, field.type is Bulk) for field in fields(value)}
     return replace(value, **parts)

@@ -20,6 +20,7 @@ class Objective(NamedTuple):
     l2: float
     l1: float
     dropout: float
+    frozen: int = 0  # one bit a layer, the first lowest: its weights and biases are held where they are
 
 
 class Examples(NamedTuple):
@@ -39,6 +40,11 @@ def backpropagate(layers: list[Layer], activation: int, objective: Objective, ba
             w, gradient = layer.weights.ravel(), layer.weight_gradient.ravel()
             for i in range(len(w)):
                 gradient[i] += 2 * objective.l2 * w[i] + objective.l1 * np.sign(w[i])
+    if objective.frozen:  # No rule moves a weight whose gradient has always been zero.
+        for depth, layer in enumerate(layers):
+            if objective.frozen >> depth & 1:
+                layer.weight_gradient.fill(0.0)
+                layer.bias_gradient.fill(0.0)
 
 
 @kernel

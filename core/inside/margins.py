@@ -1,10 +1,13 @@
 """Losses as functions of the margin: a point's score, signed so that it is positive on the right side."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.gradient.losses import KINDS, pointwise
-from core.inside.offers import Viewpoint
+from core.inside.offers import Offer, Offers, Viewpoint
+from core.scores import saturate
 from core.views import Margins
 
 SMOOTH = ("hinge", "logistic", "squared")
@@ -12,9 +15,14 @@ REACH = 3.0  # The curves cover at least this much on each side of zero.
 FARTHEST = 1e6
 
 
-def margins(scores: Floats, descended: int | None, viewpoint: Viewpoint) -> Margins:
-    """`scores` are those of two classes at the training points, and `descended` is the loss that was trained on."""
+def margins_offer(scores: Callable[[Floats], Floats], descended: int | None) -> Offers:
+    """For a predictor that gives these scores to two classes. `descended` is the loss that it was trained on."""
+    return {"margins": Offer(lambda viewpoint: _margins(scores(viewpoint.train.x), descended, viewpoint), 0, 1e-3)}
+
+
+def _margins(scores: Floats, descended: int | None, viewpoint: Viewpoint) -> Margins:
     train, drawn = viewpoint.train, viewpoint.drawn
+    saturate(scores)
     lead = scores[1] - scores[0]
     margin = np.where(train.y == 1, lead, -lead)
     losses = _losses(margin, wrong=(lead > 0) != train.y)
@@ -34,7 +42,7 @@ def margins(scores: Floats, descended: int | None, viewpoint: Viewpoint) -> Marg
     )
 
 
-def _losses(margin: Floats, wrong: np.ndarray) -> Floats:
+def _losses(margin: Floats, wrong: Bools) -> Floats:
     losses = np.empty((1 + len(SMOOTH), len(margin)))
     losses[0] = wrong
     for row, name in zip(losses[1:], SMOOTH, strict=True):

@@ -6,8 +6,9 @@ The squared loss gives least squares, the logistic loss logistic regression, and
 support vector machine. The exact solver finds the optimum; the gradient solver walks towards it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -25,6 +26,9 @@ from core.gradient.losses import HINGE, KINDS, LOGISTIC, SOFTMAX, SQUARED, Loss
 from core.gradient.network import LINEAR, Network
 from core.gradient.search import TRIES, search
 from core.gradient.training import Descent, Training, l1_setting, l2_setting
+from core.inside.margins import margins_offer
+from core.inside.offers import Offer, Offers
+from core.inside.weight_path import DECAYS, weight_path
 from core.models.contract import Advice, Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
@@ -179,7 +183,25 @@ class Linear(Model, title="Linear"):
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         features, loss = self._feature_map(data.x, run.seed), self._loss(data.classes)
         method = self._search if self.loss == "zero_one" else self._descend if self.resumable else self._solve
-        return method(data, features, loss, run)
+        path = partial(self._path_offer, Shape(data.task, len(data), data.x.shape[1], data.classes, False), run.seed)
+        for step in method(data, features, loss, run):
+            assert isinstance(step.predictor, WeightedSum)
+            step.predictor.path_offer = path
+            yield step
+
+    def _path_offer(self, shape: Shape, seed: int) -> Offers:
+        """The path is the exact solver's, so there is none for a loss that it cannot minimise."""
+        if self.loss in ("perceptron", "zero_one") or not self._count(shape):
+            return {}
+        exact = self.model_copy(update={"solver": "exact"})
+
+        def solve(data: Data, l2: float) -> tuple[list[str], Floats]:
+            (step,) = exact.model_copy(update={"l2": l2}).train(data, Run(seed, ()))
+            details = step.predictor.details()
+            return details.features, details.weights
+
+        seconds = (len(DECAYS) + 1) * exact.cost(shape).fit
+        return {"weight_path": Offer(partial(weight_path, solve, self.l2), seconds=seconds, steady=True)}
 
     def _search(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
         """From the logistic fit, which is all that the penalties act on."""
@@ -286,6 +308,8 @@ class LinearDetails:
 
 
 class WeightedSum(Predictor):
+    path_offer: Callable[[], Offers] = dict  # from the model that trained it
+
     def __init__(self, features: FeatureMap, solution: Floats, loss: Loss) -> None:
         self.features, self.weights, self.intercepts = features, solution[:-1].T.copy(), solution[-1]
         self.loss = self.descended = loss
@@ -314,6 +338,10 @@ class WeightedSum(Predictor):
         if self.descended.against_rest:
             views.append(ClassLines("Each class against the rest", -np.log(2).item() if self.scale == "logit" else 0.0))
         return views
+
+    def offers(self) -> Offers:
+        losses = margins_offer(self.scores, self.loss.kind if self.loss else None)
+        return self.path_offer() | (losses if self.descended.classes == 2 else {})
 
 
 class FewestMistakes(WeightedSum):

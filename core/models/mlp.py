@@ -8,7 +8,7 @@ with the cross-entropy loss for classes and the squared loss for values. The pas
 core/gradient/network.py.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -20,10 +20,13 @@ from core.data.features import INPUT_CHOICES, InputChoice, chosen_inputs
 from core.data.lattice import Where, points_of
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
-from core.gradient.epoch import Examples, Objective
+from core.gradient.epoch import Objective
 from core.gradient.losses import Loss
 from core.gradient.network import ACTIVATIONS, LEAKY_RELU, RELU, Network, outputs_at
 from core.gradient.training import Descent, Training, l1_setting, l2_setting, point_seconds
+from core.inside.margins import margins_offer
+from core.inside.network import Learning, NetworkInside
+from core.inside.offers import Offers
 from core.models.contract import Advice, Cost, Model, Run
 from core.models.fitted import Step
 from core.models.predictor import Predictor
@@ -32,6 +35,15 @@ from core.randomness import Purpose, key_for, uniforms
 from core.scores import per_class
 from core.spec import Real, Refusal, Whole, setting
 from core.views import Facts, View
+
+INITIALIZATIONS = {
+    "matched": "Matched",
+    "glorot": "Glorot",
+    "he": "He",
+    "small": "Too small",
+    "large": "Too large",
+    "zero": "All zero",
+}
 
 
 class MLP(Model, title="Neural network"):
@@ -45,6 +57,12 @@ class MLP(Model, title="Neural network"):
     )
     activation: Literal["relu", "leaky_relu", "tanh", "sigmoid", "linear"] = setting(
         "tanh", "Activation", "How each unit bends its sum. With none, depth adds nothing.", labels=ACTIVATIONS
+    )
+    initialization: Literal["matched", "glorot", "he", "small", "large", "zero"] = setting(
+        "matched",
+        "First weights",
+        "How large the random first weights are. Matched is He's size for ReLUs, and Glorot's for the rest.",
+        labels=INITIALIZATIONS,
     )
     inputs: tuple[InputChoice, ...] = setting(
         ("x1", "x2"),
@@ -85,22 +103,22 @@ class MLP(Model, title="Neural network"):
         return Advice("weight decay, early stopping or fewer units", "more units, more epochs or another learning rate")
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
+        return self.train_from(data, run, None, ())
+
+    def train_from(self, data: Data, run: Run, start: Floats | None, frozen: Sequence[int]) -> Iterator[Step]:
+        """From these weights, or else from random ones. The `frozen` layers, counted from 1, keep theirs."""
         data = data.repeated()
         loss, network = Loss.for_task(data.classes), self._network(data.shape)
         # The user's values may be in any unit, and a network learns well only at a scale of about 1.
         unit = Scaling.of(loss.targets(data.y), data.weights) if data.standardize and not data.classes else None
-
-        def examples(split: Data) -> Examples:
-            targets = loss.targets(split.y)
-            x, weights = chosen_inputs(self.inputs, split.x), split.weights / split.weights.mean()
-            return Examples(x, unit.points(targets) if unit else targets, weights)
-
-        objective = Objective(loss.kind, self.l2, self.l1, self.dropout)
-        validation = examples(data.validation) if data.validation else None
-        descent = Descent(network, objective, self.training, examples(data), validation, _initial(network, run.seed))
+        learning = Learning(network, self.inputs, loss, unit, len(data))
+        objective = Objective(loss.kind, self.l2, self.l1, self.dropout, sum({1 << (layer - 1) for layer in frozen}))
+        validation = learning.examples(data.validation) if data.validation else None
+        start = _initial(network, self.initialization, run.seed) if start is None else start
+        descent = Descent(network, objective, self.training, learning.examples(data), validation, start)
         for shot in descent.snapshots(run.seed, run.stops, run.checkpoint):
             history = shot.history.times(unit.deviation[0] ** 2) if unit else shot.history
-            predictor = TrainedNetwork(network, shot.weights, self.inputs, loss, unit, shot.best_epoch)
+            predictor = TrainedNetwork(learning, shot.weights, shot.best_epoch)
             yield Step(shot.epoch, predictor, shot.status, shot.warnings, history, shot.checkpoint)
 
     def _network(self, shape: Shape) -> Network:
@@ -109,13 +127,15 @@ class MLP(Model, title="Neural network"):
         return Network(widths, list(ACTIVATIONS).index(self.activation))
 
 
-def _initial(network: Network, seed: int) -> Floats:
+def _initial(network: Network, scheme: str, seed: int) -> Floats:
     """Uniform weights, of the size that keeps a signal's variance from layer to layer: He et al. (2015) for
-    ReLUs, Glorot and Bengio (2010) for the rest. Biases start at zero."""
+    ReLUs, Glorot and Bengio (2010) for the rest. The poor choices are multiples of that. Biases start at zero."""
+    he = scheme == "he" or (scheme != "glorot" and network.activation in (RELU, LEAKY_RELU))
+    factor = {"small": 0.1, "large": 5.0, "zero": 0.0}.get(scheme, 1.0)
     weights = 2 * uniforms(key_for(seed, Purpose.WEIGHTS), network.size) - 1
     for layer in network.split(weights):
         fan_in, fan_out = len(layer) - 1, layer.shape[1]
-        layer *= np.sqrt(6 / (fan_in if network.activation in (RELU, LEAKY_RELU) else fan_in + fan_out))
+        layer *= factor * np.sqrt(6 / (fan_in if he else fan_in + fan_out))
         layer[-1] = 0
     return weights
 
@@ -130,25 +150,21 @@ class NetworkDetails:
     kind: Literal["mlp"] = "mlp"
 
 
-@dataclass
 class TrainedNetwork(Predictor):
-    network: Network
-    weights: Floats
-    inputs: tuple[InputChoice, ...]
-    descended: Loss
-    unit: Scaling | None
-    best_epoch: int | None
-
-    def __post_init__(self) -> None:
-        self.loss = self.descended
-        self.scale = "logit" if self.descended.classes else "value"
+    def __init__(self, learning: Learning, weights: Floats, best_epoch: int | None) -> None:
+        self.learning, self.network, self.weights, self.best_epoch = learning, learning.network, weights, best_epoch
+        self.loss = learning.loss
+        self.scale = "logit" if learning.loss.classes else "value"
 
     def scores(self, where: Where) -> Floats:
         return in_slices(self._scores, points_of(where), point_seconds(self.network))
 
     def _scores(self, x: Floats) -> Floats:
-        outputs = outputs_at(self.network, self.weights, chosen_inputs(self.inputs, x))
-        return per_class((self.unit.undo(outputs) if self.unit else outputs).T, self.descended.classes)
+        outputs, unit = (
+            outputs_at(self.network, self.weights, chosen_inputs(self.learning.inputs, x)),
+            self.learning.unit,
+        )
+        return per_class((unit.undo(outputs) if unit else outputs).T, self.learning.loss.classes)
 
     def details(self) -> NetworkDetails:
         return NetworkDetails(self.network.widths.tolist(), self.network.size, self.best_epoch)
@@ -158,3 +174,7 @@ class TrainedNetwork(Predictor):
         if self.best_epoch is not None:
             facts["Early stopping kept epoch"] = f"{self.best_epoch:,}"
         return [Facts(facts)]
+
+    def offers(self) -> Offers:
+        offers, loss = NetworkInside(self.learning, self.weights).offers(), self.learning.loss
+        return offers | margins_offer(self.scores, loss.kind) if loss.classes == 2 else offers

@@ -19,6 +19,10 @@ from core.data.lattice import Where
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
 from core.data.similarity import LINEAR, POLY, TANH, TITLES, Similarity, table
+from core.gradient.losses import HINGE
+from core.inside.lift import Lifter
+from core.inside.margins import margins_offer
+from core.inside.offers import Offer, Offers
 from core.models import smo
 from core.models.contract import Advice, Cost, Model, Run, widening
 from core.models.fitted import Step
@@ -174,6 +178,15 @@ def _advance(dual: smo.Dual, until: int) -> bool:
     return True
 
 
+def _linear_machine(data: Data) -> Floats:
+    """The weights, and then the intercept, of a linear machine for two classes, on standardized inputs."""
+    inputs, scaling = data.x.shape[1], Scaling.of(data.x, data.weights)
+    (step,) = SVM(kernel="linear").train(scaling.data(data), Run(0, ()))
+    lead = np.diff(step.predictor.scores(np.vstack([np.eye(inputs), np.zeros(inputs)])), axis=0)[0]
+    weights = (lead[:-1] - lead[-1]) / scaling.deviation
+    return np.append(weights, lead[-1] - weights @ scaling.mean)
+
+
 class Machine(NamedTuple):
     """f(x) = sum(beta * K(support, x)) + intercept. It is positive for the second of its classes."""
 
@@ -308,6 +321,21 @@ class Machines(Predictor):
         if self.classes <= 2:
             views.append(Levels("Margins", (-1.0, 1.0)) if self.classes else Tube("Tube", self.epsilon))
         return views
+
+    def offers(self) -> Offers:
+        if self.classes != 2:
+            return {}
+        machine, losses = self.machines[0], margins_offer(self.scores, HINGE)
+        if machine.support.shape[1] != 2:
+            return losses
+        lifter = Lifter(self._kernel_sum, machine.intercept, _linear_machine)
+        return {"lift": Offer(lifter.lift, 4, 0.02)} | losses
+
+    def _kernel_sum(self, where: Where) -> Floats:
+        return (
+            self._decide(self.machines[0], self.origin.apply(where) if self.origin else where)
+            - self.machines[0].intercept
+        )
 
     def reason(self, x: Floats) -> Reason | None:
         machine = self.machines[0]

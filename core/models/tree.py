@@ -6,6 +6,7 @@ A split never depends on those below it, so the steps of training are the one tr
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +14,8 @@ import numpy as np
 from core.arrays import Floats
 from core.data.lattice import Where
 from core.data.sample import Data, Shape
+from core.inside.offers import Offer, Offers
+from core.inside.tree import tree_diagram
 from core.models.cart import NO_LIMIT, Rules, Table, grow_one, growing_seconds
 from core.models.contract import Advice, Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
@@ -96,6 +99,9 @@ class CutTree(Predictor):
 
     def views(self) -> list[View]:
         return [Facts({"Depth": str(self.levels), "Leaves": f"{self.tree.leaves(self.levels):,}"})]
+
+    def offers(self) -> Offers:
+        return {"tree": Offer(partial(tree_diagram, self.tree, self.levels), seconds=5e-3)}
 
     def reason(self, x: Floats) -> Reason:
         leaf, box = self.tree.leaf_of(x, self.levels)

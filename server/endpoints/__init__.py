@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from server.endpoints import bias_variance, compare, cost, cross_validate, data, descend, distances, fit, sweep
+from server.endpoints import (
+    bias_variance,
+    compare,
+    cost,
+    cross_validate,
+    data,
+    descend,
+    distances,
+    fit,
+    sweep,
+    transfer,
+)
 from server.endpoints.endpoint import Endpoint
 
 ENDPOINTS: list[Endpoint[Any]] = [
@@ -13,6 +24,7 @@ ENDPOINTS: list[Endpoint[Any]] = [
     sweep.ENDPOINT,
     cross_validate.ENDPOINT,
     compare.ENDPOINT,
+    transfer.ENDPOINT,
     descend.ENDPOINT,
     cost.ENDPOINT,
 ]
