@@ -32,6 +32,15 @@ def _either_side(vertices: Floats) -> tuple[Floats, Floats]:
     return np.floor(vertices + 1e-6), np.ceil(vertices - 1e-6)
 
 
+def _held(given: list[float | None] | None, x: Floats) -> Floats:
+    if given is not None and len(given) != x.shape[1]:
+        raise Refusal(f"Give one value, or null, for each input: the data has {x.shape[1]}.", "grid", "held")
+    values = np.array(given or [None] * x.shape[1], dtype=np.float64)
+    unknown = np.isnan(values)
+    values[unknown] = np.median(x[:, unknown], axis=0)
+    return values
+
+
 class Canvas:
     def __init__(self, request: GridRequest, dataset: Dataset, splits: Splits) -> None:
         inputs, columns = splits.real_inputs, request.columns
@@ -43,7 +52,7 @@ class Canvas:
         usual = default_area(dataset, splits, columns)
         self.request = request
         self.area = Area(request.x or usual.x, usual.y and (request.y or usual.y))
-        held = np.median(splits.train.x, axis=0) if inputs > 2 or splits.irrelevant else None
+        held = _held(request.held, splits.train.x) if inputs > 2 or splits.irrelevant or request.held else None
         self.lattice = Lattice.over(self.area.x, self.area.y, request.size, columns, held)
 
     @classmethod

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictBool
 
 from core.data import AnyDataset, Moons
-from core.data.points import Row
+from core.data.points import MOST_INPUTS, Row
 from core.gradient.checkpoint import Checkpoint
 from core.inside.offers import Focus
 from core.models import MLP, AnyModel
@@ -26,7 +26,10 @@ class GridRequest(Spec):
     x: Range | None = Field(None, description="The left and right edge. By default, all points fit inside.")
     y: Range | None = Field(None, description="The bottom and top edge.")
     columns: tuple[Column, Column] = Field(
-        (0, 1), description="The two inputs that the grid runs over. The others are held at their medians."
+        (0, 1), description="The two inputs that the grid runs over. The others are held."
+    )
+    held: list[Coordinate | None] | None = Field(
+        None, max_length=MOST_INPUTS, description="Where each input is held; null for its median in training."
     )
     probability: StrictBool = Field(True, description="Include every class's probability at every cell.")
     lines: StrictBool = Field(False, description="Include boundaries and margins as lines to draw.")

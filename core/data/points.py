@@ -10,7 +10,7 @@ from pydantic_core import core_schema
 from core.arrays import Ints
 from core.data.dataset import MOST_POINTS, Dataset, Edges, Splits
 from core.data.sample import NO_LABEL, Data
-from core.randomness import Purpose, key_for, permutation
+from core.randomness import Purpose, key_for, uniforms
 from core.spec import LARGEST_INPUT, Coordinate, Real, Refusal, Spec, Task, Whole, seed_setting, setting
 
 MOST_CLASSES = 100
@@ -50,6 +50,7 @@ class Points(Dataset, title="Your points"):
     task: Task = setting("classification", "Task", "Whether `y` holds labels or values, or is left out.")
     x: Rows = Field(description="One row a point, each with the same 1 to 50 numbers.")
     y: GivenAnswers | None = Field(None, description="Labels (text or integers) or values. Null is unlabelled.")
+    classes: GivenAnswers | None = Field(None, description="Labels that count as classes even if no row has them.")
     test: TestPoints | None = None
     test_fraction: Real = setting(0.0, "Test share", "The share of rows to set aside as a test.", within=(0, 0.9))
     validation_fraction: Real = setting(
@@ -63,6 +64,8 @@ class Points(Dataset, title="Your points"):
     def splits(self) -> Splits:
         if self.test and self.test_fraction:
             raise Refusal("Give `test` or `test_fraction`, not both.", "data", "test_fraction")
+        if self.classes and self.task != "classification":
+            raise Refusal("Only classification has classes.", "data", "classes")
         classes = self._classes() if self.task == "classification" else None
         rest = self._read(self, classes, "data")
         test = self._read(self.test, classes, "data", "test") if self.test else None
@@ -88,7 +91,7 @@ class Points(Dataset, title="Your points"):
 
     def _classes(self) -> list[Label]:
         """Integers first, then text, each in order. A whole number written as 1.0 is the label 1."""
-        found = {*(self.y or ()), *((self.test and self.test.y) or ())}
+        found = {*(self.y or ()), *(self.classes or ()), *((self.test and self.test.y) or ())}
         numbers = sorted(label for label in found if isinstance(label, int | float))
         words = sorted(label for label in found if isinstance(label, str))
         hint = 'If y is a quantity, set "task": "regression".'
@@ -119,8 +122,9 @@ class Points(Dataset, title="Your points"):
         return Data.of(part.x, np.array(part.y, dtype=np.float64), 0, self.standardize)
 
     def _set_aside(self, data: Data, fraction: float, field: str, draw: int) -> tuple[Data, Data]:
-        """Splits off some labelled rows, taking classes in proportion."""
-        order = permutation(key_for(self.seed, Purpose.SPLIT, draw), len(data))
+        """Splits off some labelled rows, taking classes in proportion. Each row has a lot of its own, so that
+        adding a point moves few others from one split to another."""
+        order = np.argsort(uniforms(key_for(self.seed, Purpose.SPLIT, draw), len(self.x))[data.rows], kind="stable")
         if self.task != "unsupervised":
             order = order[data.labelled[order]]
         count = max(1, round(fraction * len(order)))
