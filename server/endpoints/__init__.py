@@ -4,6 +4,7 @@ from typing import Any
 
 from server.endpoints import (
     bias_variance,
+    code,
     compare,
     cost,
     cross_validate,
@@ -27,4 +28,5 @@ ENDPOINTS: list[Endpoint[Any]] = [
     transfer.ENDPOINT,
     descend.ENDPOINT,
     cost.ENDPOINT,
+    code.ENDPOINT,
 ]

@@ -1,5 +1,6 @@
 /** The side panels, in order. The first is open by default. */
 import { biasVariance } from "./bias-variance.js";
+import { code } from "./code.js";
 import { inside } from "./inside.js";
 import { metrics } from "./metrics.js";
 
@@ -15,4 +16,4 @@ import { metrics } from "./metrics.js";
  */
 
 /** @type {Panel[]} */
-export const PANELS = [biasVariance, metrics, inside];
+export const PANELS = [biasVariance, metrics, inside, code];

@@ -1,0 +1,93 @@
+"""Writing Python. Every value goes through `repr`, so a user's text stays a string."""
+
+import importlib
+import pprint
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+
+from core.spec import Spec
+
+WIDTH = 56  # what the panel shows without scrolling
+
+Statement = str | tuple[str, object]  # a line of our own, or a name and its value
+
+
+class Source(str):
+    """Code of our own, to be written as it is."""
+
+
+class Call:
+    """A call of `path`, such as "sklearn.svm.SVC"."""
+
+    def __init__(self, path: str, /, *arguments: object, **keywords: object) -> None:
+        self.module, _, self.name = path.rpartition(".")
+        self.arguments, self.keywords = arguments, keywords
+
+
+def changed_settings(spec: Spec) -> dict[str, object]:
+    """Those that are not at their defaults."""
+    fields = type(spec).model_fields
+    return {name: value for name, value in spec if value != fields[name].default}
+
+
+def as_call(value: object) -> object:
+    """Settings as the call that makes them."""
+    if isinstance(value, list | tuple) and any(isinstance(item, Spec) for item in value):
+        return [as_call(item) for item in value]
+    if not isinstance(value, Spec):
+        return value
+    module, name = type(value).__module__, type(value).__name__
+    package = module.rpartition(".")[0]
+    home = package if getattr(importlib.import_module(package), name, None) is type(value) else module
+    return Call(f"{home}.{name}", **{key: as_call(member) for key, member in changed_settings(value).items()})
+
+
+def written(value: object, room: int = WIDTH) -> str:
+    """On one line if that fits in `room`, else a part to a line."""
+    if isinstance(value, Source):
+        return value
+    if isinstance(value, Call):
+        named = [*(("", item) for item in value.arguments), *((f"{k}=", item) for k, item in value.keywords.items())]
+        parts = [name + written(item, room - 4 - len(name)) for name, item in named]
+        return _bracketed(f"{value.name}(", parts, ")", room)
+    if isinstance(value, list | tuple) and next(_calls(value), None):
+        opening, closing = "[]" if isinstance(value, list) else "()"
+        return _bracketed(opening, [written(item, room - 4) for item in value], closing, room)
+    if isinstance(value, list) and len(repr(value)) > room:
+        rows = (
+            map(repr, value) if isinstance(value[0], list) else [pprint.pformat(value, width=room, compact=True)[1:-1]]
+        )
+        return _bracketed("[", [row.replace("\n ", "\n") for row in rows], "]", 0)
+    return repr(value)
+
+
+def _bracketed(opening: str, parts: list[str], closing: str, room: int) -> str:
+    line = opening + ", ".join(parts) + closing
+    if len(line) <= room and "\n" not in line:
+        return line
+    return "\n".join([opening, *(textwrap.indent(f"{part},", "    ") for part in parts), closing])
+
+
+def _calls(value: object) -> Iterator[Call]:
+    if isinstance(value, Call):
+        yield value
+        value = [*value.arguments, *value.keywords.values()]
+    if isinstance(value, list | tuple):
+        for item in value:
+            if not isinstance(item, int | float | str):
+                yield from _calls(item)
+
+
+def script(comment: str, statements: list[Statement], *also_imported: Call) -> str:
+    """The imports that the values need come first."""
+    names = defaultdict(set)
+    for call in _calls([*statements, *also_imported]):
+        names[call.module].add(call.name)
+    lines = [f"# {line}" for line in textwrap.wrap(comment, WIDTH - 2)]
+    lines += [*(f"from {module} import {', '.join(sorted(names[module]))}" for module in sorted(names)), ""]
+    for statement in statements:
+        lines.append(
+            statement if isinstance(statement, str) else f"{statement[0]} = {written(statement[1], WIDTH - 8)}"
+        )
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,242 @@
+"""Our models as scikit-learn's estimators, where it has them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.models.contract import Model
+from core.spec import Spec
+from server.code.python import Call, Source, changed_settings
+
+RANDOM = "scikit-learn draws its own random numbers, so its errors differ a little."
+STARTS = "scikit-learn draws its own starts, and may end in another optimum."
+TIES = "Where two splits are equally good, scikit-learn may take the other."
+
+
+class NoEquivalent(Exception):
+    """Its message says what scikit-learn lacks."""
+
+
+@dataclass
+class Translation:
+    classifying: bool
+    seed: int
+    caveats: list[str] = field(default_factory=list)
+
+    def estimator(self, model: Model) -> Call:
+        kind = getattr(model, "kind", "")
+        if kind not in _MODELS:
+            raise NoEquivalent(f"scikit-learn has no model like “{model.title}”.")
+        translate, known = _MODELS[kind]
+        _only(model, known)
+        return translate(model, self)
+
+    def call(self, path: str, /, *arguments: object, **keywords: object) -> Call:
+        """A star in the name stands for Classifier or Regressor."""
+        name = path.replace("*", "Classifier" if self.classifying else "Regressor")
+        return Call(f"sklearn.{name}", *arguments, **keywords)
+
+    def seeded(self, path: str, caveat: str, /, *arguments: object, **keywords: object) -> Call:
+        self.caveats.append(caveat)
+        return self.call(path, *arguments, **keywords, random_state=self.seed % 2**32)
+
+
+def _only(spec: Spec, known: str) -> None:
+    """A setting that is not translated must be at its default, or the code would silently fit something else."""
+    for name in changed_settings(spec).keys() - known.split():
+        raise _lacks(f"“{type(spec).model_fields[name].title or name}” as it is set here")
+
+
+def _lacks(what: str) -> NoEquivalent:
+    return NoEquivalent(f"scikit-learn's model has no equal for {what}.")
+
+
+def _linear(model: Any, to: Translation) -> Call:
+    """Our penalties are added to the mean loss, and most of scikit-learn's to the sum."""
+    if model.degree == 0:
+        return to.call("dummy.Dummy*")
+    loss = model.loss or ("logistic" if to.classifying else "squared")
+    if model.solver == "gradient":
+        to.caveats.append("This goes straight to the optimum that the gradient solver descends towards.")
+    if loss == "logistic":
+        fit = _logistic(model, to)
+    elif loss == "squared":
+        fit = _least_squares(model, to)
+    elif loss == "hinge" and model.l2 and not model.l1:
+        machine = to.call("svm.SVC", kernel="linear", C=Source(f"1 / (2 * {model.l2} * len(x))"))
+        fit = to.call("multiclass.OneVsRestClassifier", machine)
+    else:
+        raise _lacks("this loss with these penalties")
+    if model.degree == 1:
+        return fit
+    powers = to.call("preprocessing.PolynomialFeatures", model.degree, include_bias=False)
+    return to.call("pipeline.make_pipeline", powers, fit)
+
+
+def _logistic(model: Any, to: Translation) -> Call:
+    penalty = model.l1 + 2 * model.l2
+    fit = Source(f"1 / ({penalty:.12g} * len(x))" if penalty else 'float("inf")')
+    if model.l1:
+        solver = {"l1_ratio": model.l1 / penalty, "solver": "saga", "tol": 1e-6, "max_iter": 100_000}
+    else:
+        solver = {"solver": "newton-cg", "tol": 1e-8, "max_iter": 1000}
+    call = to.call("linear_model.LogisticRegression", C=fit, **solver)
+    return to.call("multiclass.OneVsRestClassifier", call) if model.multiclass == "one_vs_rest" else call
+
+
+def _least_squares(model: Any, to: Translation) -> Call:
+    alpha = Source(f"{model.l2} * len(x)")
+    if to.classifying and model.l1:
+        raise _lacks("the squared loss on classes with an L1 penalty")
+    if to.classifying:
+        return to.call("linear_model.RidgeClassifier", alpha=alpha)
+    if model.l1:
+        total = model.l1 / 2 + model.l2
+        return to.call("linear_model.ElasticNet", alpha=total, l1_ratio=model.l1 / 2 / total, tol=1e-8, max_iter=10**6)
+    if model.l2:
+        return to.call("linear_model.Ridge", alpha=alpha)
+    return to.call("linear_model.LinearRegression", tol=1e-14)
+
+
+def _svm(model: Any, to: Translation) -> Call:
+    uses = {"linear": (), "rbf": ("gamma",), "poly": ("gamma", "degree", "coef0"), "tanh": ("gamma", "coef0")}
+    settings = {"kernel": model.kernel.replace("tanh", "sigmoid"), "C": model.c}
+    settings |= {name: getattr(model, name) for name in uses[model.kernel]}
+    if model.margin == "hard":
+        to.caveats.append("A very large C stands in for the hard margin.")
+        settings |= {"C": 1e8, "max_iter": 10**7}
+    return to.call("svm.SVC", **settings) if to.classifying else to.call("svm.SVR", **settings, epsilon=model.epsilon)
+
+
+def _knn(model: Any, to: Translation) -> Call:
+    if to.classifying:
+        to.caveats.append("A tied vote goes to the first class here, and to the nearest point in Boundary Lab.")
+    return to.call("neighbors.KNeighbors*", model.k, weights=model.weights)
+
+
+def _growth(model: Any, to: Translation) -> dict[str, object]:
+    criterion = {"criterion": model.criterion} if to.classifying else {}
+    return {"max_depth": model.max_depth, "min_samples_leaf": model.min_leaf, **criterion}
+
+
+def _tree(model: Any, to: Translation) -> Call:
+    return to.seeded("tree.DecisionTree*", TIES, **_growth(model, to))
+
+
+def _forest(model: Any, to: Translation) -> Call:
+    root = model.split_inputs == "root" or (model.split_inputs == "default" and to.classifying)
+    inputs = "sqrt" if root else None
+    return to.seeded("ensemble.RandomForest*", RANDOM, model.trees, max_features=inputs, **_growth(model, to))
+
+
+def _adaboost(model: Any, to: Translation) -> Call:
+    tree = to.call("tree.DecisionTree*", max_depth=model.max_depth)
+    return to.seeded("ensemble.AdaBoost*", TIES, tree, n_estimators=model.rounds, learning_rate=model.learning_rate)
+
+
+def _gradient_boosting(model: Any, to: Translation) -> Call:
+    settings = {"n_estimators": model.rounds, "max_depth": model.max_depth, "learning_rate": model.learning_rate}
+    return to.seeded("ensemble.GradientBoosting*", TIES, **settings)
+
+
+def _bagging(model: Any, to: Translation) -> Call:
+    return to.seeded("ensemble.Bagging*", RANDOM, to.estimator(model.base), n_estimators=model.members)
+
+
+def _voting(model: Any, to: Translation) -> Call:
+    voters = [(f"{voter.kind}_{number}", to.estimator(voter)) for number, voter in enumerate(model.models, start=1)]
+    return to.call("ensemble.Voting*", voters, **({"voting": model.voting} if to.classifying else {}))
+
+
+def _network(model: Any, to: Translation) -> Call:
+    """scikit-learn divides its penalty by twice the batch size, and halves the squared loss."""
+    training, half = model.training, 1 if to.classifying else 2
+    _only(training, "optimizer learning_rate momentum beta1 beta2 epsilon batch_size epochs")
+    if model.activation == "leaky_relu" or training.optimizer in ("adagrad", "rmsprop") or not training.epochs:
+        raise _lacks("leaky ReLU, AdaGrad, RMSProp or training for no epochs")
+    rule: dict[str, object] = {"solver": "adam", "learning_rate_init": training.learning_rate}
+    if training.optimizer == "adam":
+        names = {"beta1": "beta_1", "beta2": "beta_2", "epsilon": "epsilon"}
+        rule |= {names[name]: value for name, value in changed_settings(training).items() if name in names}
+    else:
+        momentum = training.momentum if training.optimizer == "momentum" else 0
+        rate = half * training.learning_rate
+        rule = {"solver": "sgd", "learning_rate_init": rate, "momentum": momentum, "nesterovs_momentum": False}
+    return to.seeded(
+        "neural_network.MLP*",
+        RANDOM,
+        hidden_layer_sizes=tuple(model.hidden),
+        activation={"sigmoid": "logistic", "linear": "identity"}.get(model.activation, model.activation),
+        alpha=2 * model.l2 * training.batch_size / half,
+        **rule,
+        batch_size=training.batch_size,
+        max_iter=training.epochs,
+        n_iter_no_change=training.epochs,
+    )
+
+
+def _gaussian_process(model: Any, to: Translation) -> Call:
+    height = to.call("gaussian_process.kernels.ConstantKernel", Source(f"{model.amplitude}**2"))
+    kernel = to.call(
+        "gaussian_process.kernels.Product", height, to.call("gaussian_process.kernels.RBF", model.length_scale)
+    )
+    return to.call("gaussian_process.GaussianProcess*", kernel, alpha=Source(f"{model.noise}**2"), optimizer=None)
+
+
+def _discriminant(model: Any, to: Translation) -> Call:
+    name = "Linear" if model.kind == "lda" else "Quadratic"
+    solver = {"solver": "eigen", "shrinkage": model.shrinkage} if model.shrinkage else {}
+    return to.call(f"discriminant_analysis.{name}DiscriminantAnalysis", **solver)
+
+
+def _label_spreading(model: Any, to: Translation) -> Call:
+    to.caveats.append("scikit-learn builds its graph and labels new points in its own way, so its errors differ.")
+    graph = {"n_neighbors": model.neighbours} if model.graph == "knn" else {"gamma": model.gamma}
+    return to.call("semi_supervised.LabelSpreading", model.graph, **graph, alpha=model.alpha, max_iter=1000)
+
+
+def _self_training(model: Any, to: Translation) -> Call:
+    to.caveats.append("scikit-learn labels all the points that pass the threshold at once, so its errors differ.")
+    base = to.estimator(model.base)
+    return to.call("semi_supervised.SelfTraining*", base, threshold=model.threshold, max_iter=model.rounds)
+
+
+def _kmeans(model: Any, to: Translation) -> Call:
+    starts = {"init": model.init.replace("kmeans", "k-means"), "n_init": model.starts}
+    return to.seeded("cluster.KMeans", STARTS, model.k, **starts)
+
+
+def _mixture(model: Any, to: Translation) -> Call:
+    settings = {"covariance_type": model.covariance.replace("diagonal", "diag"), "n_init": model.starts}
+    if model.starts > 1 or model.init == "random":
+        settings["init_params"] = "random_from_data"
+    limits = {"max_iter": model.max_iterations, "tol": model.tolerance}
+    return to.seeded("mixture.GaussianMixture", STARTS, model.k, **settings, **limits)
+
+
+def _pca(model: Any, to: Translation) -> Call:
+    return to.call("decomposition.PCA", Source(f"min({model.components}, *x.shape)"), whiten=model.whiten)
+
+
+# By kind: the translation, and the settings that it takes account of.
+_MODELS: dict[str, tuple[Callable[[Any, Translation], Call], str]] = {
+    "linear": (_linear, "degree loss multiclass l2 l1 solver training"),
+    "svm": (_svm, "kernel c gamma degree coef0 margin epsilon"),
+    "knn": (_knn, "k weights"),
+    "tree": (_tree, "max_depth min_leaf criterion"),
+    "forest": (_forest, "max_depth min_leaf criterion trees split_inputs"),
+    "adaboost": (_adaboost, "rounds max_depth learning_rate"),
+    "gradient_boosting": (_gradient_boosting, "rounds max_depth learning_rate"),
+    "bagging": (_bagging, "base members"),
+    "voting": (_voting, "models voting"),
+    "mlp": (_network, "hidden activation l2 training"),
+    "naive_bayes": (lambda model, to: to.call("naive_bayes.GaussianNB"), ""),
+    "lda": (_discriminant, "shrinkage"),
+    "qda": (_discriminant, "shrinkage"),
+    "gaussian_process": (_gaussian_process, "length_scale noise amplitude"),
+    "label_spreading": (_label_spreading, "graph neighbours gamma alpha"),
+    "self_training": (_self_training, "base threshold rounds"),
+    "kmeans": (_kmeans, "k init starts"),
+    "gaussian_mixture": (_mixture, "k covariance init starts max_iterations tolerance"),
+    "pca": (_pca, "components whiten"),
+}

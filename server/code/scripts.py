@@ -1,0 +1,115 @@
+"""The three forms of one fit. Each gives the errors that the page shows at the end of training."""
+
+import json
+import shlex
+from typing import Any
+
+from core.data.dataset import Splits
+from core.spec import Spec
+from server.code.python import WIDTH, Call, Statement, as_call, changed_settings, script
+from server.code.scikit import Translation
+from server.requests import ModelRequest
+
+REBUILT = {
+    "KMeans": "model.cluster_centers_[model.predict(x)]",
+    "GaussianMixture": "model.means_[model.predict(x)]",
+    "PCA": "model.inverse_transform(model.transform(x))",
+}
+
+
+def _body(value: Any) -> Any:
+    """As JSON, without the settings that are at their defaults."""
+    if isinstance(value, tuple):
+        return [_body(item) for item in value]
+    if not isinstance(value, Spec):
+        return value
+    kind = {"kind": value.kind} if hasattr(value, "kind") else {}
+    return kind | {name: _body(member) for name, member in changed_settings(value).items()}
+
+
+def _laid_out(value: Any, indent: str = "") -> str:
+    """JSON, with an object broken into lines if it is too long for one."""
+    line = json.dumps(value)
+    if not isinstance(value, dict) or len(line) < WIDTH - 12:
+        return line
+    members = [f"{indent}  {json.dumps(name)}: {_laid_out(member, indent + '  ')}" for name, member in value.items()]
+    return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+
+
+def curl(request: ModelRequest, address: str) -> str:
+    """The body is a quoted here-document, in which the shell expands nothing."""
+    body = {"data": _body(request.data), "model": _body(request.model), "seed": request.seed, "grid": None}
+    command = f"curl {shlex.quote(address.rstrip('/') + '/api/fit')} \\\n  -H 'Content-Type: application/json' \\\n"
+    return f"{command}  --data-binary @- <<'END'\n{_laid_out(body)}\nEND\n"
+
+
+def _scored(splits: Splits) -> str:
+    """The start of a loop over the splits. The test split stays sealed."""
+    train = "train" if splits.train.task == "unsupervised" else "train.usable()"
+    validation = ',\n          "validation": train.validation' if splits.validation else ""
+    return f'scored = {{"training": {train}{validation}}}\nfor name, points in scored.items():'
+
+
+def on_core(request: ModelRequest, splits: Splits) -> str:
+    unsupervised = splits.train.task == "unsupervised"
+    metrics = "Coder.of(fitted).metrics(points)" if unsupervised else "fitted.metrics(points, fitted.scores(points.x))"
+    statements: list[Statement] = [
+        ("data", as_call(request.data)),
+        ("model", as_call(request.model)),
+        "train = model.splits_of(data).train",
+        f"fitted = model.fit(train, seed={request.seed})",
+        "",
+        _scored(splits),
+        f"    metrics = {metrics}",
+        "    print(name, metrics.error)",
+    ]
+    return script("", statements, *([Call("core.models.unsupervised.Coder")] if unsupervised else []))
+
+
+def on_scikit_learn(request: ModelRequest, splits: Splits) -> str:
+    """Raises NoEquivalent if it has no such model."""
+    to = Translation(splits.classes is not None, request.seed)
+    write = _without_answers if splits.train.task == "unsupervised" else _with_answers
+    statements, needs = write(request, splits, to)
+    comment = " ".join(["Boundary Lab supplies the points, so that they are the same.", *dict.fromkeys(to.caveats)])
+    return script(comment, [("data", as_call(request.data)), *statements], *needs)
+
+
+def _with_answers(request: ModelRequest, splits: Splits, to: Translation) -> tuple[list[Statement], list[Call]]:
+    model = to.estimator(request.model)
+    if splits.train.standardize:
+        model = to.call("pipeline.make_pipeline", to.call("preprocessing.StandardScaler"), model)
+    rows = "train" if request.model.sees_unlabelled else "train.usable()"
+    rows += ".augmented()" if splits.train.augmentation else ""
+    error = "zero_one_loss" if to.classifying else "mean_squared_error"
+    return [
+        "train = data.splits().train",
+        f"rows = {rows}",
+        "x, y = rows.x, rows.y",
+        "",
+        ("model", model),
+        "model.fit(x, y)",
+        "",
+        _scored(splits),
+        "    predicted = model.predict(points.x)",
+        f"    print(name, {error}(points.y, predicted))",
+    ], [to.call(f"metrics.{error}")]
+
+
+def _without_answers(request: ModelRequest, splits: Splits, to: Translation) -> tuple[list[Statement], list[Call]]:
+    """The error is the mean squared distance from a point to what the model rebuilds of it."""
+    model, scaling = to.estimator(request.model), splits.train.standardize
+    inputs = "scaler.transform({})" if scaling else "{}"
+    return [
+        "train = data.splits().train",
+        *(["scaler = StandardScaler().fit(train.x)"] if scaling else []),
+        f"x = {inputs.format('train.x')}",
+        "",
+        ("model", model),
+        "model.fit(x)",
+        "",
+        _scored(splits),
+        f"    x = {inputs.format('points.x')}",
+        f"    rebuilt = {REBUILT[model.name]}",
+        "    print(name, ((x - rebuilt) ** 2).sum(1).mean())",
+    ], [to.call("preprocessing.StandardScaler")] if scaling else []

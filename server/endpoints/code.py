@@ -1,0 +1,51 @@
+"""POST /api/code: a fit, written out for use elsewhere."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from server.answers import Answer
+from server.code.scikit import NoEquivalent
+from server.code.scripts import curl, on_core, on_scikit_learn
+from server.endpoints.endpoint import Endpoint
+from server.requests import ModelRequest
+
+
+class CodeRequest(ModelRequest):
+    address: str = Field(
+        "http://127.0.0.1:8000/", max_length=2000, pattern=r"^https?://\S+$", description="The server that curl calls."
+    )
+
+
+@dataclass(frozen=True)
+class Code(Answer):
+    curl: str
+    """For a POSIX shell."""
+    core: str
+    """Python on Boundary Lab's own package. It prints the errors."""
+    scikit_learn: str | None
+    """The same with scikit-learn's model; null, with a warning, where it has none."""
+    warnings: list[str]
+    status: str = "done"
+
+
+def frames(request: CodeRequest, streaming: bool) -> Iterator[Code]:
+    splits = request.model.splits_of(request.data)
+    request.model.admit(splits.train.shape)
+    try:
+        peer, warnings = on_scikit_learn(request, splits), []
+    except NoEquivalent as lack:
+        peer, warnings = None, [str(lack)]
+    yield Code(curl(request, request.address), on_core(request, splits), peer, warnings)
+
+
+ENDPOINT = Endpoint(
+    "code",
+    "Write a fit as curl, Python and scikit-learn",
+    CodeRequest,
+    Code,
+    frames,
+    {"An SVM on the moons": {"data": {"kind": "moons"}, "model": {"kind": "svm", "c": 10}}},
+    streams=False,
+)

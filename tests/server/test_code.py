@@ -1,0 +1,109 @@
+"""The Code tab's Python is run, and prints the errors that /api/fit gives. tests/browser runs its curl."""
+
+import contextlib
+import io
+import warnings
+
+import pytest
+
+from server.catalog import MODELS, kind_of
+
+MOONS, BLOBS = {"kind": "moons", "n": 80, "seed": 1}, {"kind": "blobs", "n": 80, "classes": 3, "noise": 0.9}
+SINE = {"kind": "sine", "n": 40}
+FEW = {"kind": "gaussians", "n": 80, "noise": 0.25, "labels": "few"}
+HOSTILE = ["<b>a</b>", "%{x}", "=1+1", '"); exit() #', "it's\nEND\n$(exit 1)"]
+OWN = {
+    "kind": "points",
+    "x": [[i % 7 * 100, i % 5 + i / 50] for i in range(40)],
+    "y": [HOSTILE[i % 5] for i in range(39)] + [None],
+    "validation_fraction": 0.25,
+}
+QUICK = {"epochs": 40}
+SAME, CLOSE = 2e-3, 0.35  # relative: the same optimum, or the same method with other random numbers or ties
+
+CASES = [
+    (MOONS, {"kind": "linear"}, SAME),
+    (MOONS, {"kind": "linear", "degree": 3, "l2": 0.05}, SAME),
+    (MOONS, {"kind": "linear", "degree": 3, "l1": 0.03, "l2": 0.01}, SAME),
+    (MOONS, {"kind": "linear", "degree": 3, "loss": "hinge", "l2": 0.05}, SAME),
+    (MOONS, {"kind": "linear", "degree": 3, "loss": "squared", "l2": 0.3}, SAME),
+    (BLOBS, {"kind": "linear", "l2": 0.1}, SAME),
+    (BLOBS, {"kind": "linear", "multiclass": "one_vs_rest", "l2": 0.1}, SAME),
+    (SINE, {"kind": "linear", "degree": 0}, SAME),
+    (SINE, {"kind": "linear", "degree": 14}, SAME),
+    (SINE, {"kind": "linear", "degree": 9, "l2": 0.01}, SAME),
+    (SINE, {"kind": "linear", "degree": 5, "l1": 0.02, "l2": 0.01}, SAME),
+    (MOONS, {"kind": "svm", "c": 10, "gamma": 3}, SAME),
+    (MOONS, {"kind": "svm", "kernel": "poly", "degree": 2, "coef0": 1}, SAME),
+    (MOONS, {"kind": "svm", "kernel": "tanh", "gamma": 0.2}, SAME),
+    (MOONS | {"noise": 0.1}, {"kind": "svm", "margin": "hard"}, SAME),
+    (SINE, {"kind": "svm", "epsilon": 0.3}, SAME),
+    (MOONS | {"augment": {"copies": 2, "jitter": 0.5}}, {"kind": "knn", "k": 3}, SAME),
+    (SINE, {"kind": "knn", "weights": "distance"}, SAME),
+    (OWN, {"kind": "knn", "k": 1}, SAME),
+    (MOONS, {"kind": "tree", "max_depth": 2, "criterion": "entropy"}, SAME),
+    (SINE, {"kind": "tree", "min_leaf": 4}, SAME),
+    (SINE, {"kind": "forest", "trees": 30}, CLOSE),
+    (MOONS, {"kind": "adaboost", "rounds": 15}, SAME),
+    (SINE, {"kind": "gradient_boosting", "rounds": 15, "max_depth": 2}, SAME),
+    (SINE, {"kind": "bagging", "members": 20, "base": {"kind": "knn", "k": 3}}, CLOSE),
+    (MOONS, {"kind": "voting", "voting": "soft", "models": [{"kind": "lda"}, {"kind": "knn"}]}, SAME),
+    (SINE, {"kind": "mlp", "l2": 0.02, "training": {"epochs": 150, "learning_rate": 0.01}}, CLOSE),
+    (MOONS, {"kind": "mlp", "training": QUICK | {"optimizer": "momentum"}}, CLOSE),
+    (BLOBS, {"kind": "naive_bayes"}, SAME),
+    (MOONS, {"kind": "lda", "shrinkage": 0.5}, SAME),
+    (MOONS, {"kind": "qda"}, SAME),
+    (MOONS, {"kind": "qda", "shrinkage": 0.5}, SAME),
+    (SINE, {"kind": "gaussian_process", "length_scale": 0.2, "amplitude": 0.5}, SAME),
+    (FEW, {"kind": "label_spreading"}, CLOSE),
+    (FEW, {"kind": "self_training"}, CLOSE),
+    (BLOBS | {"noise": 0.3}, {"kind": "kmeans"}, SAME),
+    ({"kind": "stretched"}, {"kind": "gaussian_mixture"}, SAME),
+    ({"kind": "wide"}, {"kind": "pca", "components": 2}, SAME),
+    (OWN | {"task": "unsupervised", "y": None}, {"kind": "pca"}, SAME),
+]
+
+
+def printed_by(code):
+    with contextlib.redirect_stdout(io.StringIO()) as output, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="sklearn")
+        exec(code, {})
+    return {name: float(number) for name, number in map(str.split, output.getvalue().splitlines())}
+
+
+def errors_of(api, **request):
+    metrics = api.ask("fit", grid=None, **request)["metrics"]
+    return {"training": metrics["train"]["error"], "validation": metrics["validation"]["error"]}
+
+
+@pytest.mark.parametrize(("data", "model", "tolerance"), CASES, ids=[case[1]["kind"] for case in CASES])
+def test_both_scripts_print_the_errors_of_the_fit(api, data, model, tolerance):
+    code, errors = api.ask("code", data=data, model=model, seed=3), errors_of(api, data=data, model=model, seed=3)
+    assert printed_by(code["core"]) == pytest.approx(errors, rel=1e-12)
+    assert printed_by(code["scikit_learn"]) == pytest.approx(errors, rel=tolerance)
+
+
+@pytest.mark.parametrize("model", MODELS, ids=kind_of)
+def test_every_model_has_a_script_on_core(api, model):
+    data = SINE if model.tasks == ("regression",) else MOONS
+    request = {"data": data, "model": {"kind": kind_of(model)}}
+    assert printed_by(api.ask("code", **request)["core"]) == pytest.approx(errors_of(api, **request), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("model", "named"),
+    [
+        ({"kind": "linear", "features": "radial"}, "Features"),
+        ({"kind": "mlp", "dropout": 0.2}, "Dropout"),
+        ({"kind": "mlp", "training": {"schedule": "cosine"}}, "Schedule"),
+        ({"kind": "bagging", "base": {"kind": "mlp", "activation": "leaky_relu"}}, "leaky ReLU"),
+    ],
+)
+def test_a_setting_that_scikit_learn_lacks_is_named_and_never_dropped(api, model, named):
+    code = api.ask("code", model=model)
+    assert code["scikit_learn"] is None
+    assert named in code["warnings"][0]
+
+
+def test_what_fit_would_refuse_gets_no_code(api):
+    assert api.refusal("code", data=MOONS, model={"kind": "knn", "k": 81})[0] == "model.k"
