@@ -61,6 +61,7 @@ class Control(TypedDict, total=False):
     slider: tuple[float, float]  # narrower than what the API accepts
     log: bool  # a logarithmic slider
     zero: bool  # a logarithmic slider with one more stop, at 0
+    fine: bool  # a logarithmic slider with close stops, however wide its range
     null: str  # what null means, in a word or two
     labels: Mapping[str, str]  # a name for each choice
     tasks: Sequence[Task]  # applies to these tasks only

@@ -1,4 +1,5 @@
 /** The top tabs, in order. The first opens by default. */
+import { optimizeWorkspace } from "./optimize/workspace.js";
 import { supervisedWorkspace } from "./supervised/workspace.js";
 
 /** @type {import("./shell/router.js").Tab[]} */
@@ -18,4 +19,5 @@ export const TABS = [
         model: { kind: "linear", degree: 3 },
       }),
   },
+  { id: "optimize", title: "Optimize", create: optimizeWorkspace },
 ];

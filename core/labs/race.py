@@ -17,10 +17,20 @@ from core.labs.surfaces import Landscape, Place
 from core.labs.terrain import Terrain, draw_batch, mean_over, slope_at
 from core.pausing import pause, per_slice
 from core.randomness import Purpose, key_for, subkey
-from core.spec import Whole, setting
+from core.spec import Real, Whole, setting
 
 
 class Racer(Optimizer, title="Optimizer"):
+    learning_rate: Real = setting(
+        0.03,
+        "Learning rate",
+        "How large the steps are. Too small crawls; too large overshoots.",
+        within=(0, 1000),
+        slider=(1e-4, 10),
+        log=True,
+        fine=True,
+        primary=True,
+    )
     half_life: Whole = setting(
         100,
         "Half-life",

@@ -32,7 +32,7 @@ class Landscape:
 
 
 def _with_rates(schema: dict[str, Any], surface: type["Surface"]) -> None:
-    schema["x-rates"] = surface.usual_rates()
+    schema["x-rates"] = list(surface.usual_rates().items())  # as pairs, since a schema's keys are sorted
 
 
 class Surface(Spec):
@@ -82,11 +82,11 @@ class Rosenbrock(Surface, title="Rosenbrock"):
     """A narrow, curved valley. Finding it is easy; following it to the minimum is slow."""
 
     kind: Literal["rosenbrock"] = "rosenbrock"
-    rates = (0.001, 0.001, 1.0, 0.01, 0.3)
+    rates = (0.001, 0.001, 1.0, 0.02, 0.3)
 
     def landscape(self, dataset: Dataset) -> Landscape:
         formula = "(1 − a)² + 100 (b − a²)²"
-        return Landscape(Terrain(terrain.ROSENBROCK), formula, (-1.2, 2.4), ((1, 1),), (-2.0, 2.0), (-1.0, 3.0))
+        return Landscape(Terrain(terrain.ROSENBROCK), formula, (-1.2, 1), ((1, 1),), (-2.0, 2.0), (-1.0, 3.0))
 
 
 class SaddlePoint(Surface, title="Saddle"):
@@ -113,11 +113,11 @@ class Minima(Surface, title="Many minima"):
     """Only the middle hollow is the lowest. Where a path ends depends on its start, and on its speed."""
 
     kind: Literal["minima"] = "minima"
-    rates = (0.03, 0.08, 0.2, 0.02, 0.1)
+    rates = (0.03, 0.1, 0.2, 0.02, 0.1)
 
     def landscape(self, dataset: Dataset) -> Landscape:
         formula = "(a² + b²) / 8 + sin²(πa / 2) + sin²(πb / 2)"
-        return Landscape(Terrain(terrain.DIMPLES), formula, (-2.9, 2.6), ((0, 0),), (-3.2, 3.2), (-3.2, 3.2))
+        return Landscape(Terrain(terrain.DIMPLES), formula, (-2.8, 2.7), ((0, 0),), (-3.2, 3.2), (-3.2, 3.2))
 
 
 class DataLoss(Surface, title="Real loss"):

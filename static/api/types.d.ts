@@ -15,6 +15,7 @@ declare namespace Api {
     slider?: Range;
     log?: boolean;
     zero?: boolean;
+    fine?: boolean;
     null?: string;
     labels?: Record<string, string>;
     tasks?: Task[];

@@ -59,3 +59,15 @@ export const quantile = (values, share) =>
 
 /** @param {number[]} values */
 export const argmax = (values) => values.indexOf(Math.max(...values));
+
+/**
+ * @param {unknown} value
+ * @returns {value is Api.Range}
+ */
+export const isPair = (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite);
+
+/** @param {unknown} value */
+const isRange = (value) => isPair(value) && value[0] < value[1];
+
+/** @param {Api.Setting} value */
+export const isWindow = (value) => isRange(value?.x) && isRange(value?.y);

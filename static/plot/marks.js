@@ -30,7 +30,7 @@ export const symbol = (outline) => Object.assign(new Path2D(outline), { outline 
  * @param {Pen} pen
  * @param {Stroke} stroke
  */
-function trace({ context, unit }, stroke) {
+export function trace({ context, unit }, stroke) {
   context.strokeStyle = colour(stroke.colour);
   context.lineWidth = stroke.width * unit;
   context.globalAlpha = stroke.opacity ?? 1;

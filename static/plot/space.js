@@ -109,7 +109,8 @@ export const face =
  * @param {Api.Numbers} x
  * @param {Api.Numbers} y
  * @param {(column: number, row: number) => number} heightAt
- * @param {(heights: number[]) => string} paint a cell's CSS colour, from its corners, anticlockwise from the first
+ * @param {(heights: number[], column: number, row: number) => string} paint a cell's CSS colour, from its
+ *   corners' heights, anticlockwise, and the place of the first
  * @returns {Solid}
  */
 export function sheet(x, y, heightAt, paint, opacity = 1) {
@@ -125,7 +126,8 @@ export function sheet(x, y, heightAt, paint, opacity = 1) {
       ];
       const corners = cell.map(([i, j]) => [x[i], y[j], heightAt(i, j)]);
       const heights = corners.map((corner) => corner[2]);
-      if (!heights.some(Number.isNaN)) faces.push(face(corners, () => paint(heights), opacity));
+      if (!heights.some(Number.isNaN))
+        faces.push(face(corners, () => paint(heights, column - 1, row - 1), opacity));
     }
   }
   return (project) => faces.flatMap((solid) => solid(project));

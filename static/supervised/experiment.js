@@ -1,5 +1,6 @@
 /** The state of one supervised workspace, and what follows from each change to it. It touches no element. */
 import { online } from "../api/connection.js";
+import { isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same, withValue } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 import { applicable, completed, fieldOf } from "../settings/schema.js";
@@ -22,15 +23,6 @@ export const SEED = fieldOf("seed", {
   minimum: 0,
   maximum: Number.MAX_SAFE_INTEGER,
 });
-
-/**
- * @param {unknown} value
- * @returns {value is Api.Range}
- */
-const isPair = (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite);
-
-/** @param {unknown} value */
-const isRange = (value) => isPair(value) && value[0] < value[1];
 
 export class Experiment {
   trainer = new Trainer();
@@ -206,7 +198,7 @@ export class Experiment {
     const spec = this.#completed(saved);
     const { window = null, picked = null, step = null, options = {} } = saved;
     const sound =
-      (window === null || (isRange(window.x) && isRange(window.y))) &&
+      (window === null || isWindow(window)) &&
       (picked === null || isPair(picked)) &&
       (step === null || (Number.isInteger(step) && step >= 0)) &&
       isObject(options);

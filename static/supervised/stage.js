@@ -1,11 +1,10 @@
 /** The main plot. Plotly draws its axes; the marks go on canvases, which can change 60 times a second. */
 import { el } from "../lib/dom.js";
-import { iconButton } from "../lib/icons.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Chart, insideStyle } from "../plot/chart.js";
-import { listenForGestures, zoomed } from "../plot/gestures.js";
+import { listenForGestures } from "../plot/gestures.js";
 import { legend } from "../plot/legend.js";
-import { colour } from "../plot/palette.js";
+import { axesFigure, PLOT_MARGINS, zoomButtons } from "../plot/plane.js";
 import { Surface } from "../plot/surface.js";
 import { sceneOf } from "../views/index.js";
 import { probe } from "./probe.js";
@@ -17,7 +16,6 @@ import { together } from "./sample.js";
 /** @import { Sample } from "./sample.js" */
 /** @import { Run } from "./trainer.js" */
 
-const MARGINS = { l: 2.4, r: 0.6, t: 0.1, b: 1.4 };
 const KEYS_HELP =
   "Arrow keys probe a point, Enter picks it, plus and minus zoom, Shift with an arrow pans, 0 resets.";
 /** How far the plot zooms, as the share of its default width that is shown. */
@@ -37,15 +35,6 @@ function modelScene({ sample, truth }, frame) {
   };
 }
 
-/**
- * @param {Window} window
- * @param {number} inputs
- */
-function axesFigure({ x, y }, inputs) {
-  const axis = { showgrid: inputs === 1, nticks: 8, ticks: "outside", ticklen: 3, tickcolor: colour("line") };
-  return { traces: [], x: { ...axis, range: [...x] }, y: { ...axis, range: [...y] } };
-}
-
 /** @param {Experiment} experiment */
 export function stage(experiment) {
   const { run, frame, window, featured, overlay } = experiment;
@@ -55,7 +44,7 @@ export function stage(experiment) {
     "points",
     "probe",
   ]);
-  const axes = new Chart("", MARGINS, 0);
+  const axes = new Chart("", PLOT_MARGINS, 0);
   const [pointKeys, modelKeys] = [legend(), legend()];
   const [xName, yName] = [el("i", { class: "axis-name x" }), el("i", { class: "axis-name y" })];
   const { tooltip, point } = probe(experiment, surface);
@@ -71,21 +60,14 @@ export function stage(experiment) {
   surface.element.tabIndex = 0;
   surface.element.role = "application";
 
-  const whole = iconButton("fit", "Show the whole plot", () => move(null));
-  const zoom = el(
-    "div",
-    { class: "zoom" },
-    whole,
-    iconButton("minus", "Zoom out", () => move(zoomed(surface.window, 1.5))),
-    iconButton("plus", "Zoom in", () => move(zoomed(surface.window, 1 / 1.5))),
-  );
+  const zoom = zoomButtons(surface, move);
   const area = el(
     "div",
-    { class: "plot-area", style: insideStyle(MARGINS) },
+    { class: "plot-area", style: insideStyle(PLOT_MARGINS) },
     surface.element,
     xName,
     yName,
-    zoom,
+    zoom.element,
     tooltip,
   );
 
@@ -109,10 +91,9 @@ export function stage(experiment) {
       pointKeys.show(points.keys);
       [xName.textContent, yName.textContent] = sample.inputs === 1 ? ["x", "y"] : ["x₁", "x₂"];
     }
-    if (shown !== drawn.window) axes.draw(() => axesFigure(shown, sample.inputs));
+    if (shown !== drawn.window) axes.draw(() => axesFigure(shown, sample.inputs === 1));
     drawn = { sample, window: shown };
-    whole.hidden = !window.value;
-    area.classList.toggle("zoomed", Boolean(window.value));
+    zoom.show(Boolean(window.value));
     area.classList.toggle("featuring", Boolean(featured.value));
   });
 

@@ -1,10 +1,8 @@
 /** The bottom line: what the numbers on screen say, and anything that went wrong. */
-import { el, fill } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
-import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
+import { bottomLine } from "../shell/verdict.js";
 
-/** @typedef {{kind: string, title: string, text: string}} Remark */
+/** @import { Remark } from "../shell/verdict.js" */
 
 /** @type {Record<string, string | undefined>} */
 const STATUS_TITLES = { diverged: "Diverged", not_converged: "Not converged" };
@@ -25,23 +23,10 @@ function remarksOn({ status, warnings, diagnosis }, dataWarnings) {
 
 /** @param {import("./experiment.js").Experiment} experiment */
 export function verdict({ run, frame, trainer, player }) {
-  const element = el("footer", { class: "verdict", role: "status" });
-  /** @type {Remark[]} */
-  let shown = [];
+  const line = bottomLine();
   effect([frame, trainer.problems, player.playing], () => {
-    const refusal = trainer.problems.value.map(({ msg }) => sentence(msg)).join(" ");
-    const kept = frame.value ? " The plot shows the last settings that worked." : "";
-    let remarks = frame.value ? remarksOn(frame.value, run.value?.sample.data.warnings ?? []) : [];
-    if (refusal) remarks = [{ kind: "refusal", title: "Cannot run", text: refusal + kept }];
-    element.ariaLive = player.playing.value ? "off" : "polite";
-    if (same(remarks, shown)) return;
-    shown = remarks;
-    fill(
-      element,
-      ...remarks.map(({ kind, title, text }) =>
-        el("p", { class: kind }, title && el("b", {}, title), " ", text),
-      ),
-    );
+    const remarks = frame.value && remarksOn(frame.value, run.value?.sample.data.warnings ?? []);
+    line.show(remarks, trainer.problems.value, player.playing.value);
   });
-  return element;
+  return line.element;
 }

@@ -1,6 +1,7 @@
 /** The Classify and Regress tabs: settings, the plot and its timeline, errors, panels and the bottom line. */
 import { el } from "../lib/dom.js";
 import { effect } from "../lib/signal.js";
+import { currentData } from "./current.js";
 import { curves } from "./curves.js";
 import { dock } from "./dock.js";
 import { Experiment } from "./experiment.js";
@@ -37,6 +38,9 @@ export function supervisedWorkspace(host, task, opening) {
 
   offerTables(element, experiment);
   effect([spec, window, picked, options, player.playing], host.onChange);
+  effect([spec, host.visible], () => {
+    if (host.visible.value && task !== "unsupervised") currentData.set(experiment.request().data);
+  });
   player.cursor.watch(() => player.playing.value || host.onChange());
   effect([spec, run, trainer.busy], () => {
     element.dataset.phase = trainer.current ? run.value?.phase : "outdated";

@@ -14,7 +14,7 @@ function stopsOf({ schema, control, nullable }) {
   const whole = schema.type === "integer";
   const inner = [];
   if (control.log) {
-    const multiples = high / low > 2000 ? ROUNDER_NUMBERS : ROUND_NUMBERS;
+    const multiples = high / low > 2000 && !control.fine ? ROUNDER_NUMBERS : ROUND_NUMBERS;
     for (let power = Math.floor(Math.log10(low || 1)); 10 ** power < high; power++) {
       inner.push(...multiples.map((multiple) => Number(`${multiple}e${power}`)));
     }

@@ -1,0 +1,122 @@
+/** Each optimizer's loss against the step. The lines go on a canvas, so that they keep up with a drag. */
+import { offerTable } from "../export/tables.js";
+import { el, fill, setText } from "../lib/dom.js";
+import { measured } from "../lib/format.js";
+import { clamp, extent } from "../lib/numbers.js";
+import { same } from "../lib/objects.js";
+import { effect } from "../lib/signal.js";
+import { Chart, insideStyle } from "../plot/chart.js";
+import { swatch } from "../plot/legend.js";
+import { curve } from "../plot/marks.js";
+import { Surface } from "../plot/surface.js";
+import { selectedLast, standings, strokeOf } from "./racers.js";
+
+const MARGINS = { l: 3, r: 0.9, t: 0.5, b: 1.3 };
+/** The axis reaches at most this many powers of ten above and below the starting loss. */
+const [ABOVE, BELOW] = [3, 8];
+
+/**
+ * Whole powers of ten, which seldom change during a drag.
+ * @param {Api.Numbers[]} powers
+ * @returns {Api.Range}
+ */
+function decades(powers) {
+  const [low, high] = extent(...powers);
+  const first = Math.ceil(powers[0][0]);
+  return [clamp(Math.floor(low), first - BELOW, first - 1), Math.min(Math.ceil(high), first + ABOVE)];
+}
+
+/** @param {import("./state.js").Racecourse} course */
+export function curves(course) {
+  const { run, selected, player } = course;
+  const [axes, surface] = [
+    new Chart("", MARGINS, 100),
+    new Surface("Each optimizer's loss against the step"),
+  ];
+  const [future, caption, list] = [
+    el("div", { class: "future" }),
+    el("span"),
+    el("dl", { class: "standings" }),
+  ];
+  const inside = el("div", { class: "playhead", style: insideStyle(MARGINS) }, surface.element, future);
+
+  effect([run, selected], () => {
+    if (!run.value) return;
+    const { frames, least_loss } = run.value;
+    const all = selectedLast(standings(course, run.value));
+    const powers = all.map(({ details }) =>
+      details.loss.map((loss) => Math.log10(Math.max(loss - (least_loss ?? 0), 1e-300))),
+    );
+    /** @type {import("../plot/surface.js").Window} */
+    const window = { x: [0, Math.max(1, frames.length - 1)], y: decades(powers) };
+    if (!same(window, surface.window) || !axes.element.childElementCount) {
+      const dtick = Math.ceil((window.y[1] - window.y[0]) / 5);
+      axes.draw(() => ({
+        traces: [],
+        x: { range: [...window.x], showgrid: false, nticks: 7, ...(window.x[1] < 7 && { dtick: 1 }) },
+        y: { type: "log", range: [...window.y], dtick, exponentformat: "e", minexponent: 4 },
+      }));
+    }
+    const lines = all.map((standing, i) =>
+      curve(
+        powers[i].map((_, step) => step),
+        powers[i],
+        strokeOf(standing),
+      ),
+    );
+    surface.draw({ only: lines }, window);
+    setText(
+      caption,
+      least_loss ? `How far the loss is above its least, ${measured(least_loss)}, by step` : "Loss by step",
+    );
+  });
+
+  /** @type {HTMLElement[]} */
+  let values = [];
+  /** @type {string[]} */
+  let labels = [];
+  effect([run, player.frame], () => {
+    if (!run.value || !player.frame.value) return;
+    const all = standings(course, run.value);
+    if (
+      !same(
+        labels,
+        all.map(({ label }) => label),
+      )
+    ) {
+      [labels, values] = [all.map(({ label }) => label), all.map(() => el("dd"))];
+      fill(
+        list,
+        ...all.map((key, i) => el("div", {}, el("dt", { class: "key" }, swatch(key), key.label), values[i])),
+      );
+    }
+    for (const [i, { loss, diverged }] of all.entries()) {
+      setText(values[i], diverged ? "Diverged" : measured(loss));
+      values[i].classList.toggle("diverged", diverged);
+    }
+    future.hidden = player.frame.value.status !== "running";
+    future.style.translate = `${(100 * player.frame.value.step) / surface.window.x[1]}%`;
+  });
+
+  const chart = el("div", { class: "curves" }, el("div", { class: "lines" }, axes.element, inside));
+  const element = el(
+    "section",
+    { class: "card", "aria-label": "Loss" },
+    el("h2", {}, "Loss"),
+    list,
+    chart,
+    el("div", { class: "caption" }, caption),
+  );
+  offerTable(element, "Paths", () =>
+    (run.value ? standings(course, run.value) : []).flatMap(({ label, path, details }) =>
+      Array.from(details.loss, (loss, step) => ({
+        optimizer: label,
+        step,
+        a: path[2 * step],
+        b: path[2 * step + 1],
+        loss,
+      })),
+    ),
+  );
+  return element;
+}

@@ -1,0 +1,204 @@
+/** The choice of surface and of optimizers, and their settings. */
+import { choices } from "../lib/choices.js";
+import { el, fill, newId, setText } from "../lib/dom.js";
+import { chosen } from "../lib/format.js";
+import { iconButton } from "../lib/icons.js";
+import { same } from "../lib/objects.js";
+import { effect } from "../lib/signal.js";
+import { swatch } from "../plot/legend.js";
+import { form } from "../settings/form.js";
+import { helpStrip } from "../settings/help.js";
+import { completed, fieldOf } from "../settings/schema.js";
+import { currentData } from "../supervised/current.js";
+import { lookOf, ruleName } from "./racers.js";
+import { MOST_RACERS } from "./state.js";
+
+/** @import { Field } from "../settings/schema.js" */
+/** @import { Racecourse } from "./state.js" */
+
+/**
+ * A group with only some of its settings.
+ * @param {Field} group
+ * @param {(field: Field) => unknown} keep
+ */
+const only = (group, keep) => ({ ...group, fields: group.fields?.filter(keep) ?? null });
+
+/**
+ * What is folded away where it is one detail of training is the subject here.
+ * @param {Field} field
+ */
+const promoted = (field) =>
+  ["optimizer", "schedule", "half_life"].includes(field.name)
+    ? { ...field, control: { ...field.control, primary: true } }
+    : field;
+
+/** @param {Racecourse} course */
+function dataMenu(course) {
+  const select = el("select", { id: newId() });
+  select.addEventListener("change", () => {
+    const current = currentData.value;
+    course.chooseData(current?.kind === select.value ? current : { kind: select.value });
+  });
+  const help = "The points to fit. It follows the data of Classify and Regress.";
+  const element = el(
+    "div",
+    { class: "setting", "data-path": "data.kind", "data-topic": "Data", "data-help": help },
+    el("label", { for: select.id }, "Data"),
+    select,
+  );
+  effect([course.spec, currentData], () => {
+    const { surface, data } = course.spec.value;
+    element.hidden = surface.kind !== "data";
+    const offered = course.entries.data.filter(
+      ({ kind, inputs }) => inputs || [data.kind, currentData.value?.kind].includes(kind),
+    );
+    if (offered.length !== select.length)
+      fill(select, ...offered.map(({ kind, title }) => el("option", { value: kind }, title)));
+    select.value = data.kind;
+  });
+  return element;
+}
+
+/** @param {Racecourse} course */
+function surfaceSection(course) {
+  const { spec, fields, problems } = course;
+  const options = course.entries.surface.map(({ kind, title, description }) => ({
+    value: kind,
+    title,
+    help: description,
+  }));
+  const picker = choices("Surface", "pills", options, (kind) => course.chooseSurface(kind));
+  picker.element.dataset.path = "surface.kind";
+  const slot = el("div");
+
+  const build = () => {
+    const { surface, data } = spec.value;
+    const drawn = only(fieldOf("data", course.entry("data").schema), ({ name }) =>
+      ["n", "noise", "seed", "standardize"].includes(name),
+    );
+    const roots = [
+      fieldOf("surface", course.entry("surface").schema),
+      ...(surface.kind === "data" ? [drawn] : []),
+      fields.steps,
+    ];
+    const built = form(
+      roots,
+      course.task,
+      () => spec.value,
+      (next) => course.change(next),
+    );
+    fill(slot, built.element);
+    picker.show(surface.kind);
+    return { kinds: [surface.kind, data.kind, course.task], ...built };
+  };
+  let shown = build();
+  effect([spec, problems], () => {
+    if (!same(shown.kinds, [spec.value.surface.kind, spec.value.data.kind, course.task])) shown = build();
+    shown.show(spec.value, 2);
+    shown.blame(problems.value);
+  });
+  return el(
+    "section",
+    { "data-part": "surface" },
+    el("h2", {}, "Surface"),
+    picker.element,
+    dataMenu(course),
+    slot,
+  );
+}
+
+/** @param {Racecourse} course */
+function racerList(course) {
+  const { spec, selected } = course;
+  const name = newId();
+  const rows = Array.from({ length: MOST_RACERS }, (_, index) => {
+    const input = el("input", { type: "radio", name, onchange: () => selected.set(index) });
+    const [title, summary] = [el("b"), el("small")];
+    const remove = iconButton("close", "Remove", () => {
+      if (index < selected.value) selected.set(selected.value - 1);
+      course.change({ ...spec.value, optimizers: spec.value.optimizers.toSpliced(index, 1) });
+      rows[selected.value].input.focus();
+    });
+    const label = el(
+      "label",
+      {},
+      input,
+      el("span", {}, swatch({ ...lookOf(index), label: "" }), title, summary),
+    );
+    return { element: el("div", {}, label, remove), input, title, summary, remove };
+  });
+  effect([spec, selected], () => {
+    const { optimizers, surface } = spec.value;
+    for (const [index, { element, input, title, summary, remove }] of rows.entries()) {
+      const racer = optimizers[index];
+      element.hidden = !racer;
+      if (!racer) continue;
+      const batch = surface.kind === "data" && racer.batch_size && `batch ${chosen(racer.batch_size)}`;
+      const parts = [racer.schedule !== "constant" && racer.schedule, batch, chosen(racer.learning_rate)];
+      setText(title, ruleName(course, racer));
+      setText(summary, parts.filter(Boolean).join(" · "));
+      input.checked = index === selected.value;
+      remove.disabled = optimizers.length === 1;
+      remove.title = remove.ariaLabel = `Remove ${index + 1}, ${title.textContent}`;
+    }
+  });
+  const help = "Choose one to change it below, and to see its gradient, momentum and step sizes.";
+  return el(
+    "div",
+    {
+      class: "choices racers",
+      role: "radiogroup",
+      "aria-label": "Optimizers",
+      "data-path": "optimizers",
+      "data-topic": "Optimizers",
+      "data-help": help,
+    },
+    ...rows.map(({ element }) => element),
+  );
+}
+
+/** @param {Racecourse} course */
+function racerSection(course) {
+  const { spec, selected, fields } = course;
+  const onclick = () => {
+    const { optimizers } = spec.value;
+    const unused = Object.entries(course.rates()).find(([name]) =>
+      optimizers.every(({ optimizer }) => optimizer !== name),
+    );
+    const added = unused
+      ? completed(fields.racer, { optimizer: unused[0], learning_rate: unused[1] })
+      : optimizers[selected.value];
+    course.change({ ...spec.value, optimizers: [...optimizers, added] });
+    selected.set(optimizers.length);
+  };
+  const add = el("button", { type: "button", class: "link", onclick }, "Add");
+
+  const read = () => ({ optimizers: spec.value.optimizers[selected.value], seed: spec.value.seed });
+  /** @param {ReturnType<typeof read>} next */
+  const write = ({ optimizers: racer, seed }) =>
+    course.change({ ...spec.value, seed, optimizers: spec.value.optimizers.with(selected.value, racer) });
+  const racer = { ...fields.racer, fields: fields.racer.fields?.map(promoted) ?? null };
+  const forms = [[only(racer, ({ name }) => name !== "batch_size")], [racer, fields.seed]].map((roots) =>
+    form(roots, "regression", read, write),
+  );
+  const slot = el("div");
+  effect([spec, selected], () => {
+    const shown = forms[Number(spec.value.surface.kind === "data")];
+    if (shown.element.parentNode !== slot) fill(slot, shown.element);
+    shown.show(read(), 2);
+    add.disabled = spec.value.optimizers.length >= MOST_RACERS;
+  });
+  return el(
+    "section",
+    { "data-part": "optimizers" },
+    el("div", { class: "toolbar" }, el("h2", {}, "Optimizers"), add),
+    racerList(course),
+    slot,
+  );
+}
+
+/** @param {Racecourse} course */
+export function sidebar(course) {
+  const sections = el("div", { class: "sections" }, surfaceSection(course), racerSection(course));
+  return el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections));
+}
