@@ -139,7 +139,7 @@ class Lake(World, title="Icy lake"):
     """A short way over slippery ice, between pits, and a long way round."""
 
     kind: Literal["lake"] = "lake"
-    cells: Cells = _cells("........", ".mmmmmm.", ".~O~~O~.", "S~~~~~~G", "~~O~~O~~", "~~~~~~~~")
+    cells: Cells = _cells("........", ".mmmmmm.", ".~O~~O~.", "S~~~~~~G", "~~O~~O~~")
 
 
 class TwoGoals(World, title="Two goals"):

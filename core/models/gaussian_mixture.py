@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from core.arrays import Floats, Ints, Matrices, Matrix, Vector
-from core.compiled import summing_kernel
+from core.compiled import kernel
 from core.data.lattice import Where, points_of
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
@@ -148,7 +148,7 @@ def _expect(data: Data, gaussians: Gaussians) -> tuple[Floats, float]:
     return responsibilities, float(data.weights @ _log_density(log_joint, responsibilities) / data.weights.sum())
 
 
-@summing_kernel
+@kernel
 def _log_density(log_joint: Floats, responsibilities: Floats) -> Floats:
     """A responsibility is joint / density. The largest gives the density without overflow or underflow."""
     joint, share = log_joint[0].copy(), responsibilities[0].copy()

@@ -31,7 +31,7 @@ class Graph(ABC):
 
     def __init__(self, points: int) -> None:
         degrees = self.gather(np.ones((1, points)))[0]
-        self._inverse_roots = 1 / np.sqrt(np.where(degrees > FAINTEST, degrees, np.inf))
+        self.inverse_roots = 1 / np.sqrt(np.where(degrees > FAINTEST, degrees, np.inf))
 
     @abstractmethod
     def gather(self, values: Floats) -> Floats:
@@ -39,18 +39,18 @@ class Graph(ABC):
 
     def spread(self, values: Floats) -> Floats:
         """The same with each weight divided by the square roots of the degrees at its ends."""
-        return self.gather(values * self._inverse_roots) * self._inverse_roots
+        return self.gather(values * self.inverse_roots) * self.inverse_roots
 
 
 class NeighbourGraph(Graph):
-    """Each point is linked to its nearest few. A link weighs exp(-(2 × length)² / (r₁ r₂)), where r is the
+    """Each point is linked to its nearest few. A link weighs exp(-8 × length² / (r₁ r₂)), where r is the
     distance from each end to the last of its few (after Zelnik-Manor and Perona, 2004), so it has no units."""
 
     def __init__(self, distances: Floats, neighbours: Ints) -> None:
         reach = np.sqrt(distances[:, -1:]) if distances.size else np.ones((len(distances), 1))
         widths = np.maximum(reach * reach[neighbours, 0], distances / 2)  # so that an outlier keeps its links
         self.neighbours = neighbours
-        self.weights = np.exp(-4 * np.divide(distances, widths, out=np.zeros_like(widths), where=widths > 0) ** 2)
+        self.weights = np.exp(-8 * np.divide(distances, widths, out=np.zeros_like(widths), where=widths > 0) ** 2)
         super().__init__(len(distances))
 
     def gather(self, values: Floats) -> Floats:

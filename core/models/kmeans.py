@@ -45,6 +45,9 @@ class KMeans(Clustering, title="k-means"):
         primary=True,
     )
     starts: Whole = starts_setting(10, "ends with the least inertia")
+    keep: Literal["best", "worst"] = setting(
+        "best", "Keep", "Which start to keep. The worst shows how a start can go wrong.", labels={"best": "The best", "worst": "The worst"}
+    )
     max_iterations: Whole = setting(
         300, "Most moves", "The centres stop after this many moves.", within=(1, 2000), slider=(1, 300), log=True
     )
@@ -71,7 +74,7 @@ class KMeans(Clustering, title="k-means"):
         check_width(self.centers or [], shape.inputs, "model", "centers")
 
     def with_clusters(self, k: int) -> Clustering:
-        return self.model_copy(update={"k": k, "centers": None})
+        return self.model_copy(update={"k": k, "centers": None, "keep": "best"})
 
     def scaled(self, scaling: Scaling) -> Self:
         centres = self.centers and scaling.points(np.array(self.centers, dtype=np.float64)).tolist()
@@ -88,14 +91,15 @@ class KMeans(Clustering, title="k-means"):
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         columns = np.ascontiguousarray(data.x.T)
         runs = [settle(columns, data.weights, start, self.max_iterations) for start in self._starts(columns, data, run)]
-        best, inertias = min(runs, key=lambda ended: ended.inertia), np.array([ended.inertia for ended in runs])
-        *earlier, last = run.until(2 * best.moves + 1)
+        inertias = np.array([ended.inertia for ended in runs])
+        kept = runs[inertias.argmin() if self.keep == "best" else inertias.argmax()]
+        *earlier, last = run.until(2 * kept.moves + 1)
 
         def shown(centres: Floats, phase: Phase, held: Ints | None = None) -> NearestCentre:
             return NearestCentre(centres, phase, held, data, inertias)
 
-        centres, moves = best.start, 0
-        for step in earlier:  # The best start is run again, to be watched.
+        centres, moves = kept.start, 0
+        for step in earlier:  # The start that was kept is run again, to be watched.
             if step and step % 2 == 0:
                 before = settle(columns, data.weights, centres, step // 2 - 1 - moves)
                 centres, moves = settle(columns, data.weights, before.centres, 1).centres, step // 2
@@ -103,8 +107,8 @@ class KMeans(Clustering, title="k-means"):
             else:
                 centres, moves = settle(columns, data.weights, centres, step // 2 - moves).centres, step // 2
                 yield Step(step, shown(centres, "assign" if step else "start"), "running")
-        warnings = self._warnings(best, data)
-        yield Step(last, shown(best.centres, "assign"), "done" if best.at_rest else "not_converged", warnings)
+        warnings = self._warnings(kept, data)
+        yield Step(last, shown(kept.centres, "assign"), "done" if kept.at_rest else "not_converged", warnings)
 
     def _starts(self, columns: Floats, data: Data, run: Run) -> Iterator[Floats]:
         if self.centers:
@@ -274,7 +278,7 @@ class KMeansDetails(Placed):
     held_inertia: float | None
     """After a move: the same sum, with the points still in the clusters that they had before it."""
     start_inertias: Vector
-    """The inertia with which each start ended. The steps are those of the first that ended lowest."""
+    """The inertia with which each start ended. The steps are those of the one that was kept."""
     kind: Literal["kmeans"] = "kmeans"
 
     def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:

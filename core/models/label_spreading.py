@@ -17,9 +17,9 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from pydantic import StrictBool
 
 from core.arrays import Floats, Ints
-from core.compiled import kernel
 from core.data.lattice import Where
 from core.data.sample import Data, Shape
 from core.models.contract import Advice, Cost, Model, Naive, Run, widening
@@ -32,8 +32,10 @@ from core.spec import Real, Whole, setting
 from core.views import Facts, Links, Memberships, Reason, View
 from core.wording import counted
 
-MOST_ROUNDS = 20_000
-TOLERANCE = 1e-3  # of each point's total: how far F may be from where it settles
+SETTLED = 150  # the step that stands for the end of all rounds
+LARGEST_ALPHA = 0.99995
+TOLERANCE = 1e-10
+MOST_SOLVER_STEPS = 10_000
 MOST_LINKS_SHOWN = 3000
 
 
@@ -72,26 +74,32 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         primary=True,
         when={"graph": ["rbf"]},
     )
-    alpha: Real = setting(
-        0.99,
+    alpha: Real | None = setting(
+        None,
         "Alpha",
-        "How much a point listens to its neighbours rather than to its own label. Near 1, labels carry far.",
-        within=(0.001, 0.999),
+        "How much a point listens to its neighbours rather than to its own label. Near 1, labels carry far. By "
+        "default it is 0.2 if every point is labelled, and the nearer 1 the fewer are.",
+        within=(0.001, LARGEST_ALPHA),
         slider=(0.01, 0.99),
+        null="Automatic",
+    )
+    balance: StrictBool = setting(
+        True, "Balance", "Give each class the same amount to spread, however many labels it has and wherever they lie."
     )
 
     def timeline(self, shape: Shape) -> Sequence[int]:
-        return widening(MOST_ROUNDS)
+        """The first rounds; then the last step goes straight to where they would end."""
+        return widening(SETTLED)
 
     def cost(self, shape: Shape) -> Cost:
-        points, rounds = shape.rows + shape.unlabelled, 10 + 10 / (1 - self.alpha)
+        points, rounds = shape.rows + shape.unlabelled, SETTLED + 20 / (1 - self._alpha(shape)) ** 0.5
         finding = KNN(k=self.neighbours).cost(shape._replace(rows=points)).point
         if self.graph == "knn":
-            each, memory = 1.5e-9 * points * (self.neighbours + 4) * shape.outputs, 100 * points * self.neighbours
+            each, memory = 1.5e-9 * points * (self.neighbours + 8) * shape.outputs, 100 * points * self.neighbours
         else:
-            computing = 0 if points <= MOST_STORED else 2e-9 + 2e-10 * shape.inputs
+            computing, rounds = 0 if points <= MOST_STORED else 2e-9 + 2e-10 * shape.inputs, min(rounds, 2 * SETTLED)
             each, memory = points**2 * (4e-10 * shape.outputs + computing), 8 * min(points, MOST_STORED) ** 2
-        return Cost(10 * points * finding + rounds * (1e-5 + each), finding, memory + 48 * points * shape.outputs)
+        return Cost(10 * points * finding + rounds * (3e-5 + each), finding, memory + 64 * points * shape.outputs)
 
     def advice(self) -> Advice:
         return Advice("more labels", "a smaller alpha or a more local graph")
@@ -105,48 +113,63 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         distances, neighbours = nearest_others(data.x, min(self.neighbours, len(data) - 1))
         graph = NeighbourGraph(distances, neighbours) if self.graph == "knn" else RbfGraph(data.x, self.gamma)
-        labels = (data.y == np.arange(data.classes)[:, None]) * data.weights
-        stops = set(run.stops)
-        for number, (flow, at_rest) in enumerate(self._rounds(graph, labels)):
-            if at_rest or number == MOST_ROUNDS:
-                break
-            if number in stops:
-                yield Step(number, Spread(flow, data, neighbours, self.graph == "knn"), "running")
-        spread, warnings = Spread(flow, data, neighbours, self.graph == "knn"), []
+        labels, alpha = (data.y == np.arange(data.classes)[:, None]) * data.weights, self._alpha(data.shape)
+        if self.balance:  # What a label pours into the graph is in proportion to the root of its point's degree.
+            labels *= np.where(graph.inverse_roots, graph.inverse_roots, 1) / labels.sum(axis=1, keepdims=True)
+        flow, rounds = labels, 0
+        for stop in run.until(SETTLED)[:-1]:
+            for _ in range(stop - rounds):
+                flow = _round(graph, flow, labels, alpha)
+            rounds = stop
+            yield Step(stop, Spread(flow, data, neighbours, self.graph == "knn", alpha, False), "running")
+        flow, converged = _settled(graph, labels, alpha)
+        spread, warnings = Spread(flow, data, neighbours, self.graph == "knn", alpha, True), []
         if unreached := len(data) - len(spread.reached):
             remedy = "more neighbours" if self.graph == "knn" else "a smaller gamma"
             warnings.append(
                 f"No label reaches {counted(unreached, 'point')} along the graph. An unreached point takes after "
                 f"the nearest that is reached. Try {remedy}, or reveal a label there."
             )
-        if not at_rest:
-            warnings.append(f"The labels were still spreading after {MOST_ROUNDS:,} rounds.")
-        yield Step(number, spread, "done" if at_rest else "not_converged", tuple(warnings))
+        if not converged:
+            warnings.append("The solver stopped short of where the labels settle. Try a smaller alpha.")
+        yield Step(SETTLED, spread, "done" if converged else "not_converged", tuple(warnings))
 
-    def _rounds(self, graph: Graph, labels: Floats) -> Iterator[tuple[Floats, bool]]:
-        """Each change is at most about alpha times the last, so all that is to come is this one / (1 - alpha)."""
-        flow, change = labels, np.inf
-        while True:
-            pause()
-            yield flow, change <= TOLERANCE * (1 - self.alpha)
-            before, flow = flow, graph.spread(flow)
-            change = _blend(flow, labels, self.alpha, before)
+    def _alpha(self, shape: Shape) -> float:
+        """The fewer the labels, the further each must carry."""
+        return self.alpha or min(1 - 0.8 * (shape.rows / (shape.rows + shape.unlabelled)) ** 2, LARGEST_ALPHA)
 
 
-@kernel
-def _blend(flow: Floats, labels: Floats, alpha: float, before: Floats) -> float:
-    """Mixes the labels into `flow`. Returns the largest change at any point, as a share of its total there."""
-    totals, changes = np.zeros(flow.shape[1]), np.zeros(flow.shape[1])
-    for k in range(len(flow)):
-        for i in range(len(totals)):
-            value = alpha * flow[k, i] + (1 - alpha) * labels[k, i]
-            flow[k, i] = value if value > FAINTEST else 0.0
-            totals[i] += flow[k, i]
-            changes[i] += abs(flow[k, i] - before[k, i])
-    largest = 0.0
-    for i in range(len(totals)):
-        largest = max(largest, changes[i] / max(totals[i], FAINTEST))
-    return largest
+def _round(graph: Graph, flow: Floats, labels: Floats, alpha: float) -> Floats:
+    pause()
+    flow = alpha * graph.spread(flow) + (1 - alpha) * labels
+    return np.where(flow > FAINTEST, flow, 0)
+
+
+def _settled(graph: Graph, labels: Floats, alpha: float) -> tuple[Floats, bool]:
+    """Solves F - alpha × F S = (1 - alpha) × Y by conjugate gradients, and says whether that converged."""
+
+    def dots(a: Floats, b: Floats) -> Floats:
+        return np.vecdot(a, b)[:, None] + 1e-300
+
+    flow, residual = np.zeros_like(labels), (1 - alpha) * labels
+    direction, size = residual.copy(), dots(residual, residual)
+    enough = TOLERANCE**2 * size
+    for _ in range(MOST_SOLVER_STEPS):
+        if converged := bool((size <= enough).all()):
+            break
+        pause()
+        image = direction - alpha * graph.spread(direction)
+        stride = np.where(size > enough, size / dots(direction, image), 0)
+        flow += stride * direction
+        residual -= stride * image
+        before, size = size, dots(residual, residual)
+        direction = residual + size / before * direction
+    # Values near the solver's error are noise. Rounds, which only add, carry the labels on from those that are not.
+    flow[flow < 1000 * TOLERANCE * flow.max(axis=1, keepdims=True)] = 0
+    while True:
+        before, flow = flow, _round(graph, flow, labels, alpha)
+        if np.count_nonzero(flow) <= np.count_nonzero(before):
+            return flow, converged
 
 
 @dataclass(frozen=True)
@@ -155,6 +178,9 @@ class SpreadingDetails:
     reached: int
     """How many training points have some label by now, the labelled ones included."""
     unreached: int
+    alpha: float
+    settled: bool
+    """True at the last step, which is not one more round but the limit of them all."""
     kind: Literal["label_spreading"] = "label_spreading"
 
 
@@ -162,7 +188,8 @@ class Spread(Predictor):
     scale = "probability"
     smooth = False
 
-    def __init__(self, flow: Floats, data: Data, neighbours: Ints, whole_graph: bool) -> None:
+    def __init__(self, flow: Floats, data: Data, neighbours: Ints, whole_graph: bool, alpha: float, settled: bool) -> None:
+        self.alpha, self.settled = alpha, settled
         self.data, self.neighbours, self.whole_graph = data, neighbours, whole_graph
         totals = flow.sum(axis=0)
         (self.reached,) = totals.nonzero()
@@ -178,14 +205,20 @@ class Spread(Predictor):
 
     def details(self) -> SpreadingDetails:
         reached = len(self.reached)
-        return SpreadingDetails(int(self.data.labelled.sum()), reached, len(self.data) - reached)
+        return SpreadingDetails(int(self.data.labelled.sum()), reached, len(self.data) - reached, self.alpha, self.settled)
 
     def views(self) -> list[View]:
         rows, details, guessed = self.data.rows, self.details(), ~self.data.labelled[self.reached]
         shown = self.neighbours[:, : max(1, MOST_LINKS_SHOWN // len(rows))]
         label = "Graph" if self.whole_graph and shown.size == self.neighbours.size else "Shortest links"
+        facts = {
+            "Labelled points": f"{details.labelled:,}",
+            "Reached": f"{details.reached:,} of {len(rows):,}",
+            "Alpha": f"{self.alpha:.5g}",
+            "Spreading": "Settled: the last step skips to the limit" if self.settled else "Under way",
+        }
         return [
-            Facts({"Labelled points": f"{details.labelled:,}", "Reached": f"{details.reached:,} of {len(rows):,}"}),
+            Facts(facts),
             Links(label, rows, rows[shown]),
             Memberships.of("Reached", rows[self.reached[guessed]], self.shares[:, guessed]),
         ]

@@ -43,11 +43,11 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
         primary=True,
     )
     share: Real = setting(
-        0.1,
+        0.03,
         "Share a round",
-        "The most points to label in one round, as a share of those unlabelled at first. The surest go first.",
+        "The most points that each class gains in a round, as a share of the unlabelled ones. The surest go first.",
         within=(0.001, 1),
-        slider=(0.02, 1),
+        slider=(0.01, 1),
         log=True,
     )
     rounds: Whole = setting(
@@ -91,15 +91,15 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
         yield Step(number, taught, fitted.status, warnings)
 
     def _surest(self, fitted: Fitted, x: Floats, y: Ints, quota: int) -> tuple[Ints, Ints]:
-        """The points to label next, and their labels."""
+        """The points to label next, and their labels. A quota for each class keeps one from overrunning the rest."""
         (waiting,) = (y == NO_LABEL).nonzero()
         if not len(waiting):
             return waiting, waiting
         probability = probabilities(fitted, x[waiting])
-        sureness = probability.max(axis=0)
-        order = np.argsort(-sureness, kind="stable")[:quota]
-        order = order[sureness[order] > self.threshold]
-        return waiting[order], probability[:, order].argmax(axis=0)
+        sureness, guesses = probability.max(axis=0), probability.argmax(axis=0)
+        order = np.argsort(-sureness, kind="stable")[: np.count_nonzero(sureness > self.threshold)]
+        chosen = np.concatenate([order[guesses[order] == label][:quota] for label in range(len(probability))])
+        return waiting[chosen], guesses[chosen]
 
 
 @dataclass(frozen=True)
