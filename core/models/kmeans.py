@@ -46,7 +46,10 @@ class KMeans(Clustering, title="k-means"):
     )
     starts: Whole = starts_setting(10, "ends with the least inertia")
     keep: Literal["best", "worst"] = setting(
-        "best", "Keep", "Which start to keep. The worst shows how a start can go wrong.", labels={"best": "The best", "worst": "The worst"}
+        "best",
+        "Keep",
+        "Which start to keep. The worst shows how a start can go wrong.",
+        labels={"best": "The best", "worst": "The worst"},
     )
     max_iterations: Whole = setting(
         300, "Most moves", "The centres stop after this many moves.", within=(1, 2000), slider=(1, 300), log=True

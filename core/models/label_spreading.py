@@ -188,7 +188,9 @@ class Spread(Predictor):
     scale = "probability"
     smooth = False
 
-    def __init__(self, flow: Floats, data: Data, neighbours: Ints, whole_graph: bool, alpha: float, settled: bool) -> None:
+    def __init__(
+        self, flow: Floats, data: Data, neighbours: Ints, whole_graph: bool, alpha: float, settled: bool
+    ) -> None:
         self.alpha, self.settled = alpha, settled
         self.data, self.neighbours, self.whole_graph = data, neighbours, whole_graph
         totals = flow.sum(axis=0)
@@ -205,7 +207,9 @@ class Spread(Predictor):
 
     def details(self) -> SpreadingDetails:
         reached = len(self.reached)
-        return SpreadingDetails(int(self.data.labelled.sum()), reached, len(self.data) - reached, self.alpha, self.settled)
+        return SpreadingDetails(
+            int(self.data.labelled.sum()), reached, len(self.data) - reached, self.alpha, self.settled
+        )
 
     def views(self) -> list[View]:
         rows, details, guessed = self.data.rows, self.details(), ~self.data.labelled[self.reached]

@@ -15,6 +15,12 @@ from core.spec import Refusal
 from core.studies.scoring import losses, weighted_mean
 
 
+def check_supervised(shape: Shape) -> None:
+    if shape.task == "unsupervised":
+        cause = "This study compares predictions with known answers, and an unsupervised task has none."
+        raise Refusal(f"{cause} Use data with labels or values; for clusters, see /api/elbow.", "data")
+
+
 class Draws(ABC):
     """Replicate i depends only on the seed and on i."""
 
@@ -25,6 +31,7 @@ class Draws(ABC):
     distribution: Distribution | None = None
 
     def __init__(self, splits: Splits, seed: int) -> None:
+        check_supervised(splits.train.shape)
         self.splits, self.shape = splits, splits.train.shape
         self._data_key, self._learner_key = key_for(seed, Purpose.REPLICATE), key_for(seed, Purpose.LEARNER)
 
@@ -73,7 +80,7 @@ class Resampled(Draws):
         (self._labelled,) = splits.train.labelled.nonzero()
         self.own, self._size = replace(splits.train.take(self._labelled), validation=None), size
         self._judges = judges = splits.test or self.own
-        if splits.train.task != "unsupervised" and not splits.test and len(judges) < 2:
+        if not splits.test and len(judges) < 2:
             raise Refusal("A resample of one point never leaves it out. Add points, or give `test`.", "data", "x")
         if size:
             self.shape = self.shape._replace(rows=self.shape.rows // len(self.own) * size)

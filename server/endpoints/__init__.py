@@ -11,7 +11,9 @@ from server.endpoints import (
     data,
     descend,
     distances,
+    elbow,
     fit,
+    reinforce,
     sweep,
     transfer,
 )
@@ -29,4 +31,6 @@ ENDPOINTS: list[Endpoint[Any]] = [
     descend.ENDPOINT,
     cost.ENDPOINT,
     code.ENDPOINT,
+    elbow.ENDPOINT,
+    reinforce.ENDPOINT,
 ]

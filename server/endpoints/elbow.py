@@ -23,7 +23,7 @@ from server.limits import check_work
 class ElbowRequest(Spec):
     data: AnyDataset = Groups()
     model: Annotated[KMeans | GaussianMixture, Field(discriminator="kind")] = Field(
-        KMeans(), description="Its `k` and `centers` are not used."
+        KMeans(), description="Its `k`, `centers` and `keep` are not used."
     )
     seed: Whole = seed_setting("Fixes the starts.")
     largest_k: Whole = Field(10, ge=1, le=MOST_CLUSTERS, description="k runs from 1 to this, or to the points' number.")
