@@ -29,7 +29,7 @@ def frames(request: DataRequest, streaming: bool) -> Iterator[DataAnswer]:
         if whole is not usable
         else None,
         bayes_error=splits.distribution.bayes_error if splits.distribution else None,
-        area=default_area(request.data, splits),
+        area=default_area(request.data, splits, request.grid.columns if request.grid else (0, 1)),
         truth=_truth(canvas, splits) if canvas else None,
         warnings=list(splits.warnings),
     )

@@ -52,11 +52,8 @@ async function overNetwork(transfer, signal) {
  * @param {AbortSignal} [signal]
  */
 async function send(path, body, signal) {
-  const post = {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
-  };
+  const json = { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const post = { method: "POST", ...(body instanceof Blob ? { body } : json) };
   for (let attempt = 0; ; attempt++) {
     const response = await overNetwork(fetch(`api/${path}`, { ...(body && post), signal }), signal);
     if (response.ok) return response;
@@ -75,7 +72,7 @@ async function send(path, body, signal) {
 }
 
 /**
- * One answer: a POST if there is a body, else a GET.
+ * One answer: a POST if there is a body, else a GET. A file is sent as it is.
  * @param {string} path
  * @param {object} [body]
  * @param {AbortSignal} [signal]

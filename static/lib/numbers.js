@@ -67,7 +67,7 @@ export const argmax = (values) => values.indexOf(Math.max(...values));
 export const isPair = (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite);
 
 /** @param {unknown} value */
-const isRange = (value) => isPair(value) && value[0] < value[1];
+export const isRange = (value) => isPair(value) && value[0] < value[1];
 
 /** @param {Api.Setting} value */
 export const isWindow = (value) => isRange(value?.x) && isRange(value?.y);

@@ -1,10 +1,16 @@
 /** Plain JSON values, treated as immutable. */
 
 /**
+ * Parts that two objects share, such as a table's rows, are not read.
  * @param {unknown} a
  * @param {unknown} b
+ * @returns {boolean}
  */
-export const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
+export function same(a, b) {
+  if (a === b) return true;
+  if (!isObject(a) || !isObject(b)) return JSON.stringify(a) === JSON.stringify(b);
+  return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+}
 
 /**
  * @param {unknown} value

@@ -57,6 +57,22 @@ export const classField =
   };
 
 /**
+ * The same over one input: each cell is a band as high as the plot.
+ * @type {typeof classField}
+ */
+export const classBands = (grid, classes, opacity) => {
+  /** @param {Api.Numbers | null} row */
+  const stacked = (row) =>
+    row && Uint8Array.from({ length: grid.size ** 2 }, (_, cell) => row[cell % grid.size]);
+  const area = { x: grid.area.x, y: /** @type {Api.Range} */ ([-classes, 2 * classes]) };
+  return classField(
+    { ...grid, area, class_index: stacked(grid.class_index), strength: stacked(grid.strength) },
+    classes,
+    opacity,
+  );
+};
+
+/**
  * Each cell by its value, on a scale through the named colours.
  * @param {Api.Cells} cells
  * @param {Api.Numbers} values

@@ -39,10 +39,18 @@ export function swatch(key) {
 
 /** @param {Key} key */
 export function keyElement(key) {
-  if (!("colours" in key)) return el("span", { class: "key" }, swatch(key), key.label);
+  if (!("colours" in key))
+    return el("span", { class: "key" }, swatch(key), el("span", { class: "name" }, key.label));
   const gradient = `linear-gradient(to right, ${key.colours.map((name) => `var(--${name})`)})`;
   const bar = el("span", { class: "scale", style: `background: ${gradient}` });
-  return el("span", { class: "key" }, key.label && el("b", {}, key.label), key.ends[0], bar, key.ends[1]);
+  return el(
+    "span",
+    { class: "key" },
+    key.label && el("b", { class: "name" }, key.label),
+    key.ends[0],
+    bar,
+    key.ends[1],
+  );
 }
 
 export function legend() {

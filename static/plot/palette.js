@@ -21,8 +21,11 @@ export const VALUE_COLOURS = ["value-0", "value-1", "value-2", "value-3", "value
 /** @param {number} index */
 export const classColour = (index) => `class-${index % SHAPES.length}`;
 
-/** @param {number} index */
-export const classShape = (index) => SHAPES[index % SHAPES.length];
+/**
+ * Once the colours repeat, each meets another shape.
+ * @param {number} index
+ */
+export const classShape = (index) => SHAPES[(index + Math.floor(index / SHAPES.length)) % SHAPES.length];
 
 /** @type {Map<string, string>} */
 const resolved = new Map();

@@ -4,10 +4,13 @@
  * @typedef {object} Measure
  * @property {string} label
  * @property {string} help
+ * @property {string} [unknown] why there may be no such number
  * @property {import("../plot/marks.js").Stroke} stroke
  * @property {(metrics: Api.FitMetrics) => number | undefined} error
  * @property {(metrics: Api.FitMetrics) => number | null | undefined} [loss]
  */
+
+const NO_TRUTH = "Unknown: nobody knows the distribution that your own data comes from.";
 
 /** @type {Measure[]} */
 export const MEASURES = [
@@ -21,19 +24,22 @@ export const MEASURES = [
   {
     label: "Validation",
     help: "The error on points that the model was not trained on: an estimate of the true error.",
+    unknown: "No point is held out for validation.",
     stroke: { colour: "validation", width: 1.8 },
     error: (metrics) => metrics.validation?.error,
     loss: (metrics) => metrics.validation?.loss,
   },
   {
     label: "True",
-    help: "The error over the whole distribution. It is known here only because the data is generated.",
+    help: "The error over the whole distribution. It is known only for generated data.",
+    unknown: NO_TRUTH,
     stroke: { colour: "ink", width: 2.2 },
     error: (metrics) => metrics.true?.error,
   },
   {
     label: "Best possible",
     help: "The Bayes error: the least true error that any model could have, given the noise.",
+    unknown: NO_TRUTH,
     stroke: { colour: "muted", width: 1.5, dash: [5, 4] },
     error: (metrics) => metrics.true?.bayes_error,
   },

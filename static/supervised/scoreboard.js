@@ -10,11 +10,12 @@ import { MEASURES } from "./errors.js";
  */
 export function scoreboard({ frame, task }) {
   const format = errorFormat(task);
-  const scores = MEASURES.map(({ label, help, stroke, error }) => {
+  const scores = MEASURES.map(({ label, help, unknown = "", stroke, error }) => {
     const value = el("dd", { style: `color: var(--${stroke.colour})` });
     effect([frame], () => {
       const number = frame.value ? error(frame.value.metrics) : undefined;
       setText(value, number === undefined ? "–" : format(number));
+      value.title = frame.value && number === undefined ? unknown : "";
     });
     return el(
       "div",
