@@ -6,7 +6,7 @@ import { along, clamp, shareOf } from "../lib/numbers.js";
 const DRAG_PIXELS = 5;
 export const KEY_STEP = 1 / 40;
 /** @type {Record<string, number[] | undefined>} */
-export export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 /** @type {Record<string, number | undefined>} */
 const ZOOMS = { "+": 0.7, "=": 0.7, "-": 1 / 0.7 };
 
