@@ -11,8 +11,8 @@ from core.scores import saturate
 from core.views import Margins
 
 SMOOTH = ("hinge", "logistic", "squared")
-REACH = 3.0  # The curves cover at least this much on each side of zero.
-FARTHEST = 1e6
+# The zero-one loss jumps at zero, so the curves have a point on each side of it.
+ALONG = np.sort([*np.arange(-65, 66) / 10, -1e-9])
 
 
 def margins_offer(scores: Callable[[Floats], Floats], descended: int | None) -> Offers:
@@ -26,10 +26,6 @@ def _margins(scores: Floats, descended: int | None, viewpoint: Viewpoint) -> Mar
     lead = scores[1] - scores[0]
     margin = np.where(train.y == 1, lead, -lead)
     losses = _losses(margin, wrong=(lead > 0) != train.y)
-    low, high = np.clip([min(margin.min(), -REACH), max(margin.max(), REACH)], -FARTHEST, FARTHEST)
-    near = np.linspace(-REACH, REACH, 61).round(1)
-    # The zero-one loss jumps at zero, so the curves have a point on each side of it.
-    along = np.unique([*near, -1e-9, *-np.geomspace(REACH, -low, 12), *np.geomspace(REACH, high, 12)])
     return Margins(
         names=["zero_one", *SMOOTH],
         trained=next((name for name in SMOOTH if KINDS[name] == descended), None),
@@ -37,8 +33,8 @@ def _margins(scores: Floats, descended: int | None, viewpoint: Viewpoint) -> Mar
         y=viewpoint.drawn_answers,
         margins=margin[drawn],
         losses=losses[:, drawn],
-        along=along,
-        curves=_losses(along, wrong=along < 0),
+        along=ALONG,
+        curves=_losses(ALONG, wrong=ALONG < 0),
     )
 
 

@@ -24,7 +24,7 @@ class Source(Spec):
 
     n: Whole = setting(2000, "Points", "How many points to pre-train on.", within=(1, 100_000))
     turn: Real = setting(
-        20.0,
+        45.0,
         "Turn",
         "The related task is the real one, turned by this many degrees. A curve is shifted instead, by 1 for 180.",
         within=(-180, 180),

@@ -157,6 +157,7 @@ declare namespace Api {
     grid: Grid | null;
     query: Query | null;
     views: View[];
+    offered: string[];
     checkpoint: object | null;
   }
 

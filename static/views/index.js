@@ -1,10 +1,19 @@
 /** How each kind of view is shown: on the plot, in the Inside panel, or both. Unknown kinds are passed over. */
+import { backprop } from "./backprop.js";
 import { facts } from "./facts.js";
+import { gradients } from "./gradients.js";
 import { levels } from "./levels.js";
+import { lift } from "./lift.js";
+import { margins } from "./margins.js";
 import { markedRows } from "./marked-rows.js";
+import { network } from "./network.js";
+import { tree } from "./tree.js";
 import { tube } from "./tube.js";
+import { warp } from "./warp.js";
+import { weightPath } from "./weight-path.js";
 import { weights } from "./weights.js";
 
+/** @import { Exhibit } from "../panels/inside/exhibit.js" */
 /** @import { Sample, Scene } from "../supervised/sample.js" */
 
 /**
@@ -12,10 +21,30 @@ import { weights } from "./weights.js";
  * @typedef {object} Renderer
  * @property {(view: View, frame: Api.Fit, sample: Sample) => Scene} [scene]
  * @property {(view: View, frame: Api.Fit, sample: Sample) => HTMLElement} [element]
+ * @property {Exhibit} [exhibit] for a view that comes only when asked for
  */
 
-/** @type {{[Kind in keyof Api.Views]: Renderer<Api.Views[Kind]>}} */
-const RENDERERS = { facts, levels, marked_rows: markedRows, tube, weights };
+/** @type {{[Kind in keyof Api.Views]?: Renderer<Api.Views[Kind]>}} */
+const RENDERERS = {
+  backprop,
+  facts,
+  gradients,
+  levels,
+  lift,
+  margins,
+  marked_rows: markedRows,
+  network,
+  tree,
+  tube,
+  warp,
+  weight_path: weightPath,
+  weights,
+};
+
+/** @type {Record<string, Exhibit>} by the kind of their view */
+export const VIEW_EXHIBITS = Object.fromEntries(
+  Object.entries(RENDERERS).flatMap(([kind, { exhibit }]) => (exhibit ? [[kind, exhibit]] : [])),
+);
 
 /** @param {Api.View} view */
 const rendererOf = (view) => /** @type {Renderer<Api.View> | undefined} */ (RENDERERS[view.kind]);

@@ -1,0 +1,64 @@
+/** One of the things that the Inside panel can show, and what it is given to work with. */
+import { el, setText } from "../../lib/dom.js";
+import { sentence } from "../../lib/format.js";
+import { effect } from "../../lib/signal.js";
+import { Feed } from "./feed.js";
+
+/** @import { Signal } from "../../lib/signal.js" */
+/** @import { Experiment } from "../../supervised/experiment.js" */
+/** @import { Wisher } from "./feed.js" */
+
+/**
+ * @typedef {object} Context
+ * @property {Experiment} experiment
+ * @property {Signal<boolean>} open an exhibit does no work while it is not
+ * @property {<Kind extends keyof Api.Views>(kind: Kind, wishOf?: Wisher, signals?: Signal<Api.Setting>[]) => Feed<Api.Views[Kind]>} feed
+ *   fetches a view of the frame on screen, while open
+ * @property {(scene: Experiment["overlay"]["value"]) => void} overlay draws on the main plot, while open
+ *
+ * @typedef {object} Exhibit
+ * @property {string} title a short word
+ * @property {string} help a sentence
+ * @property {(context: Context) => import("../../lib/dom.js").Child[]} create called when it is first opened
+ */
+
+/**
+ * @param {Exhibit} exhibit
+ * @param {Experiment} experiment
+ * @param {Signal<boolean>} open
+ */
+export function mounted(exhibit, experiment, open) {
+  const element = el("div", { class: "exhibit" });
+  const problem = el("p", { class: "problem", role: "alert" });
+  let first = true;
+  const children = exhibit.create({
+    experiment,
+    open,
+    overlay: (scene) => open.value && experiment.overlay.set(scene),
+    feed(kind, wishOf = () => ({}), signals = []) {
+      const feed = new Feed(experiment, kind, (run) => (open.value ? wishOf(run) : null), [open, ...signals]);
+      if (first) {
+        effect([feed.shot, feed.fresh, feed.problems], () => {
+          element.dataset.state = feed.fresh.value ? "fresh" : feed.shot.value ? "behind" : "empty";
+          setText(problem, feed.problems.value.map(({ msg }) => sentence(msg)).join(" "));
+        });
+      }
+      first = false;
+      return feed;
+    },
+  });
+  element.append(.../** @type {Node[]} */ (children.filter(Boolean)), problem);
+  return element;
+}
+
+/**
+ * A box that takes the room that is left, for surfaces and charts to fill.
+ * @param {...Node} layers
+ */
+export const easel = (...layers) => el("div", { class: "easel" }, ...layers);
+
+/** Words under a picture, about all of it or the part that is pointed at. */
+export const remark = () => el("p", { class: "remark" });
+
+/** @param {unknown} value */
+export const isIndex = (value) => Number.isInteger(value) && Number(value) >= 0;

@@ -1,0 +1,180 @@
+/** Backpropagation for one training point, a step at a time: forward to the loss, and back to every weight. */
+import { el, fill, setText } from "../lib/dom.js";
+import { fixed, measured } from "../lib/format.js";
+import { iconButton } from "../lib/icons.js";
+import { along, argmax, clamp, extent, shareOf } from "../lib/numbers.js";
+import { effect } from "../lib/signal.js";
+import { easel, isIndex, remark } from "../panels/inside/exhibit.js";
+import { Diagram, lettering } from "../plot/diagram.js";
+import { pin } from "../plot/marks.js";
+import { classShape, colour } from "../plot/palette.js";
+import { stageOf, stagesOf, titleOf, working } from "./network/arithmetic.js";
+import { Wiring } from "./network/wiring.js";
+
+/** @import { Mark } from "../plot/surface.js" */
+/** @import { Sample } from "../supervised/sample.js" */
+/** @import { Stage } from "./network/arithmetic.js" */
+/** @import { Part } from "./network/wiring.js" */
+
+/** @typedef {Api.Views["backprop"]} View */
+
+/**
+ * The labelled training point nearest to a place on the plot.
+ * @param {Sample} sample
+ * @param {number[] | null} place
+ */
+function nearestRow(sample, place) {
+  const { home, data } = sample;
+  const [across, up] = place ?? [along(home.x, 0.5), along(home.y, 0.5)];
+  let [least, nearest] = [Infinity, data.train.rows[0]];
+  for (const [i, row] of data.train.rows.entries()) {
+    const [x, y] = sample.positionOf(row);
+    const distance = Math.hypot(
+      shareOf(home.x, x) - shareOf(home.x, across),
+      shareOf(home.y, y) - shareOf(home.y, up),
+    );
+    if (distance < least && data.train.y[i] !== null) [least, nearest] = [distance, row];
+  }
+  return nearest;
+}
+
+/** @param {Api.Numbers} values */
+const largest = (values) => Math.max(...extent(values).map(Math.abs)) || 1;
+
+/** @param {number} value */
+const brief = (value) =>
+  Math.abs(value) >= 0.1 && Math.abs(value) < 100
+    ? fixed(value, 2)
+    : Math.abs(value) < 1e-3 && value
+      ? value.toExponential(0).replaceAll("-", "−")
+      : measured(value, 2);
+
+/**
+ * Each layer's edges: its gradients once the backward pass has reached it, and else its weights.
+ * @param {View} view
+ * @param {Stage} stage
+ */
+const gapsOf = ({ layers, inputs }, stage) => [
+  null,
+  ...layers.map(({ weights, gradient }, i) => ({
+    weights: stage.way === "back" && i + 1 >= stage.layer ? gradient : weights,
+    sources: [...(layers[i - 1]?.outputs ?? inputs).keys()],
+  })),
+];
+
+/**
+ * Each unit's box: empty, then with its output, and on the way back with its δ.
+ * @param {View} view
+ * @param {Wiring} wiring
+ * @param {Stage} stage
+ * @returns {Mark}
+ */
+const numberMarks = (view, wiring, stage) => (pen) => {
+  const { context } = pen;
+  for (const [layer, count] of wiring.counts.entries()) {
+    const returned = stage.way === "back" && layer >= stage.layer;
+    const reached = stage.way !== "forward" || layer <= stage.layer;
+    const values = layer ? view.layers[layer - 1][returned ? "blame" : "outputs"] : view.inputs;
+    const full = largest(values);
+    for (let unit = 0; unit < count; unit++) {
+      const { x, y, width, height } = wiring.box(layer, unit);
+      context.beginPath();
+      context.roundRect(x - width / 2, y - height / 2, width, height, returned ? height / 2 : 2);
+      Object.assign(context, { fillStyle: colour("card"), globalAlpha: 1 }).fill();
+      context.strokeStyle = colour(returned ? "flag" : reached ? "muted" : "track");
+      if (height > 6) context.stroke();
+      if (!reached) continue;
+      context.globalAlpha = ((height > 9 ? 0.35 : 1) * Math.abs(values[unit])) / full;
+      Object.assign(context, { fillStyle: colour(values[unit] < 0 ? "minus" : "plus") }).fill();
+      const pixels = Math.min(0.95 * pen.fontSize, height - 1, width / 3.3);
+      if (pixels < 7.5) continue;
+      lettering(pen, pixels, "center");
+      context.fillText(brief(values[unit]), x, y + 0.5, width - 3);
+      lettering(pen, Math.min(pixels, 0.82 * pen.fontSize), "right");
+      if (layer === 0) context.fillText(view.names[unit], x - width / 2 - 4, y);
+    }
+  }
+};
+
+/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+function create({ experiment, feed, overlay }) {
+  const step = experiment.freeOption("backprop_step", 0, isIndex);
+  /** @type {{sample?: Sample, place?: number[] | null, row?: number}} */
+  let found = {};
+  const { shot } = feed(
+    "backprop",
+    ({ sample }) => {
+      const place = experiment.picked.value;
+      if (sample !== found.sample || place !== found.place)
+        found = { sample, place, row: nearestRow(sample, place) };
+      return { focus: { row: found.row } };
+    },
+    [experiment.picked],
+  );
+  /** @type {{wiring: Wiring, gaps: ReturnType<typeof gapsOf>} | null} */
+  let drawn = null;
+  /** @type {Diagram<Part>} */
+  const diagram = new Diagram("The network, with the numbers of this step.", {
+    at: (x, y) => drawn?.wiring.at(x, y, drawn.gaps) ?? null,
+    beside: (from, right, down) => drawn?.wiring.beside(from, right, down) ?? null,
+    choose(part) {
+      if (!part || !shot.value) return;
+      const { view } = shot.value;
+      const back = stageOf(view, step.value).way === "back" && part.layer > 0;
+      step.set(back ? stagesOf(view) - part.layer : part.layer);
+    },
+  });
+
+  /** @param {number} by */
+  const move = (by) => {
+    const last = shot.value ? stagesOf(shot.value.view) - 1 : 0;
+    step.set(clamp(Math.min(step.value, last) + by, 0, last));
+  };
+  const back = iconButton("back", "Previous step of backpropagation", () => move(-1));
+  const on = iconButton("forward", "Next step of backpropagation", () => move(1));
+  const [title, count, words] = [el("b"), el("span", { class: "count" }), remark()];
+  words.classList.add("working");
+
+  effect([shot, step, diagram.size, diagram.pointed], () => {
+    if (!shot.value) return diagram.draw({ diagram: [], pointed: [] });
+    const { view, sample } = shot.value;
+    const [stage, stages] = [stageOf(view, step.value), stagesOf(view)];
+    const counts = [view.inputs.length, ...view.layers.map(({ outputs }) => outputs.length)];
+    const indent = view.names.some((name) => name.length > 3) ? 3.1 : 1.8;
+    const wiring = new Wiring(counts, diagram.size.value, 4.2, 1.7, indent);
+    const live = stage.way === "loss" ? -1 : stage.layer;
+    const gaps = gapsOf(view, stage);
+    const edges = gaps.flatMap((gap, layer) =>
+      gap ? [wiring.edges(layer, gap, largest(gap.weights), layer === live ? 1 : 0.18)] : [],
+    );
+    drawn = { wiring, gaps: gaps.map((gap, layer) => (layer === live ? gap : null)) };
+    const pointed = diagram.pointed.value;
+    // Unless another is pointed at, the sums shown are those of the unit that matters most to the loss.
+    const unit = argmax(view.layers[stage.layer - 1]?.blame.map(Math.abs) ?? [0]);
+    const part = pointed?.layer === live && wiring.has(pointed) ? pointed : { layer: stage.layer, unit };
+    diagram.draw({
+      diagram: [...edges, numberMarks(view, wiring, stage)],
+      pointed: live > 0 ? [wiring.highlight(part)] : [],
+    });
+
+    setText(title, titleOf(view, stage));
+    setText(count, `${Math.min(step.value + 1, stages)} of ${stages}`);
+    back.disabled = step.value === 0;
+    on.disabled = step.value >= stages - 1;
+    words.ariaLive = experiment.player.playing.value ? "off" : "polite";
+    fill(words, ...working(view, stage, part, sample.classes).map((line) => el("span", {}, line)));
+    const keys = [{ label: "The point", shape: classShape(0), colour: "muted", ringed: true }];
+    overlay({ marks: pin(sample.positionOf(view.row)), keys });
+  });
+
+  return [el("div", { class: "controls" }, back, on, title, count), easel(diagram.element), words];
+}
+
+/** @type {import("./index.js").Renderer<View>} */
+export const backprop = {
+  exhibit: {
+    title: "Backprop",
+    help: "One point's pass through the network and back, a step at a time.",
+    create,
+  },
+};
