@@ -1,6 +1,7 @@
-/** An experiment as a file: the state that a link holds, as JSON. */
+/** An experiment as a file: the state that a link holds and the rows of any table that it uses, as JSON. */
 import { download } from "../export/download.js";
 import { isObject } from "../lib/objects.js";
+import { withRows } from "../own/shelf.js";
 import { BadLink, VERSION } from "../shell/link.js";
 import { notify } from "../shell/notices.js";
 
@@ -9,7 +10,7 @@ const MOST_BYTES = 64 * 2 ** 20;
 
 /** @param {import("../shell/router.js").Router} router */
 export function saveFile(router) {
-  const text = JSON.stringify({ format: FORMAT, version: VERSION, state: router.state() });
+  const text = JSON.stringify({ format: FORMAT, version: VERSION, state: withRows(router.state()) });
   download("experiment.boundarylab.json", new Blob([text, "\n"], { type: "application/json" }));
 }
 

@@ -2,7 +2,9 @@
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
 import { el, fill, picture } from "../lib/dom.js";
+import { tablesIn, withRows } from "../own/shelf.js";
 import { action, closeSheet, copyButton, openSheet } from "../shell/dialog.js";
+import { encodeLink } from "../shell/link.js";
 import { openFile, saveFile } from "./file.js";
 
 /** @import { Address } from "../shell/address.js" */
@@ -10,6 +12,8 @@ import { openFile, saveFile } from "./file.js";
 const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 const QUIET_ZONE = 4;
 const LONGEST_FOR_QR = 2953;
+/** Chromium opens no address of more than 2 MB, and Firefox none of more than 1 MB. */
+const LONGEST_LINK = 1e6;
 
 /** @param {string} link */
 async function qrCode(link) {
@@ -63,11 +67,40 @@ const onlyHere = () =>
     " and open the page by this machine's name or network address.",
   );
 
-/** @param {Address} address */
-export async function showShare(address) {
-  const page = location.origin + location.pathname;
-  const link = page + address.fragment;
-  const src = `${page}?embed${address.fragment}`;
+/**
+ * The choice to put an uploaded table into the link.
+ * @param {Address} address
+ * @param {boolean} checked
+ * @param {boolean} tooLong
+ */
+function rowsChoice(address, checked, tooLong) {
+  const onchange = () => showShare(address, !checked);
+  const text = tooLong
+    ? "The rows are too many for a link. Save a file instead: it holds the columns that are in use."
+    : checked
+      ? "Anyone with this link gets every row of the columns in use."
+      : "Without them, the link opens only in this browser. A saved file always holds them.";
+  const box = el("input", { type: "checkbox", checked, onchange });
+  return el(
+    "label",
+    { class: "with-rows" },
+    box,
+    el("span", {}, el("b", {}, "Include the table's rows. "), text),
+  );
+}
+
+/**
+ * @param {Address} address
+ * @param {boolean} [rows] whether an uploaded table was asked for; undefined until the user has chosen
+ */
+export async function showShare(address, rows) {
+  const [page, state] = [location.origin + location.pathname, address.router.state()];
+  const whole = rows ? encodeLink(withRows(state)) : "";
+  const tooLong = whole.length > LONGEST_LINK;
+  const fragment = whole && !tooLong ? whole : address.fragment;
+  const choice = tablesIn(state).length > 0 && rowsChoice(address, fragment === whole, tooLong);
+  const link = page + fragment;
+  const src = `${page}?embed${fragment}`;
   const frame = el("iframe", { title: "Boundary Lab", width: "100%", height: 680, allow: "fullscreen" });
   const snippet = frame.outerHTML.replace("<iframe", () => `<iframe src="${src.replaceAll("&", "&amp;")}"`);
   const code = el("div", { class: "qr" });
@@ -79,10 +112,12 @@ export async function showShare(address) {
       "div",
       { class: "ways" },
       THIS_MACHINE.test(location.hostname) && onlyHere(),
+      choice,
       copyable("Link", link, "Copy the link"),
       files(address),
       copyable("In a course page", snippet, "Copy the HTML"),
     ),
   );
+  if (choice && rows !== undefined) choice.querySelector("input")?.focus();
   fill(code, await qrCode(link));
 }

@@ -5,6 +5,21 @@ import { closeSheet } from "./dialog.js";
 import { BadLink, decodeLink, encodeLink } from "./link.js";
 import { notify } from "./notices.js";
 
+const UNWRITTEN = "boundarylab.unwritten";
+
+function catchUp() {
+  try {
+    const [address, meant] = JSON.parse(sessionStorage.getItem(UNWRITTEN) ?? "[]");
+    sessionStorage.removeItem(UNWRITTEN);
+    const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
+    if (arrival?.type === "reload" && address === location.hash) history.replaceState(null, "", meant);
+  } catch {
+    // As in `leave`.
+  }
+}
+
 export class Address {
   /** The fragment that the page last wrote or read. Any other is yet to be opened. */
   #written = "";
@@ -21,6 +36,8 @@ export class Address {
     const write = throttle(350, () => this.#write());
     for (const signal of [router.changes, course.place]) signal.watch(write);
     addEventListener("hashchange", () => this.#open().then(write));
+    addEventListener("pagehide", () => this.#leave());
+    catchUp();
     this.#open().then(write);
   }
 
@@ -50,6 +67,16 @@ export class Address {
     this.course.close();
     history.pushState(null, "", this.fragment);
     this.#written = location.hash;
+  }
+
+  /** The address lags behind the page. What it has missed is kept for `catchUp`, in case this is a reload. */
+  #leave() {
+    try {
+      const behind = !this.#opening && location.hash === this.#written && this.router.shown.value;
+      if (behind) sessionStorage.setItem(UNWRITTEN, JSON.stringify([location.hash, this.fragment]));
+    } catch {
+      // Without storage, a reload loses at most the last moment's change.
+    }
   }
 
   #write() {

@@ -2,6 +2,7 @@
 import { choices } from "../lib/choices.js";
 import { byId, fill } from "../lib/dom.js";
 import { Signal } from "../lib/signal.js";
+import { takeRows } from "../own/shelf.js";
 import { BadLink } from "./link.js";
 
 /**
@@ -53,7 +54,9 @@ export class Router {
    * @param {Api.Settings} saved
    */
   open(saved) {
-    this.#workspace(saved.tab).restore(saved);
+    const workspace = this.#workspace(saved.tab);
+    takeRows(saved);
+    workspace.restore(saved);
     this.#show(saved.tab);
   }
 
