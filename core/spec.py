@@ -11,10 +11,26 @@ Task = Literal["classification", "regression", "unsupervised"]
 LARGEST_INPUT = 1e30
 
 
+def _complete_schema(schema: dict[str, Any], spec: type) -> None:
+    if tasks := getattr(spec, "tasks", None):
+        schema["x-tasks"] = list(tasks)
+    _name_bounds(schema)
+
+
+def _name_bounds(node: object) -> None:
+    """For a `Whole` inside a list or a union, pydantic writes its own names for the bounds, not JSON Schema's."""
+    if isinstance(node, dict):
+        for ours, standard in (("ge", "minimum"), ("le", "maximum")):
+            if ours in node:
+                node[standard] = node.pop(ours)
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        _name_bounds(child)
+
+
 class Spec(BaseModel):
     """A frozen description of something to compute."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, json_schema_extra=_complete_schema)
 
     @property
     def title(self) -> str:

@@ -1,13 +1,13 @@
 """The application: routes, and what happens at start-up."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Body, FastAPI, Response
+from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
@@ -18,7 +18,7 @@ from server.catalog import catalog
 from server.encoding import to_json
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
-from server.errors import on_http_error, on_invalid
+from server.errors import TooLargeAsJson, on_http_error, on_invalid
 from server.jobs import Job, Jobs
 from server.lessons.routes import add_lessons
 from server.limits import BODY_BYTES
@@ -61,6 +61,7 @@ def create_app(lesson_folders: Sequence[Path] = ()) -> FastAPI:
         separate_input_output_schemas=False,
         exception_handlers={RequestValidationError: on_invalid, HTTPException: on_http_error},
     )
+    app.add_middleware(TooLargeAsJson)
     app.state.jobs = jobs = Jobs(warm_up)
 
     @app.get("/api/health", summary="Whether the server is ready")
@@ -79,6 +80,7 @@ def create_app(lesson_folders: Sequence[Path] = ()) -> FastAPI:
     add_sharing(app)
     add_tables(app, jobs, REFUSALS)
     add_page(app)
+    app.openapi = cache(partial(_with_examples, app.openapi))  # type: ignore[method-assign]
     return app
 
 
@@ -88,12 +90,21 @@ def _catalog_with_labs() -> bytes:
     return to_json(replace(catalog(), labs=labs))
 
 
+def _with_examples(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """They go in afterwards, because FastAPI drops every null from the document, and `"grid": null` means much."""
+    document = generate()
+    for endpoint in ENDPOINTS:
+        examples = {name: {"summary": name, "value": body} for name, body in endpoint.examples.items()}
+        for path in document["paths"].keys() & {f"/api/{endpoint.path}", f"/api/{endpoint.path}/stream"}:
+            document["paths"][path]["post"]["requestBody"]["content"]["application/json"]["examples"] = examples
+    return document
+
+
 def _add_route(app: FastAPI, jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> None:
     async def compute(body: Any) -> Response:
         return Job(jobs, endpoint.frames(body, streaming), streaming)
 
-    examples: Any = {name: {"summary": name, "value": body} for name, body in endpoint.examples.items()}
-    compute.__annotations__["body"] = Annotated[endpoint.request, Body(openapi_examples=examples)]
+    compute.__annotations__["body"] = endpoint.request
     path = f"{endpoint.path}/stream" if streaming else endpoint.path
     answer: dict[str, Any] = {"response_model": endpoint.answer, "responses": REFUSALS}
     if streaming:

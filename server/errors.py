@@ -7,6 +7,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from core.spec import Refusal
 from server.answers import Problem, Refused
@@ -50,6 +51,26 @@ async def on_http_error(request: Request, error: HTTPException) -> Response:
     status = error.status_code
     problem = Problem(["body"] if status in MESSAGES else [], MESSAGES.get(status, error.detail), f"http_{status}")
     return refused(422 if status == 400 else status, [problem], error.headers)
+
+
+class TooLargeAsJson:
+    """Starlette's limit on a body answers in plain text, past every handler. This gives it the usual form."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        replaced = False
+
+        async def checked(message: Message) -> None:
+            nonlocal replaced
+            if message.get("status") == 413 and (b"content-type", b"application/json") not in message["headers"]:
+                replaced = True
+                await refused(413, [Problem(["body"], MESSAGES[413], "http_413")])(scope, receive, send)
+            elif not replaced:
+                await send(message)
+
+        await self.app(scope, receive, checked)
 
 
 def _path(loc: Sequence[str | int], body: Any) -> list[str | int]:

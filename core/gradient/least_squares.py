@@ -29,6 +29,11 @@ class Design:
         """Centres `features` in place."""
         return cls(features, *_centre(features, weights))
 
+    def rescaling(self) -> Floats:
+        """A diagonal transform, for when each weight must stay itself: it gives each feature a spread of 1."""
+        spread = np.sqrt(self.centred**2 @ self.shares)
+        return np.diag(1 / np.where(spread > 1e-14 * self.size, spread, self.size))
+
     def whitening(self, l2: float) -> Floats:
         """(features, rank). If many weights fit equally well, its columns span only those of least norm."""
         if 0 < len(self.centred) < len(self.shares):

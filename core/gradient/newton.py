@@ -178,8 +178,9 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
                 return Solution(path, False, False)
             settled = stuck or (mu == before and promised < max(mu / points, 1e-12 * abs(value)))
             before = mu
-    if l1:  # What is still inside the rounded corner is a weight of exactly zero.
-        path[-1] = back @ np.where((lasso > 0) & (np.abs(lasso * theta) < 1e3 * before / points), 0, theta).T
+    if l1:  # A weight that is still inside the rounded corner, and too small to matter, is exactly zero.
+        vanished = (lasso > 0) & (np.abs(lasso * theta) < 1e3 * before / points) & (theta**2 < 1e-12 * unit)
+        path[-1] = back @ np.where(vanished, 0, theta).T
     return Solution(path, True, False)
 
 

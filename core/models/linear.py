@@ -81,7 +81,7 @@ class Linear(Model, title="Linear"):
     ramps: Whole = setting(
         20,
         "Ramps",
-        "How many random features there are. The error peaks at about as many as there are points.",
+        "How many random features there are. Without weight decay, squared error peaks at about one a point.",
         within=(1, MOST_FEATURES),
         slider=(1, 1000),
         log=True,
@@ -216,7 +216,7 @@ class Linear(Model, title="Linear"):
 
     def _solve(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
         design, targets = Design.of(_bounded(features(data.x)), data.weights), loss.targets(data.y)
-        transform = np.diag(1 / design.size) if self.l1 else design.whitening(self.l2)
+        transform = design.rescaling() if self.l1 else design.whitening(self.l2)
         warnings: tuple[str, ...] = ()
         if transform.shape[1] < len(transform) and not self.l2:
             warnings = (

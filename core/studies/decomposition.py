@@ -15,18 +15,21 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.linalg import hadamard
 
 from core.arrays import Floats
 from core.compiled import kernel, summing_kernel
 
 Loss = Literal["zero_one", "brier", "squared"]
-GROUPS = 20  # of replicates, for the standard errors
+GROUPS = 16  # of replicates, for the standard errors
+HALVES = 1.0 * (hadamard(GROUPS) > 0)  # The first row has every group; each other row, half of them.
+BLOCK = 256  # points at a time: they stay in the processor's cache
 BIAS, VARIANCE, DISAGREEMENT = range(3)
 
 
 @dataclass(frozen=True)
 class StandardErrors:
-    """How far each term may be from its value with endless replicates. Null with too few to tell."""
+    """How far each term may be from its value with endless replicates. Null with fewer than 4."""
 
     total: float | None
     noise: float | None
@@ -76,15 +79,21 @@ class Tally:
     def overall(self, noise: float | None) -> Terms | None:
         """None until some point has been judged by two models.
 
-        The errors are the grouped jackknife's: the spread of the terms as each group is left out in turn."""
+        For the errors, the replicates are split in two in 15 ways. The halves are independent, so the gap between
+        their terms shows how far the whole's may be off. (The jackknife is too unsteady for a commonest class.)"""
         groups = self.sums[: self.added]
-        estimates = _leaving_out_each(groups, self.truth, self.loss == "zero_one", self.loss == "squared")
-        (bias, variance, disagreement), left_out = estimates[-1].tolist(), estimates[:-1]
+        one_half = HALVES[:, : len(groups)]
+        subsets = np.concatenate([one_half, 1 - one_half])
+        estimates = _mean_terms(groups, subsets, self.truth, self.loss == "zero_one", self.loss == "squared")
+        bias, variance, disagreement = estimates[0].tolist()
         if np.isnan(bias):
             return None
-        left_out = np.column_stack([left_out[:, BIAS] + left_out[:, VARIANCE], left_out])
-        spread = left_out.std(axis=0) * np.sqrt(len(groups) - 1)
-        of_total, of_bias, of_variance, of_disagreement = (None if np.isnan(e) else e for e in spread.tolist())
+        gaps = estimates[:GROUPS] - estimates[GROUPS:]
+        usable = ~np.isnan(gaps[:, BIAS])
+        gaps = np.column_stack([gaps[:, BIAS] + gaps[:, VARIANCE], gaps])[usable]
+        share = (one_half @ np.bincount(np.arange(self.added) % len(groups)) / self.added)[usable]
+        spread = np.sqrt(share * (1 - share) @ gaps**2 / len(gaps)).tolist() if len(gaps) else [None] * 4
+        of_total, of_bias, of_variance, of_disagreement = spread
         if self.loss != "zero_one":
             disagreement = of_disagreement = None
         errors = StandardErrors(of_total, None if noise is None else 0.0, of_bias, of_variance, of_disagreement)
@@ -156,29 +165,20 @@ def _terms(sums: Floats, truth: Floats, zero_one: bool, from_truth: bool) -> Flo
 
 
 @summing_kernel
-def _leaving_out_each(groups: Floats, truth: Floats, zero_one: bool, from_truth: bool) -> Floats:
-    """(groups + 1, 3): the mean terms without each group, then with all. Points judged only once are skipped.
-
-    The sums are those of the groups before plus those after. Subtracting from the whole would lose every digit
-    if the group left out held a model that diverged."""
-    count, size = len(groups), groups[0].size
-    after, before, sums = np.zeros((count + 1, size)), np.zeros(size), np.empty_like(groups[0])
-    for g in range(count - 1, -1, -1):
-        group = groups[g].ravel()
-        for i in range(size):
-            after[g, i] = after[g + 1, i] + group[i]
-    means, flat, judged = np.empty((count + 1, 3)), sums.ravel(), sums[-1]
-    for g in range(count + 1):
-        for i in range(size):
-            flat[i] = before[i] + after[min(g + 1, count), i]
-        terms = _terms(sums, truth, zero_one, from_truth)
-        for t in range(3):
-            total = points = 0.0
-            for i in range(len(judged)):
-                total += terms[t, i] if judged[i] > 1 else 0.0
-                points += 1.0 if judged[i] > 1 else 0.0
-            means[g, t] = total / points
-        group = groups[min(g, count - 1)].ravel()
-        for i in range(size):
-            before[i] += group[i]
-    return means
+def _mean_terms(groups: Floats, subsets: Floats, truth: Floats, zero_one: bool, from_truth: bool) -> Floats:
+    """(subsets, 3): the terms of each subset of the groups, averaged over the points that it judged twice or more."""
+    totals, points = np.zeros((len(subsets), 3)), np.zeros((len(subsets), 1))
+    for start in range(0, truth.shape[1], BLOCK):
+        block, known = groups[:, :, start : start + BLOCK].copy(), truth[:, start : start + BLOCK].copy()
+        summed = subsets @ block.reshape(len(block), -1)
+        for s in range(len(subsets)):
+            sums = summed[s].reshape(block.shape[1:])
+            terms, judged = _terms(sums, known, zero_one, from_truth), sums[-1]
+            for t in range(3):
+                total = count = 0.0
+                for i in range(len(judged)):
+                    total += terms[t, i] if judged[i] > 1 else 0.0
+                    count += 1.0 if judged[i] > 1 else 0.0
+                totals[s, t] += total
+            points[s, 0] += count
+    return totals / points

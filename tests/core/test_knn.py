@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+
+from core.data import Moons
+from core.data.sample import Data
+from core.models import KNN
+from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, elsewhere
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("k", [1, 7, 80])
+@pytest.mark.parametrize("data", [FOUR_CLASSES, CURVE, SURFACE, Moons(n=100, irrelevant=9).splits().train])
+def test_against_scikit_learn(data, k, weights):
+    x = 1.5 * elsewhere(data, 1500)
+    theirs = (KNeighborsClassifier if data.classes else KNeighborsRegressor)(k, weights=weights, algorithm="kd_tree")
+    theirs.fit(data.x, data.y)
+    expected = theirs.predict_proba(x).T if data.classes else theirs.predict(x)[None]
+    np.testing.assert_allclose(KNN(k=k, weights=weights).fit(data).scores(x).values, expected, atol=1e-10)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 3), st.integers(1, 30))
+def test_pruning_is_exact_even_with_many_ties(seed, inputs, k):
+    random = np.random.default_rng(seed)
+    data = Data.of(random.integers(0, 5, (30, inputs)), random.normal(size=30))
+    x = random.integers(-4, 14, (200, inputs)) / 2
+    nearest = np.argsort(((x[:, None] - data.x) ** 2).sum(axis=2), axis=1, kind="stable")[:, :k]
+    fitted = KNN(k=k).fit(data)
+    np.testing.assert_allclose(fitted.predict(x), data.y[nearest].mean(axis=1), atol=1e-12)
+    assert fitted.reason(x[0]).rows == nearest[0].tolist()
