@@ -64,7 +64,8 @@ def _only_numbers(value: object) -> object:
     return value
 
 
-Whole = Annotated[int, BeforeValidator(_only_numbers)]
+ONLY_NUMBERS = BeforeValidator(_only_numbers)  # In an `Annotated`, bounds go before this, or the schema misnames them.
+Whole = Annotated[int, ONLY_NUMBERS]
 Real = Annotated[float, Field(strict=True)]
 Coordinate = Annotated[Real, Field(ge=-LARGEST_INPUT, le=LARGEST_INPUT)]
 
