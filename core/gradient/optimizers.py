@@ -57,19 +57,23 @@ def _decay(default: float, title: str, of: str, optimizer: str) -> Any:
     return setting(default, title, description, within=(0, 0.9999), slider=(0, 0.999), when={"optimizer": [optimizer]})
 
 
+def rate_setting(default: float, fine: bool = False) -> Any:
+    description = "How large the steps are. Too small crawls; too large overshoots."
+    return setting(
+        default, "Learning rate", description, within=(0, 1000), slider=(1e-4, 10), log=True, fine=fine, primary=True
+    )
+
+
+def half_life_setting(unit: str) -> Any:
+    description, when = f"The rate halves in this many {unit}.", {"schedule": ["step", "exponential"]}
+    return setting(100, "Half-life", description, within=(1, 100_000), slider=(5, 1000), log=True, when=when)
+
+
 class Optimizer(Spec):
     optimizer: Literal["sgd", "momentum", "adagrad", "rmsprop", "adam"] = setting(
         "adam", "Optimizer", "The rule that turns each gradient into a step.", labels=TITLES
     )
-    learning_rate: Real = setting(
-        0.03,
-        "Learning rate",
-        "How large the steps are. Too small crawls; too large overshoots.",
-        within=(0, 1000),
-        slider=(1e-4, 10),
-        log=True,
-        primary=True,
-    )
+    learning_rate: Real = rate_setting(0.03)
     momentum: Real = _decay(0.9, "Momentum", "velocity", "momentum")
     decay: Real = _decay(0.9, "Decay", "mean squared gradient", "rmsprop")
     beta1: Real = _decay(0.9, "β₁", "mean gradient", "adam")
@@ -83,15 +87,7 @@ class Optimizer(Spec):
         "How the rate falls: by halves, smoothly, or along a cosine that reaches zero at the end.",
         labels={"constant": "Constant", "step": "Step", "exponential": "Exponential", "cosine": "Cosine"},
     )
-    half_life: Whole = setting(
-        100,
-        "Half-life",
-        "The rate halves in this many epochs.",
-        within=(1, 100_000),
-        slider=(5, 1000),
-        log=True,
-        when={"schedule": ["step", "exponential"]},
-    )
+    half_life: Whole = half_life_setting("epochs")
 
     @property
     def rule(self) -> Rule:

@@ -46,6 +46,7 @@ def _updates(terrain: Terrain, rule: Rule, walker: Walker, count: int) -> None:
 
 def _quickest(work: Callable[[], object]) -> float:
     """Whatever else the machine is doing can only add time, so the least of several is the truest."""
+    work()  # The first run finds the caches cold.
     times: list[float] = []
     while len(times) < 2 or sum(times) < PATIENCE:
         pause()

@@ -11,7 +11,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
-from core.gradient.optimizers import ADAM, MOMENTUM, SGD, Optimizer, Rule, update
+from core.gradient.optimizers import ADAM, MOMENTUM, SGD, Optimizer, Rule, half_life_setting, rate_setting, update
 from core.gradient.training import BLOWN_UP, WORSENED
 from core.labs.surfaces import Landscape, Place
 from core.labs.terrain import Terrain, draw_batch, mean_over, slope_at
@@ -21,25 +21,8 @@ from core.spec import Real, Whole, setting
 
 
 class Racer(Optimizer, title="Optimizer"):
-    learning_rate: Real = setting(
-        0.03,
-        "Learning rate",
-        "How large the steps are. Too small crawls; too large overshoots.",
-        within=(0, 1000),
-        slider=(1e-4, 10),
-        log=True,
-        fine=True,
-        primary=True,
-    )
-    half_life: Whole = setting(
-        100,
-        "Half-life",
-        "The rate halves in this many steps.",
-        within=(1, 100_000),
-        slider=(5, 1000),
-        log=True,
-        when={"schedule": ["step", "exponential"]},
-    )
+    learning_rate: Real = rate_setting(0.03, fine=True)
+    half_life: Whole = half_life_setting("steps")
     batch_size: Whole | None = setting(
         None,
         "Batch size",
