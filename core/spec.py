@@ -9,6 +9,7 @@ from pydantic_core import PydanticCustomError
 
 Task = Literal["classification", "regression", "unsupervised"]
 LARGEST_INPUT = 1e30
+_BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
 
 
 def _complete_schema(schema: dict[str, Any], spec: type) -> None:
@@ -20,7 +21,7 @@ def _complete_schema(schema: dict[str, Any], spec: type) -> None:
 def _name_bounds(node: object) -> None:
     """For a `Whole` inside a list or a union, pydantic writes its own names for the bounds, not JSON Schema's."""
     if isinstance(node, dict):
-        for ours, standard in (("ge", "minimum"), ("le", "maximum")):
+        for ours, standard in _BOUNDS.items():
             if ours in node:
                 node[standard] = node.pop(ours)
     for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
