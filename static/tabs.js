@@ -1,5 +1,7 @@
 /** The top tabs, in order. The first opens by default. */
+import { clusterWorkspace } from "./cluster/workspace.js";
 import { optimizeWorkspace } from "./optimize/workspace.js";
+import { reinforceWorkspace } from "./reinforce/workspace.js";
 import { supervisedWorkspace } from "./supervised/workspace.js";
 
 /** @type {import("./shell/router.js").Tab[]} */
@@ -20,4 +22,6 @@ export const TABS = [
       }),
   },
   { id: "optimize", title: "Optimize", create: optimizeWorkspace },
+  { id: "cluster", title: "Cluster", create: clusterWorkspace },
+  { id: "reinforce", title: "Reinforce", create: reinforceWorkspace },
 ];

@@ -21,7 +21,7 @@ class HiddenLabels(Spec):
         "Labels",
         "Which training points keep their label: all, a few of each class, or some of the second class (the "
         "positives). Click a grey point to reveal its label.",
-        labels={"all": "All", "few": "A few of each class", "positive": "Some positives"},
+        labels={"all": "All", "few": "A few", "positive": "Positives"},
         tasks=["classification"],
         primary=True,
     )

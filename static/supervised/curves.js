@@ -9,6 +9,7 @@ import { bars } from "../plot/bars.js";
 import { Chart, insideStyle, lineTrace } from "../plot/chart.js";
 import { colour } from "../plot/palette.js";
 import { errorName, MEASURES } from "./errors.js";
+import { naiveFigures } from "./few-labels.js";
 import { rateChanges } from "./midway.js";
 import { timeAxis } from "./player.js";
 import { scoreboard } from "./scoreboard.js";
@@ -184,6 +185,7 @@ export function curves(experiment) {
     { class: "card errors" },
     el("h2", {}, "Error", el("span", {}, errorName(task))),
     scoreboard(experiment),
+    naiveFigures(experiment),
     body,
     el("div", { class: "caption" }, caption, picker.element),
   );

@@ -7,6 +7,7 @@ import { applicable, completed, fieldOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { reducedMotion } from "../shell/theme.js";
 import { Player } from "../timeline/player.js";
+import { withLabels } from "./few-labels.js";
 import { Trainer } from "./trainer.js";
 
 /** @import { Window } from "../plot/surface.js" */
@@ -54,7 +55,7 @@ export class Experiment {
     this.task = task;
     this.visible = visible;
     this.entries = {
-      data: catalog.datasets.filter((entry) => entry.tasks.includes(task) && entry.inputs),
+      data: catalog.datasets.filter((entry) => entry.tasks[0] === task && entry.inputs),
       model: catalog.models.filter((entry) => entry.tasks.includes(task)),
     };
     /** Every setting, including those that do not apply just now. */
@@ -105,7 +106,7 @@ export class Experiment {
       this.window.set(null);
       this.picked.set(null);
     }
-    this.spec.set(spec);
+    this.spec.set(withLabels(spec, this.spec.value, this.entry("model", spec.model.kind)));
     this.player.seek(null);
     this.#train(true);
   }

@@ -10,7 +10,13 @@ import { classColour, classShape, colour, ramp, VALUE_COLOURS } from "../plot/pa
 /** @import { DotLook, Stroke } from "../plot/marks.js" */
 /** @import { Mark, Window } from "../plot/surface.js" */
 
-/** @typedef {{marks: Mark[], keys: Key[]}} Scene marks, and the legend that names them */
+/**
+ * @typedef {object} Scene marks, and the legend that names them
+ * @property {Mark[]} marks
+ * @property {Key[]} keys
+ * @property {Window} [window] if it is drawn in a plane of its own
+ * @property {string[]} [names] of that plane's axes
+ */
 
 /** @type {Stroke} */
 export const TRUTH = { colour: "ink", width: 1.5, dash: [5, 4], opacity: 0.75 };
@@ -19,6 +25,8 @@ const BOUNDARY = { colour: "ink", width: 2.4 };
 /** @type {Stroke} */
 const FIT = { colour: "fit", width: 3.2 };
 const CIRCLE = classShape(0);
+/** Among unlabelled points, fewer labelled ones than this are drawn large. */
+const FEW = 25;
 
 /**
  * @param {...Scene} scenes
@@ -31,6 +39,8 @@ export const together = (...scenes) => ({
 
 export class Sample {
   #rows;
+  /** The inputs that run across and up. */
+  columns = [0, 1];
 
   /** @param {Api.Data} data with its truth over the default area */
   constructor(data) {
@@ -38,7 +48,9 @@ export class Sample {
     this.classes = data.classes;
     this.inputs = data.area.y ? 2 : 1;
     this.#rows = new Map(data.train.rows.map((row, i) => [row, i]));
-    const targets = this.classes ? [] : [data.train.y, data.validation?.y ?? []].map((y) => y.map(Number));
+    const targets = this.classes
+      ? []
+      : [data.train.y ?? [0], data.validation?.y ?? []].map((y) => y.map(Number));
     /** Of the targets. It stays the same for every frame, so a colour keeps its meaning. */
     this.range = extent(...targets, data.truth?.value ?? []);
     /** @type {Window} */
@@ -50,6 +62,19 @@ export class Sample {
     return this.#position(this.data.train, this.#rows.get(row) ?? 0);
   }
 
+  /** @param {number[]} inputs a number for each input, of which this gives those that are plotted */
+  placeOf(inputs) {
+    return this.columns.map((column) => inputs[column] ?? 0);
+  }
+
+  /**
+   * @param {number[]} inputs
+   * @param {number[]} place on the plot
+   */
+  movedTo(inputs, place) {
+    return inputs.map((value, column) => place[this.columns.indexOf(column)] ?? value);
+  }
+
   /** Points shrink as they grow many. */
   get radius() {
     return clamp(16 / this.data.train.x.length ** 0.25, 2, 5.5);
@@ -58,13 +83,16 @@ export class Sample {
   /**
    * @param {Api.Split} split
    * @param {DotLook} look
+   * @param {boolean} labelled whether to draw the points that have an answer, or the grey ones that do not
    */
-  dots(split, look) {
+  dots(split, look, labelled = Boolean(split.y)) {
     const { classes, range } = this;
-    const shaded = !classes && this.inputs === 2;
+    const shaded = labelled && !classes && this.inputs === 2;
     const scale = ramp(VALUE_COLOURS);
-    const points = split.y.map((target, i) => {
-      const [x, y] = this.#position(split, i);
+    const points = split.x.flatMap((_, i) => {
+      const [target, [x, y]] = [split.y?.[i] ?? null, this.#position(split, i)];
+      if (labelled === (target === null)) return [];
+      if (target === null) return { x, y, shape: CIRCLE, paint: () => colour("unlabelled") };
       const index = classes?.indexOf(target) ?? 0;
       const name = classes ? classColour(index) : "point";
       const paint =
@@ -78,19 +106,34 @@ export class Sample {
   points() {
     const { train, validation } = this.data;
     const { radius } = this;
+    // With no answers at all, it is the model that colours the points.
+    if (!train.y) return together();
     const ends = this.range.map((end) => measured(end, 2));
     /** @type {Key[]} */
     const meanings =
       this.classes?.map(classKey) ??
       (this.inputs === 2 ? [{ label: "y", colours: VALUE_COLOURS, ends }] : []);
-    const held = validation && {
-      marks: [this.dots(validation, { radius: 0.72 * Math.min(radius, 4.2), hollow: true, opacity: 0.6 })],
-      keys: [{ label: "Validation", shape: CIRCLE, colour: "point", hollow: true }],
+    const known = train.y.filter((target) => target !== null).length;
+    // Beside unlabelled points, the held-out ones would give the classes away.
+    const held =
+      validation && known === train.y.length
+        ? {
+            marks: [
+              this.dots(validation, { radius: 0.72 * Math.min(radius, 4.2), hollow: true, opacity: 0.6 }),
+            ],
+            keys: [{ label: "Validation", shape: CIRCLE, colour: "point", hollow: true }],
+          }
+        : null;
+    const grey = known < train.y.length && {
+      marks: [this.dots(train, { radius: 0.75 * radius }, false)],
+      keys: [{ label: "Unlabelled", shape: CIRCLE, colour: "unlabelled" }],
     };
-    return {
-      marks: [...(held?.marks ?? []), this.dots(train, { radius })],
-      keys: [...meanings, { label: "Training", shape: CIRCLE, colour: "point" }, ...(held?.keys ?? [])],
-    };
+    const look = grey ? { radius: known < FEW ? 10 : 1.15 * radius, edge: "ink" } : { radius };
+    return together(
+      { marks: held?.marks ?? [], keys: meanings },
+      grey || { marks: [], keys: [{ label: "Training", shape: CIRCLE, colour: "point" }] },
+      { marks: [this.dots(train, look)], keys: held?.keys ?? [] },
+    );
   }
 
   /**
@@ -124,6 +167,6 @@ export class Sample {
    * @param {number} i
    */
   #position({ x, y }, i) {
-    return [x[i][0], this.inputs === 2 ? x[i][1] : Number(y[i])];
+    return [x[i][0], this.inputs === 2 ? x[i][1] : Number(y?.[i] ?? 0)];
   }
 }

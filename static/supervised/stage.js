@@ -1,5 +1,5 @@
 /** The main plot. Plotly draws its axes; the marks go on canvases, which can change 60 times a second. */
-import { el } from "../lib/dom.js";
+import { el, setText } from "../lib/dom.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Chart, insideStyle } from "../plot/chart.js";
 import { listenForGestures } from "../plot/gestures.js";
@@ -7,6 +7,7 @@ import { legend } from "../plot/legend.js";
 import { axesFigure, PLOT_MARGINS, zoomButtons } from "../plot/plane.js";
 import { Surface } from "../plot/surface.js";
 import { sceneOf } from "../views/index.js";
+import { naiveScene, reveal } from "./few-labels.js";
 import { probe } from "./probe.js";
 import { together } from "./sample.js";
 
@@ -30,8 +31,8 @@ function modelScene({ sample, truth }, frame) {
   const views = frame.views.map((view) => sceneOf(view, frame, sample));
   const model = sample.outline(frame.grid, "Model");
   return {
-    marks: together(field, ...views, sample.truth(truth), model).marks,
-    keys: together(model, sample.truth(truth), ...views).keys,
+    marks: together(field, ...views, sample.truth(truth), naiveScene(frame), model).marks,
+    keys: together(model, naiveScene(frame), sample.truth(truth), ...views).keys,
   };
 }
 
@@ -52,11 +53,13 @@ export function stage(experiment) {
   /** @param {Window | null} next */
   const move = (next) => {
     const home = run.value?.sample.home;
-    if (!home) return;
+    if (!home || featured.value?.window) return;
     const share = next ? (next.x[1] - next.x[0]) / (home.x[1] - home.x[0]) : 1;
     if (share >= CLOSEST && share <= FARTHEST) experiment.look(next);
   };
-  listenForGestures(surface, { point, move, pick: (picked) => experiment.picked.set(picked) });
+  /** @param {number[]} picked */
+  const pick = (picked) => reveal(experiment, picked) || experiment.picked.set(picked);
+  listenForGestures(surface, { point, move, pick });
   surface.element.tabIndex = 0;
   surface.element.role = "application";
 
@@ -82,17 +85,19 @@ export function stage(experiment) {
   effect([run, frame, window, featured], () => {
     if (!run.value || !frame.value) return;
     const { sample } = run.value;
-    const shown = window.value ?? sample.home;
+    /** @type {import("./sample.js").Scene} */
     const scene = featured.value ?? modelScene(run.value, frame.value);
+    const shown = scene.window ?? window.value ?? sample.home;
     const points = sample === drawn.sample ? null : sample.points();
     surface.draw({ model: scene.marks, ...(points && { points: points.marks }) }, shown);
     ownKeys.set(scene.keys);
-    if (points) {
-      pointKeys.show(points.keys);
-      [xName.textContent, yName.textContent] = sample.inputs === 1 ? ["x", "y"] : ["x₁", "x₂"];
-    }
+    if (points) pointKeys.show(points.keys);
+    const names = scene.names ?? (sample.inputs === 1 ? ["x", "y"] : ["x₁", "x₂"]);
+    setText(xName, names[0]);
+    setText(yName, names[1]);
     if (shown !== drawn.window) axes.draw(() => axesFigure(shown, sample.inputs === 1));
     drawn = { sample, window: shown };
+    zoom.element.hidden = Boolean(scene.window);
     zoom.show(Boolean(window.value));
     area.classList.toggle("featuring", Boolean(featured.value));
   });

@@ -15,7 +15,7 @@ export function thumbnail({ kind, inputs }) {
   const draw = async () => {
     const sample = new Sample(await ask("data", request));
     const { train, truth } = sample.data;
-    const isSurface = !sample.classes && sample.inputs === 2;
+    const isSurface = truth?.value && sample.inputs === 2;
     const points = isSurface ? [] : [sample.dots(train, { radius: 5, edge: null })];
     surface.draw({ only: [...(truth ? sample.field(truth, 0.45) : []), ...points] }, sample.home);
     drawn = true;

@@ -6,8 +6,11 @@ import { transportBar } from "../timeline/transport.js";
 import { epochsToAdd, rateChanges, trainFurther } from "./midway.js";
 import { timeAxis } from "./player.js";
 
-/** @param {import("./experiment.js").Experiment} experiment */
-export function transport(experiment) {
+/**
+ * @param {import("./experiment.js").Experiment} experiment
+ * @param {(frame: Api.Fit) => string} [phaseOf] what a step does, if that has a name
+ */
+export function transport(experiment, phaseOf) {
   const { player, run, frame, trainer } = experiment;
   const flags = el("div", { class: "flags" });
   const further = el("button", { type: "button", class: "link", onclick: () => trainFurther(experiment) });
@@ -23,7 +26,8 @@ export function transport(experiment) {
     const single = phase === "complete" && frames.length === 1;
     const text = `${capitalized(step_name)} ${chosen(step)}${lastStep === null ? "" : ` of ${chosen(lastStep)}`}`;
     const share = status === "running" ? timeAxis(run.value).shareAt(step) : 1;
-    bar.show(single ? "Fitted in one step" : text, share, single);
+    const named = [text, phaseOf?.(frame.value)].filter(Boolean).join(": ");
+    bar.show(single ? "Fitted in one step" : named, share, single);
     const extra = epochsToAdd(experiment);
     further.hidden = extra <= 0;
     setText(further, `Train ${extra} more`);

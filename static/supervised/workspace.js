@@ -16,11 +16,22 @@ import { verdict } from "./verdict.js";
  * @param {import("../shell/router.js").Host} host
  * @param {Api.Task} task
  * @param {Api.Settings} opening the settings that differ from the server's defaults
- * @returns {import("../shell/router.js").Workspace}
  */
 export function supervisedWorkspace(host, task, opening) {
   const experiment = new Experiment(host, task, opening);
-  const { spec, window, picked, options, player, run, trainer } = experiment;
+  return workspaceOf(host, experiment, [curves(experiment), dock(experiment)]);
+}
+
+/**
+ * The parts that every tab of fitted models has, around its own cards.
+ * @param {import("../shell/router.js").Host} host
+ * @param {Experiment} experiment
+ * @param {HTMLElement[]} cards
+ * @param {(frame: Api.Fit) => string} [phaseOf] what a step does, if that has a name
+ * @returns {import("../shell/router.js").Workspace}
+ */
+export function workspaceOf(host, experiment, cards, phaseOf) {
+  const { task, spec, window, picked, options, player, run, trainer } = experiment;
   const element = el(
     "div",
     { class: "workspace" },
@@ -29,11 +40,11 @@ export function supervisedWorkspace(host, task, opening) {
       { class: "stage", "aria-label": "Plot" },
       ...stage(experiment),
       progress(experiment),
-      transport(experiment),
+      transport(experiment, phaseOf),
     ),
     verdict(experiment),
     sidebar(experiment),
-    el("div", { class: "readings" }, curves(experiment), dock(experiment)),
+    el("div", { class: "readings" }, ...cards),
   );
 
   offerTables(element, experiment);

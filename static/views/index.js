@@ -4,8 +4,10 @@ import { facts } from "./facts.js";
 import { gradients } from "./gradients.js";
 import { levels } from "./levels.js";
 import { lift } from "./lift.js";
+import { links } from "./links.js";
 import { margins } from "./margins.js";
 import { markedRows } from "./marked-rows.js";
+import { memberships } from "./memberships.js";
 import { network } from "./network.js";
 import { tree } from "./tree.js";
 import { tube } from "./tube.js";
@@ -26,6 +28,8 @@ import { weights } from "./weights.js";
 
 /** @type {{[Kind in keyof Api.Views]?: Renderer<Api.Views[Kind]>}} */
 const RENDERERS = {
+  links,
+  memberships,
   backprop,
   facts,
   gradients,

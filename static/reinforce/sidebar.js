@@ -1,0 +1,61 @@
+/** The choice of world, and the settings of the world and the agent. */
+import { choices } from "../lib/choices.js";
+import { el, fill, setText } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { same } from "../lib/objects.js";
+import { effect } from "../lib/signal.js";
+import { form } from "../settings/form.js";
+import { helpStrip } from "../settings/help.js";
+import { fieldOf } from "../settings/schema.js";
+
+/** @param {import("./session.js").Session} session */
+export function sidebar(session) {
+  const { spec, problems, worlds } = session;
+  /** @param {import("../settings/schema.js").Field[]} fields */
+  const formOf = (fields) =>
+    form(
+      fields,
+      "unsupervised",
+      () => spec.value,
+      (next) => session.change(next),
+    );
+  /** @param {string} kind */
+  const preset = (kind) => session.completed({ world: { kind } }).world;
+  /** What was painted in each world, so that a look at another loses nothing. @type {Map<string, Api.Settings>} */
+  const remembered = new Map();
+  const options = worlds.map(({ kind, title, description }) => ({ value: kind, title, help: description }));
+  const picker = choices("World", "pills", options, (kind) => {
+    remembered.set(spec.value.world.kind, spec.value.world);
+    session.change({ ...spec.value, world: remembered.get(kind) ?? preset(kind) });
+  });
+  const onclick = () => session.change({ ...spec.value, world: preset(spec.value.world.kind) });
+  const reset = el("button", { type: "button", class: "link", onclick }, "Reset this world");
+  const [world, agent] = [formOf([fieldOf("world", worlds[0].schema)]), formOf(session.fields)];
+  const problem = el("p", { class: "problem", role: "alert" });
+  fill(/** @type {HTMLElement} */ (world.element.querySelector("summary")), "Rewards and ice");
+
+  effect([spec], () => {
+    picker.show(spec.value.world.kind);
+    reset.hidden = same(spec.value.world, preset(spec.value.world.kind));
+    for (const part of [world, agent]) part.show(spec.value, 2);
+  });
+  effect([problems], () => {
+    const left = world.blame(agent.blame(problems.value));
+    setText(problem, left.map(({ msg }) => sentence(msg)).join(" "));
+  });
+
+  const sections = el(
+    "div",
+    { class: "sections" },
+    el(
+      "section",
+      { "data-part": "world" },
+      el("h2", {}, "World", reset),
+      picker.element,
+      problem,
+      world.element,
+    ),
+    el("section", { "data-part": "agent" }, el("h2", {}, "Agent"), agent.element),
+  );
+  return el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections));
+}

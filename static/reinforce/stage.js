@@ -1,0 +1,166 @@
+/** The two boards, learned and optimal; painting on them; and the agent's walk. */
+import { choices } from "../lib/choices.js";
+import { el, setText } from "../lib/dom.js";
+import { chosen, measured } from "../lib/format.js";
+import { clamp } from "../lib/numbers.js";
+import { withValue } from "../lib/objects.js";
+import { effect, Signal } from "../lib/signal.js";
+import { ARROWS } from "../plot/gestures.js";
+import { legend } from "../plot/legend.js";
+import { Surface } from "../plot/surface.js";
+import { reducedMotion } from "../shell/theme.js";
+import { transportBar } from "../timeline/transport.js";
+import { Board, ROUTE, TRAIL, WORTH_COLOURS, worthRange } from "./board.js";
+import { KINDS, painted } from "./cells.js";
+
+/** @import { Session } from "./session.js" */
+
+const LOOK = "look";
+const STEPS_A_SECOND = 7;
+const LONGEST_WALK_SECONDS = 8;
+const KEYS_HELP = "Arrow keys move between cells, and Enter paints with the chosen brush.";
+
+/** @param {string[]} rows */
+const boardsOf = (rows) => [new Board(rows, 0), new Board(rows, 1)];
+
+/** @param {Signal<string>} brush */
+function brushes(brush) {
+  const look = { value: LOOK, title: "Look", help: "Click a cell to see the values of its four actions." };
+  const paints = Object.entries(KINDS).map(([value, { title, help }]) => ({
+    value,
+    title,
+    help,
+    content: el("span", { title: help }, el("i", { "data-cell": value }), title),
+  }));
+  const picker = choices("Brush", "pills brushes", [look, ...paints], (value) => brush.set(value));
+  effect([brush], () => picker.show(brush.value));
+  return picker.element;
+}
+
+/**
+ * @param {Session} session
+ * @param {Surface} surface
+ * @param {Signal<string>} brush
+ */
+function listenForPainting(session, surface, brush) {
+  const { element } = surface;
+  /** @returns {string[]} */
+  const rows = () => session.spec.value.world.cells;
+  /** @param {number} cell */
+  const paint = (cell) => {
+    if (brush.value === LOOK) return;
+    session.change(withValue(session.spec.value, ["world", "cells"], painted(rows(), cell, brush.value)));
+  };
+  /** @param {PointerEvent} event */
+  const touch = (event) => {
+    const [upper, lower] = boardsOf(rows()).map((board) => board.cellAt(surface.pointAt(event)));
+    const cell = upper ?? lower;
+    if (cell === null || event.buttons !== 1) return;
+    if (brush.value === LOOK) session.picked.set(cell);
+    paint(cell);
+  };
+  element.addEventListener("pointerdown", touch);
+  element.addEventListener("pointermove", touch);
+  element.addEventListener("keydown", (event) => {
+    const [width, arrow] = [rows()[0].length, ARROWS[event.key]];
+    const cell = session.picked.value ?? Math.max(0, rows().join("").indexOf("S"));
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (arrow) {
+      const row = clamp(Math.floor(cell / width) - arrow[1], 0, rows().length - 1);
+      session.picked.set(row * width + clamp((cell % width) + arrow[0], 0, width - 1));
+    } else if (event.key === "Enter" || event.key === " ") paint(cell);
+    else return;
+    event.preventDefault();
+  });
+  effect([brush], () => element.classList.toggle("painting", brush.value !== LOOK));
+}
+
+/**
+ * Shows the latest episode of the frame on screen.
+ * @param {Session} session
+ * @param {Surface} surface
+ * @returns {() => void} walks it again
+ */
+function walker({ frame, player, visible }, surface) {
+  let animation = 0;
+  /** @param {boolean} slowly */
+  const show = (slowly) => {
+    cancelAnimationFrame(animation);
+    if (!frame.value) return;
+    const { cells, walk } = frame.value;
+    const [board, last, began] = [new Board(cells, 0), walk.length - 1, performance.now()];
+    const pace = Math.max(STEPS_A_SECOND, last / LONGEST_WALK_SECONDS) * player.speed.value;
+    const tick = () => {
+      const steps =
+        slowly && visible.value ? Math.min(last, (pace * (performance.now() - began)) / 1000) : last;
+      surface.draw({ agent: board.walker(walk, steps) });
+      if (steps < last) animation = requestAnimationFrame(tick);
+    };
+    tick();
+  };
+  effect([frame, player.playing], () => show(!player.playing.value && !reducedMotion.matches));
+  return () => {
+    player.pause();
+    queueMicrotask(() => show(true));
+  };
+}
+
+/** @param {Session} session */
+export function stage(session) {
+  const { run, frame, picked, player } = session;
+  const surface = new Surface(`The world, with learned and optimal values. ${KEYS_HELP}`, [
+    "model",
+    "agent",
+    "probe",
+  ]);
+  Object.assign(surface.element, { tabIndex: 0, role: "application" });
+  const [brush, keys] = [new Signal(LOOK), legend()];
+  listenForPainting(session, surface, brush);
+  const again = el("button", { type: "button", class: "link", onclick: walker(session, surface) });
+  const bar = transportBar(player, (share) => Math.round(share * (run.value?.final.step ?? 0)), {
+    extras: [again],
+  });
+
+  effect([run, frame], () => {
+    if (!run.value || !frame.value) return;
+    const [{ spec, final }, { cells, learned, optimum, q, step, walk }] = [run.value, frame.value];
+    const [upper, lower] = boardsOf(cells);
+    const range = worthRange(
+      optimum,
+      spec.discount < 1 ? -Infinity : 0.99 * spec.world.step_reward * spec.max_steps,
+    );
+    /** @param {number} cell */
+    const decided = (cell) => q[cell].filter((value) => value === learned.values[cell]).length === 1;
+    const model = [
+      ...upper.marks(`Learned by ${session.methodName(spec.method)}`, spec.world, learned, range, decided),
+      ...lower.marks("Optimal, by value iteration", spec.world, optimum, range, () => true),
+    ];
+    surface.draw({ model }, upper.window);
+    keys.show([
+      { label: "Value", colours: WORTH_COLOURS, ends: range.map((end) => measured(end, 2)) },
+      { label: "Greedy route", stroke: ROUTE },
+      { label: "This episode", stroke: TRAIL },
+    ]);
+    bar.show(`Episode ${chosen(step)} of ${chosen(final.step)}`, step / final.step);
+    again.hidden = !step;
+    setText(again, `Walk its ${chosen(walk.length - 1)} step${walk.length === 2 ? "" : "s"}`);
+  });
+  effect([picked, frame], () => {
+    const [cell, cells] = [picked.value, frame.value?.cells];
+    const shown = cell !== null && cells && cell < cells.join("").length;
+    surface.draw({ probe: shown ? boardsOf(cells).map((board) => board.outline(cell)) : [] });
+  });
+
+  return el(
+    "section",
+    { class: "stage", "aria-label": "World" },
+    el(
+      "div",
+      { class: "boards" },
+      brushes(brush),
+      el("div", { class: "world" }, surface.element),
+      keys.element,
+    ),
+    bar.element,
+  );
+}
