@@ -28,6 +28,9 @@ class Checkpoint(Spec):
 
     epoch: Epoch
     updates: Whole = Field(ge=0, le=10**12, description="How many minibatches have been used.")
+    widths: list[Whole] | None = Field(
+        None, max_length=100, description="The units in each layer, inputs first. If given, the model's must match."
+    )
     weights: Numbers = Field(description="Layer by layer: the weights, one row an input, then the biases.")
     velocity: Numbers = Field(description="The optimizer's running sum or mean of gradients.")
     squares: Squares = Field(description="The optimizer's running sum or mean of squared gradients.")

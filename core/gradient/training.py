@@ -172,6 +172,7 @@ class Snapshot:
     history: History
     progress: Progress
     early_stopping: bool
+    widths: list[int]
 
     @property
     def best_epoch(self) -> int | None:
@@ -188,7 +189,15 @@ class Snapshot:
         best = None
         if self.early_stopping:
             best = Best(epoch=best_epoch, loss=best_loss, weights=self.progress.best.tolist())
-        return Checkpoint(epoch=epoch, updates=updates, weights=weights, velocity=velocity, squares=squares, best=best)
+        return Checkpoint(
+            epoch=epoch,
+            updates=updates,
+            widths=self.widths,
+            weights=weights,
+            velocity=velocity,
+            squares=squares,
+            best=best,
+        )
 
 
 @dataclass(frozen=True)
@@ -254,6 +263,9 @@ class Descent:
                 raise Refusal(message, "model", "training", "epochs")
             for row, name in zip(state, ("weights", "velocity", "squares"), strict=True):
                 _restore(getattr(checkpoint, name), row, name)
+            if checkpoint.widths not in (None, widths := self.network.widths.tolist()):
+                message = f"The checkpoint is of layers {checkpoint.widths}, but this model's are {widths}."
+                raise Refusal(message, "checkpoint", "widths")
             tally[EPOCH], tally[UPDATES] = checkpoint.epoch, checkpoint.updates
             if checkpoint.best:
                 _restore(checkpoint.best.weights, best, "best", "weights")
@@ -265,6 +277,7 @@ class Descent:
         train, validation = progress.losses[:, first : epoch + 1]
         history = History(np.arange(first, epoch + 1), train, validation if self.validation else None)
         kept = Progress(progress.state.copy(), progress.best.copy(), progress.tally.copy(), progress.losses)
+        widths = self.network.widths.tolist()
         ended = outcome != GOING or epoch == self.training.epochs
         if outcome == BLEW_UP or (ended and epoch > 0 and train[-1] > WORSENED * usual > 0):
             warning = (
@@ -272,8 +285,8 @@ class Descent:
                 "finite model. Try a smaller learning rate, or inputs on a smaller scale."
             )
             overflowed = outcome == BLEW_UP and train[-1] <= BLOWN_UP * usual  # in the epoch after this one
-            return Snapshot(epoch + overflowed, "diverged", (warning,), history, kept, early_stopping)
-        return Snapshot(epoch, "done" if ended else "running", (), history, kept, early_stopping)
+            return Snapshot(epoch + overflowed, "diverged", (warning,), history, kept, early_stopping, widths)
+        return Snapshot(epoch, "done" if ended else "running", (), history, kept, early_stopping, widths)
 
 
 def _restore(numbers: list[float], target: Floats, *path: str) -> None:

@@ -70,10 +70,10 @@ class TransferFrame(Answer):
 def frames(request: TransferRequest, streaming: bool) -> Iterator[TransferFrame]:
     splits = request.data.splits()
     distribution, few = splits.distribution, splits.train.usable()
-    if not distribution:
-        raise Refusal("A related task is drawn from the data's distribution, so choose a generated dataset.", "data")
     transfer = Transfer(request.model, request.source, request.frozen, request.seed)
     transfer.check(few.shape)
+    if not distribution:
+        raise Refusal("A related task is drawn from the data's distribution, so choose a generated dataset.", "data")
     canvas = Canvas.of(request.grid, request.data, splits)
     stops = spread(request.model.timeline(few.shape), request.frames if streaming else 1)
     _check_work(transfer, few, canvas, len(stops) * 2, len(distribution.probes.x))
