@@ -80,6 +80,7 @@ class Control(TypedDict, total=False):
     log: bool  # a logarithmic slider
     zero: bool  # a logarithmic slider with one more stop, at 0
     fine: bool  # a logarithmic slider with close stops, however wide its range
+    peak: bool  # error peaks where it equals the number of points, so a sweep looks closely there
     null: str  # what null means, in a word or two
     labels: Mapping[str, str]  # a name for each choice
     tasks: Sequence[Task]  # applies to these tasks only

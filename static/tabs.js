@@ -1,5 +1,6 @@
 /** The top tabs, in order. The first opens by default. */
 import { clusterWorkspace } from "./cluster/workspace.js";
+import { compareWorkspace } from "./compare/workspace.js";
 import { optimizeWorkspace } from "./optimize/workspace.js";
 import { reinforceWorkspace } from "./reinforce/workspace.js";
 import { supervisedWorkspace } from "./supervised/workspace.js";
@@ -21,6 +22,7 @@ export const TABS = [
         model: { kind: "linear", degree: 3 },
       }),
   },
+  { id: "compare", title: "Compare", create: compareWorkspace },
   { id: "optimize", title: "Optimize", create: optimizeWorkspace },
   { id: "cluster", title: "Cluster", create: clusterWorkspace },
   { id: "reinforce", title: "Reinforce", create: reinforceWorkspace },

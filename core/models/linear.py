@@ -85,6 +85,7 @@ class Linear(Model, title="Linear"):
         within=(1, MOST_FEATURES),
         slider=(1, 1000),
         log=True,
+        peak=True,
         primary=True,
         when={"features": ["random"]},
     )

@@ -13,6 +13,8 @@ Path = tuple[str | int, ...]
 Value = int | float | None  # None where a setting allows it, as a tree's depth does
 Node = TypeVar("Node")
 
+AROUND_PEAK = (0.6, 0.85, 1, 1.2, 1.7)
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -25,8 +27,8 @@ class Setting:
     def name(self) -> str:
         return ".".join(map(str, self.path))
 
-    def spanning(self, count: int) -> list[Value]:
-        """About `count` round values across the setting's slider."""
+    def spanning(self, count: int, rows: int) -> list[Value]:
+        """About `count` round values across the setting's slider, for a model that trains on so many rows."""
         low, high = self.control.get("slider", self.within)
         if self.whole and high - low < 1.7 * count:
             return list(range(int(low), int(high) + 1))
@@ -38,6 +40,8 @@ class Setting:
         else:
             values = np.linspace(low, high, count)
         rounded = {float(f"{value:.2g}") for value in values[1:-1]} | {low, high}
+        if self.control.get("peak"):  # With the intercept, rows - 1 features have as many weights as rows.
+            rounded |= {near for share in AROUND_PEAK if low <= (near := share * (rows - 1)) <= self.within[1]}
         return [*sorted({round(value) for value in rounded} if self.whole else rounded)]
 
 

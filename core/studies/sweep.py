@@ -5,6 +5,7 @@ the setting's doing, and curves are smooth. Sweeping `data.n` gives the learning
 points of a smaller one.
 """
 
+import math
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -156,15 +157,22 @@ class Sweep:
         if train.task == "unsupervised":
             raise Refusal("A sweep needs labels or values to score against.", "data", "task")
         self.loss = chosen_loss(loss, train.classes)
+        rows = int(train.labelled.sum())
         self.settings: list[Setting] = []
         self.values: list[list[Value]] = []
         for axis, prefix in zip(axes, ("", "second_"), strict=False):
-            setting = self._setting(axis.parameter, int(train.labelled.sum()), prefix + "parameter")
+            setting = self._setting(axis.parameter, rows, prefix + "parameter")
             self.settings.append(setting)
-            self.values.append(self._values(setting, axis.values, USUAL_VALUES[len(axes) - 1], prefix + "values"))
-        if len(axes) > 1 and (count := len(self.values[0]) * len(self.values[1])) > MOST_CELLS:
+            if axis.values is None:
+                self.values.append(setting.spanning(USUAL_VALUES[len(axes) - 1], train.shape.rows))
+            else:
+                self.values.append(self._checked(setting, axis.values, prefix + "values"))
+        if (count := math.prod(map(len, self.values))) > MOST_CELLS:
             raise Refusal(f"These make {count:,} pairs of values, and the limit is {MOST_CELLS}.", "second_values")
-        self.cells = [self._admitted(values) for values in product(*self.values)]
+        self.cells = self._admitted([axis.values is not None for axis in axes])
+        for i, values in enumerate(self.values):
+            running = {cell.values[i] for cell in self.cells}
+            self.values[i] = [value for value in values if value in running]
 
     def _setting(self, parameter: str | None, rows: int, blamed: str) -> Setting:
         found = [*numeric_settings(self.model, "model"), *numeric_settings(self.dataset, "data")]
@@ -180,11 +188,7 @@ class Sweep:
         names = ", ".join(get_close_matches(parameter, free, 12, 0))
         raise Refusal(f"That path names no numeric setting of this model or data. These do: {names}.", blamed)
 
-    def _values(self, setting: Setting, given: Sequence[Value] | None, count: int, blamed: str) -> list[Value]:
-        """Given values must all be in range. Of the usual ones, those that cannot run are left out."""
-        if given is None:
-            usual = setting.spanning(count)
-            return [value for value in usual if self._runs(setting, value)] or usual
+    def _checked(self, setting: Setting, given: Sequence[Value], blamed: str) -> list[Value]:
         for index, value in enumerate(given):
             if problem := self._out_of_range(setting, value):
                 raise Refusal(f"{_named([setting], [value])} is not allowed: {problem}.", blamed, index)
@@ -201,30 +205,31 @@ class Sweep:
             return fitting
         return None
 
-    def _runs(self, setting: Setting, value: Value) -> bool:
-        try:
-            self._cell([setting], (value,))
-        except (Refusal, ValidationError):
-            return False
-        return True
+    def _admitted(self, given: Sequence[bool]) -> list[_Cell]:
+        """Cells that cannot run are left out if they are only usual. A value that was given is never dropped."""
+        cells, refused = [], []
+        for values in product(*self.values):
+            try:
+                cells.append(self._cell(values))
+            except ValidationError as error:
+                refused.append((values, Refusal(error.errors()[0]["msg"].removeprefix("Value error, "))))
+            except Refusal as refusal:
+                if refusal.path == ("model", "kind"):
+                    raise
+                refused.append((values, refusal))
+        running = [{cell.values[axis] for cell in cells} for axis in range(len(given))]
+        for values, cause in refused:
+            lost = [axis for axis, value in enumerate(values) if given[axis] and value not in running[axis]]
+            if lost or all(given) or not cells:
+                axis = lost[0] if lost else int(cause.path == self.settings[-1].path) * (len(values) - 1)
+                path = (("values", "second_values")[axis], self.values[axis].index(values[axis]))
+                raise Refusal(f"At {_named(self.settings, values)}: {cause}", *(path if given[axis] else cause.path))
+        return cells
 
-    def _admitted(self, values: tuple[Value, ...]) -> _Cell:
-        try:
-            return self._cell(self.settings, values)
-        except ValidationError as error:
-            cause, path = error.errors()[0]["msg"].removeprefix("Value error, "), None
-        except Refusal as refusal:
-            if refusal.path == ("model", "kind"):
-                raise
-            cause, path = str(refusal), refusal.path
-        axis = int(len(values) > 1 and path == self.settings[1].path)
-        message = f"At {_named(self.settings, values)}: {cause}"
-        raise Refusal(message, ("values", "second_values")[axis], self.values[axis].index(values[axis]))
-
-    def _cell(self, settings: Sequence[Setting], values: tuple[Value, ...]) -> _Cell:
+    def _cell(self, values: tuple[Value, ...]) -> _Cell:
         pause()
         model, edits = self.model, []
-        for setting, value in zip(settings, values, strict=True):
+        for setting, value in zip(self.settings, values, strict=True):
             if setting.path[0] == "model":
                 model = changed(model, setting.path[1:], value)
             else:

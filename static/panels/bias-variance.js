@@ -14,6 +14,7 @@ import { gridRequest } from "../supervised/trainer.js";
 import { dartboard } from "./bias-variance/dartboard.js";
 import { studyScene } from "./bias-variance/scenes.js";
 import { TERMS, termBars, termName } from "./bias-variance/terms.js";
+import { featurer } from "./follow.js";
 import { studyStatus } from "./status.js";
 
 /** @import { Experiment } from "../supervised/experiment.js" */
@@ -126,6 +127,7 @@ export const biasVariance = {
       status.notes,
     );
 
+    const feature = featurer(experiment);
     const inputs = [whole.frame, whole.state, darts.frame, darts.state, experiment.spec, experiment.picked];
     effect([...inputs, shown, loss, replicates, picture, place], () => {
       const [frame, sample] = [whole.frame.value, mapped.value];
@@ -141,7 +143,7 @@ export const biasVariance = {
         Number(replicates.value),
         "fully trained, each on a fresh draw",
       );
-      if (!frame || !sample || !shown.value) return experiment.featured.set(null);
+      if (!frame || !sample || !shown.value) return feature(null);
 
       const target = targetOf(experiment, sample);
       const thrown = darts.answers({ ...request(), query: [target] }) ? darts.frame.value : frame;
@@ -155,7 +157,7 @@ export const biasVariance = {
       surface.draw({ only: marks }, sample.home);
       keys.show(scene.keys);
       terms.show(termBars(frame));
-      experiment.featured.set(place.value === "plot" && fresh ? { marks, keys: scene.keys } : null);
+      feature(place.value === "plot" && fresh ? { marks, keys: scene.keys } : null);
     });
     return element;
   },

@@ -1,8 +1,10 @@
 /** The side panels, in order. The first is open by default. */
 import { biasVariance } from "./bias-variance.js";
 import { code } from "./code.js";
+import { folds } from "./folds.js";
 import { inside } from "./inside.js";
 import { metrics } from "./metrics.js";
+import { sweep } from "./sweep.js";
 
 /** @import { Signal } from "../lib/signal.js" */
 /** @import { Experiment } from "../supervised/experiment.js" */
@@ -16,4 +18,4 @@ import { metrics } from "./metrics.js";
  */
 
 /** @type {Panel[]} */
-export const PANELS = [biasVariance, metrics, inside, code];
+export const PANELS = [biasVariance, sweep, folds, metrics, inside, code];

@@ -22,19 +22,19 @@ export function studyStatus(study, again) {
      */
     show(frame, done, wanted, summary) {
       const state = study.state.value;
-      const count = `${done} of ${wanted}`;
+      const count = wanted ? `${done} of ${wanted}` : "the start";
       const working = state === "starting" || state === "running";
       const waiting = frame && frame.status !== "running" ? "" : "Waiting for the fit";
       const words = {
         idle: waiting,
-        starting: count,
-        running: count,
+        starting: wanted ? count : "Starting",
+        running: wanted ? count : "Starting",
         stopped: study.problems.length ? "Not run" : `Stopped at ${count}`,
         done: "",
       };
       setText(text, words[state] || summary);
       bar.hidden = !working;
-      bar.value = done / wanted;
+      bar.value = wanted && done / wanted;
       button.hidden = !working && state !== "stopped";
       setText(button, working ? "Stop" : "Run again");
       setText(

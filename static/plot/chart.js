@@ -90,3 +90,14 @@ export const lineTrace = (x, y, stroke) => ({
     dash: stroke.dash?.map((length) => `${length}px`).join(",") ?? "solid",
   },
 });
+
+/**
+ * A logarithmic axis that holds two positive numbers, with a few powers of ten marked.
+ * @param {number} least
+ * @param {number} most
+ */
+export function logAxis(least, most) {
+  const range = [Math.log10(least) - 0.1, Math.log10(most) + 0.1];
+  const dtick = Math.ceil((range[1] - range[0]) / 4);
+  return { type: "log", range, dtick, exponentformat: "e", minexponent: 4 };
+}

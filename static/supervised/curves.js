@@ -1,4 +1,4 @@
-/** Errors or losses through training, with the run before in the background. One-step models get bars. */
+/** Errors or losses through training, with the pinned run, or the one before, in the background. One-step models get bars. */
 import { choices } from "../lib/choices.js";
 import { el, setText } from "../lib/dom.js";
 import { capitalized, errorFormat } from "../lib/format.js";
@@ -6,11 +6,12 @@ import { extent } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
 import { bars } from "../plot/bars.js";
-import { Chart, insideStyle, lineTrace } from "../plot/chart.js";
+import { Chart, insideStyle, lineTrace, logAxis } from "../plot/chart.js";
 import { colour } from "../plot/palette.js";
 import { errorName, MEASURES } from "./errors.js";
 import { naiveFigures } from "./few-labels.js";
 import { rateChanges } from "./midway.js";
+import { inStep } from "./pin.js";
 import { timeAxis } from "./player.js";
 import { scoreboard } from "./scoreboard.js";
 
@@ -47,28 +48,37 @@ function valueAxis(all, later, shares) {
   const values = all.filter((value) => value !== null);
   const [least, most] = extent(values.filter((value) => value > 0));
   const ceiling = Math.min(most, HEADROOM * Math.max(0, ...later.map(Number)) || most);
-  if (!shares && ceiling > WIDE * least) {
-    const range = [Math.log10(Math.max(least, most * 1e-12)) - 0.1, Math.log10(most) + 0.1];
-    return {
-      type: "log",
-      range,
-      dtick: Math.ceil((range[1] - range[0]) / 4),
-      exponentformat: "e",
-      minexponent: 4,
-    };
-  }
+  if (!shares && ceiling > WIDE * least) return logAxis(Math.max(least, most * 1e-12), most);
   const top = most > 0 ? 1.06 * ceiling : 1;
   return { type: "linear", range: [-0.02 * top, top], nticks: 5, tickformat: shares ? "~%" : "~g" };
 }
 
 /**
+ * A pinned run's curves along this run's steps. A model of one step is a level line.
+ * @param {Run | null} pinned
  * @param {Run} run
- * @param {Api.Fit[]} ghost
  * @param {Quantity} quantity
  */
-function figure(run, ghost, quantity) {
+function pinnedSeries(pinned, run, quantity) {
+  if (!pinned || (quantity === "loss" && pinned.frames[0]?.loss_name !== run.frames[0].loss_name)) return [];
+  const [shownAt, { stepAt }] = [inStep(pinned, run), timeAxis(run)];
+  return seriesOf(pinned.frames, quantity)
+    .filter(({ stroke }) => !stroke.dash)
+    .map(({ x, y, stroke }) => ({
+      ...(x.length > 1 ? { x: x.map(shownAt), y } : { x: [1e-9, 1].map(stepAt), y: [y[0], y[0]] }),
+      stroke: { ...stroke, width: 0.8 * stroke.width, dash: [2, 2], opacity: 0.8 },
+    }));
+}
+
+/**
+ * @param {Run} run
+ * @param {Api.Fit[]} ghost
+ * @param {ReturnType<typeof seriesOf>} beside
+ * @param {Quantity} quantity
+ */
+function figure(run, ghost, beside, quantity) {
   const { log, range, shareAt } = timeAxis(run);
-  const series = seriesOf(run.frames, quantity);
+  const series = [...beside, ...seriesOf(run.frames, quantity)];
   const faded = seriesOf(ghost, quantity).filter(({ stroke }) => !stroke.dash);
   const shares = quantity === "error" && Boolean(run.sample.classes);
   const line = { color: colour("flag"), width: 1.5, dash: "dot" };
@@ -114,8 +124,11 @@ function ghostOf(earlier, frame, quantity) {
   return comparable && frames.length > 1 ? frames : [];
 }
 
-/** @param {import("./experiment.js").Experiment} experiment */
-export function curves(experiment) {
+/**
+ * @param {import("./experiment.js").Experiment} experiment
+ * @param {import("./pin.js").Pin} pin
+ */
+export function curves(experiment, pin) {
   const { run, frame, task } = experiment;
   const wanted = experiment.option("curves", /** @type {Quantity[]} */ (["error", "loss"]));
   const chart = new Chart("Curves of the error or loss through training", MARGINS, 200);
@@ -137,7 +150,7 @@ export function curves(experiment) {
   let [newest, earlier] = [null, null];
   let single = false;
 
-  effect([run, wanted], () => {
+  effect([run, wanted, pin.run, pin.saved], () => {
     const now = run.value;
     const first = now?.frames[0] ?? now?.final;
     if (!now || !first) return;
@@ -152,7 +165,7 @@ export function curves(experiment) {
     picker.show(wanted.value);
 
     if (single) {
-      const before = earlier?.final;
+      const before = (pin.saved.value ? pin.run.value : earlier)?.final;
       columns.show(
         MEASURES.map(({ label, stroke, error }) => {
           const value = error(first.metrics) ?? 0;
@@ -165,13 +178,19 @@ export function curves(experiment) {
           };
         }),
       );
-      setText(caption, before ? "Ticks mark the run before" : "");
+      setText(caption, before ? `Ticks mark the ${pin.saved.value ? "pinned run" : "run before"}` : "");
     } else if (now.frames.length) {
       const quantity = first.loss_name ? wanted.value : "error";
-      const ghost = ghostOf(earlier, first, quantity);
+      const ghost = pin.saved.value ? [] : ghostOf(earlier, first, quantity);
+      const beside = pinnedSeries(pin.run.value, now, quantity);
+      const others = beside.length
+        ? "; dotted: the pinned run"
+        : ghost.length
+          ? "; faint: the run before"
+          : "";
       const name = quantity === "loss" ? capitalized(first.loss_name ?? "") : "Error";
-      setText(caption, `${name} by ${first.step_name}${ghost.length ? "; faint: the run before" : ""}`);
-      chart.draw(() => figure(now, ghost, quantity));
+      setText(caption, `${name} by ${first.step_name}${others}`);
+      chart.draw(() => figure(now, ghost, beside, quantity));
     }
   });
   effect([run, frame], () => {

@@ -26,7 +26,7 @@ const [CLOSEST, FARTHEST] = [1e-3, 20];
  * @param {Run} run
  * @param {Api.Fit} frame
  */
-function modelScene({ sample, truth }, frame) {
+export function modelScene({ sample, truth }, frame) {
   const field = { marks: frame.grid ? sample.field(frame.grid) : [], keys: [] };
   const views = frame.views.map((view) => sceneOf(view, frame, sample));
   const model = sample.outline(frame.grid, "Model");

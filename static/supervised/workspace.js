@@ -5,6 +5,7 @@ import { currentData } from "./current.js";
 import { curves } from "./curves.js";
 import { dock } from "./dock.js";
 import { Experiment } from "./experiment.js";
+import { Pin, pinParts } from "./pin.js";
 import { progress } from "./progress.js";
 import { sidebar } from "./sidebar.js";
 import { stage } from "./stage.js";
@@ -19,7 +20,11 @@ import { verdict } from "./verdict.js";
  */
 export function supervisedWorkspace(host, task, opening) {
   const experiment = new Experiment(host, task, opening);
-  return workspaceOf(host, experiment, [curves(experiment), dock(experiment)]);
+  const pin = new Pin(experiment);
+  const workspace = workspaceOf(host, experiment, [curves(experiment, pin), dock(experiment)]);
+  const { button, parts } = pinParts(experiment, pin);
+  workspace.element.querySelector(".plot")?.after(...parts);
+  return { ...workspace, tool: button };
 }
 
 /**

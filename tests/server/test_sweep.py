@@ -84,8 +84,10 @@ def test_two_settings_run_every_pair(api):
 
 def test_double_descent_peaks_where_weights_equal_points(api):
     data, model = {"kind": "saddle", "n": 20}, {"kind": "linear", "features": "random"}
-    totals = column(api.ask("sweep", data=data, model=model, parameter="model.ramps", values=[5, 20, 300]), "total")
-    assert totals[1] > 10 * max(totals[0], totals[2])
+    answer = api.ask("sweep", data=data, model=model, parameter="model.ramps")
+    totals = column(answer, "total")
+    assert abs(answer["values"][np.argmax(totals)] - 19) <= 4
+    assert max(totals) > 10 * max(totals[0], totals[-1])
 
 
 def test_a_stream_shows_every_value_early_and_ends_with_the_answer(api, monkeypatch):
@@ -106,9 +108,17 @@ def test_the_usual_values_are_those_that_can_run(api):
 def test_the_usual_values_of_every_setting_are_in_its_range(kind):
     for setting in numeric_settings(kind(), "root"):
         low, high = setting.within
-        values = setting.spanning(11)
+        values = setting.spanning(11, 30)
         assert 2 <= len(values) <= 20, setting.name
         assert low <= values[0] < values[-1] <= high, setting.name
+
+
+def test_usual_pairs_that_cannot_run_are_left_out(api):
+    request = {"model": {"kind": "knn"}, "parameter": "model.k", "second_parameter": "data.n", "replicates": 2}
+    answer = api.ask("sweep", data={"kind": "line"}, second_values=[10, 50], **request)
+    pairs = list(zip(column(answer, "value"), column(answer, "second_value"), strict=True))
+    assert pairs == [(k, n) for k in answer["values"] for n in (10, 50) if k <= n]
+    assert 10 < answer["values"][-1] <= 50
 
 
 def test_the_best_mark_never_looks_at_test_rows(api):

@@ -1,0 +1,185 @@
+/** The Compare tab: several models on several datasets. */
+import { ask } from "../api/client.js";
+import { online, problemsOf } from "../api/connection.js";
+import { Study } from "../api/study.js";
+import { offerTable } from "../export/tables.js";
+import { choices } from "../lib/choices.js";
+import { el, fill } from "../lib/dom.js";
+import { same } from "../lib/objects.js";
+import { effect, Signal } from "../lib/signal.js";
+import { Latest } from "../lib/timing.js";
+import { studyStatus } from "../panels/status.js";
+import { form } from "../settings/form.js";
+import { helpStrip } from "../settings/help.js";
+import { encodeLink } from "../shell/link.js";
+import { Sample } from "../supervised/sample.js";
+import { gridRequest } from "../supervised/trainer.js";
+import { gallery, leaders } from "./gallery.js";
+import { Lineup, TASKS } from "./lineup.js";
+
+/** @import { Part } from "./lineup.js" */
+
+const CELLS = 56;
+
+/**
+ * A box to tick for each kind.
+ * @param {Lineup} lineup
+ * @param {Part} part
+ * @param {string} title
+ */
+function checklist(lineup, part, title) {
+  const group = el("div", { class: "choices pills", role: "group", "aria-label": title });
+  let listed = "";
+  effect([lineup.state], () => {
+    const { task, [part]: included } = lineup.state.value;
+    const labelFor = (/** @type {Api.Entry} */ { kind, title, description }) =>
+      el(
+        "label",
+        { "data-topic": title, "data-help": description },
+        el("input", { type: "checkbox", value: kind, onchange: () => lineup.toggle(part, kind) }),
+        el("span", {}, title),
+      );
+    if (listed !== task) fill(group, ...lineup.entries(part).map(labelFor));
+    listed = task;
+    for (const box of group.querySelectorAll("input")) {
+      box.checked = included.some(({ kind }) => kind === box.value);
+      box.disabled = included.every(({ kind }) => kind === box.value);
+    }
+  });
+  return el("section", { "data-path": part }, el("h2", {}, title), group);
+}
+
+/**
+ * What the finished table says; nothing, where it does not decide.
+ * @param {Api.Comparison} comparison
+ * @param {string[]} models
+ * @param {Api.Settings[]} datasets
+ */
+function conclusion(comparison, models, datasets) {
+  const ahead = datasets.map((_, i) => leaders(comparison, i));
+  const everywhere = models.filter((_, j) => ahead.every((row) => row[j]));
+  const guessed = datasets.some(({ kind }) => kind === "random_labels")
+    ? " On random labels every model is at chance on new points."
+    : "";
+  if (models.length < 2 || everywhere.length === models.length) return ["", guessed];
+  if (!everywhere.length)
+    return ["No winner", ` None of these models is among the best on every dataset.${guessed}`];
+  const names = new Intl.ListFormat("en-GB").format(everywhere);
+  const where = datasets.length > 1 ? "each of these datasets" : "this dataset";
+  return [
+    "Ahead here",
+    ` ${names} ${everywhere.length > 1 ? "are" : "is"} among the best on ${where}.${guessed}`,
+  ];
+}
+
+/**
+ * @param {import("../shell/router.js").Host} host
+ * @returns {import("../shell/router.js").Workspace}
+ */
+export function compareWorkspace({ catalog, visible, onChange }) {
+  const lineup = new Lineup(catalog);
+  const { state } = lineup;
+  /** @type {Study<Api.Comparison>} */
+  const study = new Study("compare");
+  const request = () => ({ ...lineup.request(), grid: gridRequest(null, 2, CELLS), frames: 12 });
+
+  /** The points of the datasets that were last asked for. */
+  const points = new Signal({
+    datasets: /** @type {Api.Settings[]} */ ([]),
+    samples: /** @type {Sample[]} */ ([]),
+  });
+  const latest = new Latest();
+  online.watch(() => online.value && study.reset());
+  effect([state, visible, study.state], () => (visible.value ? study.start(request()) : study.reset()));
+  effect([state, visible, online], async () => {
+    const [{ datasets }, signal] = [request(), latest.start()];
+    if (!visible.value || !online.value || same(datasets, points.value.datasets)) return;
+    const drawn = datasets.map((data) => ask("data", { data, grid: gridRequest(null, 2, 16) }, signal));
+    await Promise.all(drawn).then(
+      (all) => points.set({ datasets, samples: all.map((data) => new Sample(data)) }),
+      problemsOf,
+    );
+  });
+
+  const tasks = /** @type {(keyof typeof TASKS)[]} */ (Object.keys(TASKS));
+  const taskPicker = choices(
+    "Task",
+    "segments",
+    tasks.map((value) => ({ value, title: TASKS[value].title })),
+    (task) => lineup.restore({ task }),
+  );
+  const numbers = form(
+    lineup.fields,
+    "classification",
+    () => state.value,
+    (next) => state.set(next),
+  );
+  const sections = el(
+    "div",
+    { class: "sections" },
+    el("section", { "data-path": "task" }, taskPicker.element),
+    checklist(lineup, "datasets", "Datasets"),
+    checklist(lineup, "models", "Models"),
+    el("section", {}, numbers.element),
+  );
+  const [table, status] = [gallery(), studyStatus(study, () => study.reset())];
+  const verdict = el("footer", { class: "verdict", role: "status" });
+  const element = el(
+    "div",
+    { class: "workspace compare" },
+    el(
+      "section",
+      { class: "stage", "aria-label": "Gallery" },
+      el("div", { class: "gallery-frame" }, table.element),
+      status.element,
+      status.notes,
+    ),
+    verdict,
+    el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections)),
+  );
+
+  /** @type {object | null} */
+  let laid = null;
+  effect([state, study.frame, study.state, points], () => {
+    const { task, replicates } = state.value;
+    const { datasets, models, seed } = request();
+    const frame = study.answers(request()) ? study.frame.value : null;
+    const drawn = same(datasets, points.value.datasets);
+    taskPicker.show(task);
+    numbers.show(state.value, 2);
+    table.element.classList.toggle("stale", !frame);
+    element.dataset.phase = frame && frame.status !== "running" && drawn ? "complete" : "streaming";
+    const summary = `Mean true error of ${replicates} fits ± its standard error, and the time of one fit. Green: the best, or too close to tell.`;
+    status.show(frame, frame?.fits ?? 0, frame?.planned_fits ?? 0, summary);
+    const names = lineup
+      .headings("models")
+      .map(({ title, detail }) => (detail ? `${title} (${detail})` : title));
+    const [lead, text] = frame && frame.status !== "running" ? conclusion(frame, names, datasets) : [];
+    fill(verdict, text && el("p", {}, lead && el("b", {}, lead), text));
+    if (!frame) return;
+    if (!same(laid, state.value)) {
+      /** @type {(i: number, j: number) => string} */
+      const linkTo = (i, j) =>
+        encodeLink({ tab: TASKS[task].tab, data: datasets[i], model: models[j], seed });
+      table.lay(lineup.headings("datasets"), lineup.headings("models"), linkTo);
+      laid = state.value;
+    }
+    table.show(frame, drawn ? points.value.samples : [], task);
+  });
+  offerTable(element, "Comparison", () => {
+    const frame = study.answers(request()) ? study.frame.value : null;
+    const columns = /** @type {const} */ (["error", "standard_error", "train_error", "seconds", "diverged"]);
+    return (
+      frame &&
+      lineup.headings("datasets").flatMap((dataset, i) =>
+        lineup.headings("models").map((model, j) => ({
+          dataset: `${dataset.title} ${dataset.detail}`.trim(),
+          model: `${model.title} ${model.detail}`.trim(),
+          ...Object.fromEntries(columns.map((name) => [name, frame[name][i][j]])),
+        })),
+      )
+    );
+  });
+  state.watch(onChange);
+  return { element, save: () => state.value, restore: (saved) => lineup.restore(saved) };
+}
