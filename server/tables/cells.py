@@ -11,6 +11,7 @@ MISSING = {"", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "\\n", "?", *(
 # Among words, each of these could be the name of a class.
 MISSING_NUMBER = MISSING | {"none", "nil", "missing", "-", "--", "–", "—", ".", "..", "...", "…"}
 
+_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")  # most cells, and quick to tell
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff]")
 
 
@@ -23,7 +24,7 @@ def tidy(cell: str) -> str:
 
 def is_quantity(cell: str) -> bool:
     """Whether it could be a number or a date."""
-    return form_of(ascii_forms(cell)) is not None or date_parts(cell) is not None
+    return bool(_PLAIN.fullmatch(cell) or form_of(ascii_forms(cell)) or date_parts(cell))
 
 
 def is_word(cell: str) -> bool:

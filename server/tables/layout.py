@@ -15,6 +15,7 @@ from server.tables.cells import is_quantity, is_word, tidy
 from server.tables.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Report, Row, quoted, rows_named
 
 HEAD_ROWS, FOOT_ROWS = 120, 10
+TELLING_COLUMNS = 30  # enough to tell a row of numbers from a row of words
 CELLS_AT_A_TIME = 50_000
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[%$€£°-]|°[CF]|[kcmµμn]?(?:[mgsVAWN]|[lL]|Hz|Pa)[²³23]?(?:/\w+)?|min|h|yr|lbs?|ft|in")
@@ -139,8 +140,8 @@ class Head:
 
     def _is_data(self, index: int) -> bool:
         cells = self.rows[index]
-        numbers = sum(is_quantity(cells[i]) for i in self.numeric)
-        words = sum(is_word(cells[i]) for i in self.numeric)
+        numbers = sum(is_quantity(cells[i]) for i in self.numeric[:TELLING_COLUMNS])
+        words = sum(is_word(cells[i]) for i in self.numeric[:TELLING_COLUMNS])
         if numbers > words or not self.numeric:
             return numbers > 0
         # With a stray word for a number, a row is still known by a class that comes again.

@@ -12,7 +12,7 @@ from core.spec import Refusal
 from server.tables.cells import is_quantity
 from server.tables.table import Report, Row, Separator
 
-LIKELY_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp949")
+LIKELY_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp949")
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
 
 _MARKS: dict[Separator, str] = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}

@@ -12,6 +12,7 @@ from core.spec import Refusal
 from server.tables.table import MOST_COLUMNS, MOST_UNPACKED_BYTES, Report, Row, listed, quoted, rows_named
 
 LAST_ROW = 2**20  # Excel's
+MOST_LETTERS = 30_000_000
 PARSED_WHOLE = ("styles.xml", "workbook.xml", "].xml", ".rels")  # and so at many times their size
 MOST_BYTES_PARSED_WHOLE = 4 * 2**20
 
@@ -68,7 +69,7 @@ def _guarded(read: Callable[[], Any]) -> Any:
 def _rows(sheet: Any, report: Report) -> Iterator[Row]:
     sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
     filled = (row for row in enumerate(sheet.iter_rows(max_row=LAST_ROW, values_only=True), start=1) if row[1])
-    far = []
+    far, letters = [], 0
     while row := _guarded(lambda: next(filled, None)):
         number, values = row
         if len(values) > MOST_COLUMNS:
@@ -78,6 +79,9 @@ def _rows(sheet: Any, report: Report) -> Iterator[Row]:
         cells = [_text(value) for value in values[:MOST_COLUMNS]]
         while cells and not cells[-1]:
             cells.pop()
+        # One long string can stand in any number of cells, and be stored once.
+        if (letters := letters + sum(map(len, cells))) > MOST_LETTERS:
+            raise Refusal(f"This sheet unpacks to more than {MOST_LETTERS:,} letters. Save fewer rows or columns.")
         if cells:
             yield Row(number, cells)
     if far:
