@@ -1,6 +1,7 @@
 /** What every large plot of a plane has: margins, axes, and buttons to zoom. */
 import { el } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
+import { ticksOver } from "./axes.js";
 import { zoomed } from "./gestures.js";
 import { colour } from "./palette.js";
 
@@ -11,10 +12,15 @@ export const PLOT_MARGINS = { l: 2.4, r: 0.6, t: 0.1, b: 1.4 };
 /**
  * @param {Window} window
  * @param {boolean} showgrid
+ * @param {{dates?: boolean[], rows?: boolean}} look which axes hold dates; whether the height has no scale
  */
-export function axesFigure({ x, y }, showgrid) {
+export function axesFigure({ x, y }, showgrid, { dates = [], rows = false } = {}) {
   const axis = { showgrid, nticks: 8, ticks: "outside", ticklen: 3, tickcolor: colour("line") };
-  return { traces: [], x: { ...axis, range: [...x] }, y: { ...axis, range: [...y] } };
+  return {
+    traces: [],
+    x: { ...axis, ...ticksOver(x, dates[0], false) },
+    y: { ...axis, ...ticksOver(y, dates[1], true), visible: !rows },
+  };
 }
 
 /**

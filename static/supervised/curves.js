@@ -167,7 +167,7 @@ export function curves(experiment, pin) {
     if (single) {
       const before = (pin.saved.value ? pin.run.value : earlier)?.final;
       columns.show(
-        MEASURES.map(({ label, stroke, error }) => {
+        MEASURES.filter(({ error }) => error(first.metrics) !== undefined).map(({ label, stroke, error }) => {
           const value = error(first.metrics) ?? 0;
           return {
             label,

@@ -3,6 +3,7 @@ import { online } from "../api/connection.js";
 import { isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same, withValue } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
+import { axesOf, checkOwn, isBlank, ownEntries, planeOf, sentData } from "../own/source.js";
 import { applicable, completed, fieldOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { reducedMotion } from "../shell/theme.js";
@@ -55,7 +56,10 @@ export class Experiment {
     this.task = task;
     this.visible = visible;
     this.entries = {
-      data: catalog.datasets.filter((entry) => entry.tasks[0] === task && entry.inputs),
+      data: [
+        ...catalog.datasets.filter((entry) => entry.tasks[0] === task && entry.inputs),
+        ...ownEntries(catalog, task),
+      ],
       model: catalog.models.filter((entry) => entry.tasks.includes(task)),
     };
     /** Every setting, including those that do not apply just now. */
@@ -81,8 +85,14 @@ export class Experiment {
     return entry;
   }
 
+  /** How many inputs the plot runs over. */
   get inputs() {
-    return this.entry("data").inputs ?? 2;
+    return this.axesOf(this.spec.value).inputs;
+  }
+
+  /** @param {Spec} spec */
+  axesOf({ data }) {
+    return axesOf(data, this.task, this.entry("data", data.kind).inputs ?? 2);
   }
 
   /**
@@ -93,7 +103,7 @@ export class Experiment {
     /** @param {Part} part */
     const sent = (part) =>
       applicable(fieldOf(part, this.entry(part, spec[part].kind).schema), spec[part], this.task);
-    return { data: sent("data"), model: sent("model"), seed: spec.seed };
+    return { data: sentData(sent("data"), this.task), model: sent("model"), seed: spec.seed };
   }
 
   /**
@@ -102,13 +112,21 @@ export class Experiment {
    */
   change(spec) {
     if (same(spec, this.spec.value)) return;
-    if (spec.data.kind !== this.spec.value.data.kind) {
+    if (!same(planeOf(spec.data), planeOf(this.spec.value.data))) {
       this.window.set(null);
       this.picked.set(null);
     }
     this.spec.set(withLabels(spec, this.spec.value, this.entry("model", spec.model.kind)));
     this.player.seek(null);
     this.#train(true);
+  }
+
+  /** @param {Api.Settings} data a dataset's settings, of which any but `kind` may be left out */
+  changeData(data) {
+    this.change({
+      ...this.spec.value,
+      data: completed(fieldOf("data", this.entry("data", data.kind).schema), data),
+    });
   }
 
   /**
@@ -216,13 +234,15 @@ export class Experiment {
 
   /** The first sight of the workspace: training plays, unless a link or the user's system says otherwise. */
   #open() {
-    if (this.player.cursor.value === null && !reducedMotion.matches) this.replay(this.spec.value, 0);
+    if (this.player.cursor.value === null && !reducedMotion.matches && !isBlank(this.spec.value.data))
+      this.replay(this.spec.value, 0);
     else this.#train(this.player.cursor.value === null);
   }
 
   /** @param {boolean} preview */
   #train(preview) {
-    this.trainer.train(this.request(), this.inputs, this.window.value, preview);
+    if (isBlank(this.spec.value.data)) this.trainer.clear();
+    else this.trainer.train(this.request(), this.axesOf(this.spec.value), this.window.value, preview);
   }
 
   /**
@@ -233,6 +253,8 @@ export class Experiment {
     /** @param {Part} part */
     const whole = (part) =>
       completed(fieldOf(part, this.entry(part, given[part]?.kind ?? null).schema), given[part]);
-    return { data: whole("data"), model: whole("model"), seed: completed(SEED, given.seed) };
+    const data = whole("data");
+    checkOwn(data, this.task);
+    return { data, model: whole("model"), seed: completed(SEED, given.seed) };
   }
 }

@@ -4,6 +4,7 @@ import { el, fill, setText } from "../lib/dom.js";
 import { capitalized, chosen, errorFormat, sentence } from "../lib/format.js";
 import { isObject, same } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
+import { isBlank } from "../own/source.js";
 import { Surface } from "../plot/surface.js";
 import { differences } from "../settings/leaves.js";
 import { completed, fieldOf } from "../settings/schema.js";
@@ -56,10 +57,11 @@ export class Pin {
     });
     effect([this.saved, spec, window, visible, online], () => {
       const wanted = visible.value ? this.#spec(this.saved.value) : null;
-      const request = wanted && experiment.request(wanted);
-      if (same([request, window.value], asked)) return;
-      asked = [request, window.value];
-      if (request) this.trainer.train(request, experiment.inputs, window.value, true);
+      const request = wanted && !isBlank(wanted.data) && experiment.request(wanted);
+      const axes = experiment.axesOf(spec.value);
+      if (same({ request, axes, window: window.value }, asked)) return;
+      asked = { request, axes, window: window.value };
+      if (request) this.trainer.train(request, axes, window.value, true);
       else this.trainer.stop();
     });
     effect([this.saved, this.trainer.run, run], () => {

@@ -2,10 +2,11 @@
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
 import { el, fill } from "../lib/dom.js";
-import { className, measured, percent } from "../lib/format.js";
+import { className, percent } from "../lib/format.js";
 import { shareOf } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
+import { valueText } from "../plot/axes.js";
 import { classKey, keyElement } from "../plot/legend.js";
 import { curve, pin, rings } from "../plot/marks.js";
 import { untilOf } from "./trainer.js";
@@ -42,11 +43,13 @@ function readGrid({ grid, classes }, [x, y]) {
  * @param {number[]} inputs
  * @param {Reading} reading
  */
-function describe({ classes }, inputs, { prediction, probability = [], reason }) {
-  const place = inputs.map((value) => measured(value)).join(", ");
+function describe({ classes, axes, home, range }, inputs, { prediction, probability = [], reason }) {
+  const place = inputs
+    .map((value, axis) => valueText(value, axis ? home.y : home.x, axes.dates[axes.columns[axis]]))
+    .join(", ");
   const likeliest = [...probability.entries()].sort((a, b) => b[1] - a[1]).slice(0, CLASSES_LISTED);
   const answer =
-    prediction === undefined ? "…" : classes ? className(prediction) : measured(Number(prediction));
+    prediction === undefined ? "…" : classes ? className(prediction) : valueText(Number(prediction), range);
   return [
     el(
       "p",
@@ -57,7 +60,7 @@ function describe({ classes }, inputs, { prediction, probability = [], reason })
     ...likeliest.map(([index, share]) =>
       el("p", { class: "odds" }, keyElement(classKey(classes?.[index] ?? index, index)), percent(share)),
     ),
-    ...(reason?.lines ?? []).map((line) => el("p", { class: "reason" }, line)),
+    ...(reason?.lines ?? []).map((line) => el("p", { class: "reason" }, axes.named(line))),
   ];
 }
 
@@ -70,7 +73,9 @@ function reasonMarks(sample, at, reason) {
   const points = (reason?.rows ?? []).map((row) => sample.positionOf(row));
   const marks = points.map(([x, y]) => curve([at[0], x], [at[1], y], LINK));
   if (reason?.box) {
-    const [[left, bottom = -1e30], [right, top = 1e30]] = [reason.box.low, reason.box.high];
+    const [[left, bottom = -1e30], [right, top = 1e30]] = [reason.box.low, reason.box.high].map((corner) =>
+      sample.axes.columns.map((column) => corner[column]),
+    );
     marks.push(curve([left, right, right, left, left], [bottom, bottom, top, top, bottom], OUTLINE));
   }
   return [...marks, rings(points, sample.radius + 2.5, OUTLINE), ...pin(at)];
@@ -91,7 +96,7 @@ export function probe({ run, frame, featured, pointed, player }, surface) {
    */
   function show(sample, point, reading) {
     const onCurve = sample.inputs === 1 && reading.prediction !== undefined;
-    const at = onCurve ? [point[0], Number(reading.prediction)] : point;
+    const at = onCurve ? [point[0], sample.heightOf(reading.prediction ?? null)] : point;
     surface.draw({ probe: reasonMarks(sample, at, reading.reason) });
     fill(tooltip, ...describe(sample, point.slice(0, sample.inputs), reading));
     // It keeps to the corner farthest from the point, where it hides none of the reasons.
@@ -111,7 +116,7 @@ export function probe({ run, frame, featured, pointed, player }, surface) {
     const request = {
       ...spec,
       grid: null,
-      query: [point.slice(0, sample.inputs)],
+      query: [sample.inputsAt(point)],
       explain: true,
       until: untilOf(shown),
     };

@@ -1,7 +1,7 @@
 /** A drawn dataset, and how it and any predictor of it look. */
-import { measured } from "../lib/format.js";
 import { clamp, extent, padded, shareOf } from "../lib/numbers.js";
-import { classField, valueField } from "../plot/fields.js";
+import { Axes, valueText } from "../plot/axes.js";
+import { classBands, classField, valueField } from "../plot/fields.js";
 import { classKey } from "../plot/legend.js";
 import { curve, dots, lines } from "../plot/marks.js";
 import { classColour, classShape, colour, ramp, VALUE_COLOURS } from "../plot/palette.js";
@@ -25,6 +25,13 @@ const BOUNDARY = { colour: "ink", width: 2.4 };
 /** @type {Stroke} */
 const FIT = { colour: "fit", width: 3.2 };
 const CIRCLE = classShape(0);
+const MOST_CLASS_KEYS = 10;
+
+/**
+ * Points shrink as they grow many.
+ * @param {number} count
+ */
+export const pointRadius = (count) => clamp(16 / count ** 0.25, 2, 5.5);
 /** Among unlabelled points, fewer labelled ones than this are drawn large. */
 const FEW = 25;
 
@@ -39,12 +46,13 @@ export const together = (...scenes) => ({
 
 export class Sample {
   #rows;
-  /** The inputs that run across and up. */
-  columns = [0, 1];
 
   /** @param {Api.Data} data with its truth over the default area */
-  constructor(data) {
+  constructor(data, axes = new Axes(data.area.y ? 2 : 1)) {
     this.data = data;
+    this.axes = axes;
+    /** The inputs that run across and up. */
+    this.columns = axes.inputs === 1 ? [0, 1] : axes.columns;
     this.classes = data.classes;
     this.inputs = data.area.y ? 2 : 1;
     this.#rows = new Map(data.train.rows.map((row, i) => [row, i]));
@@ -52,14 +60,33 @@ export class Sample {
       ? []
       : [data.train.y ?? [0], data.validation?.y ?? []].map((y) => y.map(Number));
     /** Of the targets. It stays the same for every frame, so a colour keeps its meaning. */
-    this.range = extent(...targets, data.truth?.value ?? []);
+    this.range = axes.range ?? extent(...targets, data.truth?.value ?? []);
+    const heights = this.classes ? padded([-0.5, this.classes.length - 0.5], 0.05) : padded(this.range, 0.12);
     /** @type {Window} */
-    this.home = { x: data.area.x, y: data.area.y ?? padded(this.range, 0.12) };
+    this.home = axes.area ?? { x: data.area.x, y: data.area.y ?? heights };
+  }
+
+  /**
+   * Where an answer stands on a plot over one input: a value at its own height, and each class in a row.
+   * @param {Api.Label | null} answer
+   */
+  heightOf(answer) {
+    return this.classes ? this.classes.indexOf(answer ?? "") : Number(answer);
+  }
+
+  /** @param {number[]} point of the plot */
+  inputsAt(point) {
+    return this.axes.inputsAt(point);
+  }
+
+  /** @param {string} text */
+  named(text) {
+    return this.axes.named(text);
   }
 
   /** @param {number} row a value of the training split's `rows` */
   positionOf(row) {
-    return this.#position(this.data.train, this.#rows.get(row) ?? 0);
+    return this.position(this.data.train, this.#rows.get(row) ?? 0);
   }
 
   /** @param {number[]} inputs a number for each input, of which this gives those that are plotted */
@@ -75,9 +102,8 @@ export class Sample {
     return inputs.map((value, column) => place[this.columns.indexOf(column)] ?? value);
   }
 
-  /** Points shrink as they grow many. */
   get radius() {
-    return clamp(16 / this.data.train.x.length ** 0.25, 2, 5.5);
+    return pointRadius(this.data.train.x.length);
   }
 
   /**
@@ -90,7 +116,7 @@ export class Sample {
     const shaded = labelled && !classes && this.inputs === 2;
     const scale = ramp(VALUE_COLOURS);
     const points = split.x.flatMap((_, i) => {
-      const [target, [x, y]] = [split.y?.[i] ?? null, this.#position(split, i)];
+      const [target, [x, y]] = [split.y?.[i] ?? null, this.position(split, i)];
       if (labelled === (target === null)) return [];
       if (target === null) return { x, y, shape: CIRCLE, paint: () => colour("unlabelled") };
       const index = classes?.indexOf(target) ?? 0;
@@ -108,11 +134,11 @@ export class Sample {
     const { radius } = this;
     // With no answers at all, it is the model that colours the points.
     if (!train.y) return together();
-    const ends = this.range.map((end) => measured(end, 2));
+    const ends = this.range.map((end) => valueText(end, this.range));
     /** @type {Key[]} */
     const meanings =
-      this.classes?.map(classKey) ??
-      (this.inputs === 2 ? [{ label: "y", colours: VALUE_COLOURS, ends }] : []);
+      this.#classKeys() ??
+      (this.inputs === 2 ? [{ label: this.axes.target, colours: VALUE_COLOURS, ends }] : []);
     const known = train.y.filter((target) => target !== null).length;
     // Beside unlabelled points, the held-out ones would give the classes away.
     const held =
@@ -121,7 +147,14 @@ export class Sample {
             marks: [
               this.dots(validation, { radius: 0.72 * Math.min(radius, 4.2), hollow: true, opacity: 0.6 }),
             ],
-            keys: [{ label: "Validation", shape: CIRCLE, colour: "point", hollow: true }],
+            keys: [
+              {
+                label: this.axes.area ? "Held out" : "Validation",
+                shape: CIRCLE,
+                colour: "point",
+                hollow: true,
+              },
+            ],
           }
         : null;
     const grey = known < train.y.length && {
@@ -142,7 +175,8 @@ export class Sample {
    * @returns {Mark[]}
    */
   field(grid, opacity = 1) {
-    if (this.classes) return [classField(grid, this.classes.length, opacity)];
+    if (this.classes)
+      return [(this.inputs === 1 ? classBands : classField)(grid, this.classes.length, opacity)];
     return grid.value ? [valueField(grid, grid.value, this.range, VALUE_COLOURS)] : [];
   }
 
@@ -154,7 +188,10 @@ export class Sample {
    */
   outline(grid, label, stroke = this.classes ? BOUNDARY : FIT) {
     if (!grid || (!this.classes && this.inputs === 2)) return together();
-    const mark = this.classes ? lines(grid.boundary, stroke) : curve(grid.x, grid.value, stroke);
+    const mark =
+      this.inputs === 2
+        ? lines(grid.boundary, stroke)
+        : curve(grid.x, grid.value ?? grid.class_index, stroke);
     return { marks: [mark], keys: [{ label, stroke }] };
   }
 
@@ -166,7 +203,14 @@ export class Sample {
    * @param {Api.Split} split
    * @param {number} i
    */
-  #position({ x, y }, i) {
-    return [x[i][0], this.inputs === 2 ? x[i][1] : Number(y?.[i] ?? 0)];
+  position({ x, y }, i) {
+    return this.inputs === 2 ? this.placeOf(x[i]) : [x[i][0], this.heightOf(y?.[i] ?? null)];
+  }
+
+  #classKeys() {
+    const keys = this.classes?.map(classKey);
+    if (!keys || keys.length <= MOST_CLASS_KEYS + 1) return keys;
+    const rest = { label: `and ${keys.length - MOST_CLASS_KEYS} more`, shape: "", colour: "point" };
+    return [...keys.slice(0, MOST_CLASS_KEYS), rest];
   }
 }

@@ -11,6 +11,7 @@ import { edit, RATE, rateNote, shownSpec } from "./midway.js";
 import { modelPicker } from "./model-picker.js";
 import { thumbnail } from "./thumbnail.js";
 
+/** @import { OwnData } from "../own/index.js" */
 /** @import { Experiment, Part } from "./experiment.js" */
 
 /**
@@ -25,7 +26,7 @@ function startingSettings(experiment, part, kind, remembered) {
   const defaults = completed(fieldOf(part, experiment.entry(part, kind).schema), { kind });
   if (part === "model") return remembered.get(kind) ?? defaults;
   const { n } = experiment.spec.value.data;
-  return n === experiment.entry("data").schema.properties?.n.default ? defaults : { ...defaults, n };
+  return !n || n === experiment.entry("data").schema.properties?.n.default ? defaults : { ...defaults, n };
 }
 
 /**
@@ -34,12 +35,14 @@ function startingSettings(experiment, part, kind, remembered) {
  * @param {(kind: string) => void} onChoose
  */
 function datasetPicker(label, entries, onChoose) {
-  const options = entries.map((entry) => ({
-    value: entry.kind,
-    title: entry.title,
-    help: entry.description,
-    content: thumbnail(entry),
-  }));
+  const options = entries
+    .filter(({ inputs }) => inputs)
+    .map((entry) => ({
+      value: entry.kind,
+      title: entry.title,
+      help: entry.description,
+      content: thumbnail(entry),
+    }));
   return choices(label, "thumbnails", options, onChoose);
 }
 
@@ -47,8 +50,9 @@ function datasetPicker(label, entries, onChoose) {
  * @param {Experiment} experiment
  * @param {Part} part
  * @param {string} title
+ * @param {OwnData} [own]
  */
-function section(experiment, part, title) {
+function section(experiment, part, title, own) {
   const { spec, trainer, task } = experiment;
   /** @type {Map<string, Api.Settings>} */
   const remembered = new Map();
@@ -95,15 +99,27 @@ function section(experiment, part, title) {
     );
   });
 
-  return el("section", { "data-part": part }, el("h2", {}, title, name), picker.element, problem, slot);
+  const head = el("div", { class: "section-head" }, el("h2", {}, title, name), own?.buttons());
+  return el(
+    "section",
+    { "data-part": part },
+    head,
+    picker.element,
+    ...(own?.controls(trainer.problems) ?? []),
+    problem,
+    slot,
+  );
 }
 
-/** @param {Experiment} experiment */
-export function sidebar(experiment) {
+/**
+ * @param {Experiment} experiment
+ * @param {OwnData} own
+ */
+export function sidebar(experiment, own) {
   const sections = el(
     "div",
     { class: "sections" },
-    section(experiment, "data", "Data"),
+    section(experiment, "data", "Data", own),
     section(experiment, "model", "Model"),
   );
   return el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections));

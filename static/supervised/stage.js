@@ -1,6 +1,8 @@
 /** The main plot. Plotly draws its axes; the marks go on canvases, which can change 60 times a second. */
 import { el, setText } from "../lib/dom.js";
+import { same } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
+import { isBlank } from "../own/source.js";
 import { Chart, insideStyle } from "../plot/chart.js";
 import { listenForGestures } from "../plot/gestures.js";
 import { legend } from "../plot/legend.js";
@@ -11,10 +13,11 @@ import { naiveScene, reveal } from "./few-labels.js";
 import { probe } from "./probe.js";
 import { together } from "./sample.js";
 
+/** @import { OwnData } from "../own/index.js" */
+/** @import { Axes } from "../plot/axes.js" */
 /** @import { Key } from "../plot/legend.js" */
 /** @import { Window } from "../plot/surface.js" */
 /** @import { Experiment } from "./experiment.js" */
-/** @import { Sample } from "./sample.js" */
 /** @import { Run } from "./trainer.js" */
 
 const KEYS_HELP =
@@ -36,14 +39,19 @@ export function modelScene({ sample, truth }, frame) {
   };
 }
 
-/** @param {Experiment} experiment */
-export function stage(experiment) {
-  const { run, frame, window, featured, overlay } = experiment;
+/**
+ * @param {Experiment} experiment
+ * @param {OwnData} own
+ */
+export function stage(experiment, own) {
+  const { spec, run, frame, window, featured, overlay } = experiment;
   const surface = new Surface(`The data and the model's predictions. ${KEYS_HELP}`, [
     "model",
     "overlay",
     "points",
+    "ink",
     "probe",
+    "brush",
   ]);
   const axes = new Chart("", PLOT_MARGINS, 0);
   const [pointKeys, modelKeys] = [legend(), legend()];
@@ -52,7 +60,7 @@ export function stage(experiment) {
 
   /** @param {Window | null} next */
   const move = (next) => {
-    const home = run.value?.sample.home;
+    const home = spec.value.data.area ?? run.value?.sample.home;
     if (!home || featured.value?.window) return;
     const share = next ? (next.x[1] - next.x[0]) / (home.x[1] - home.x[0]) : 1;
     if (share >= CLOSEST && share <= FARTHEST) experiment.look(next);
@@ -80,29 +88,61 @@ export function stage(experiment) {
     modelKeys.show([...(overlay.value?.covers ? [] : ownKeys.value), ...(overlay.value?.keys ?? [])]),
   );
 
-  /** @type {{sample?: Sample, window?: Window}} */
-  let drawn = {};
+  /** @type {{data?: Api.Data, ruler?: unknown}} */
+  const drawn = {};
+  /**
+   * @param {Window} shown
+   * @param {Axes} plotted
+   * @param {string[]} [names] of a plane that is not the inputs'
+   * @param {boolean} [rows] whether the height only tells classes apart
+   */
+  function rule(shown, { titles, inputs, columns, dates }, names, rows = false) {
+    setText(xName, (names ?? titles)[0]);
+    setText(yName, (names ?? titles)[1]);
+    const look = { dates: names ? [] : columns.map((column) => dates[column]), rows };
+    if (!same([shown, inputs, look], drawn.ruler))
+      axes.draw(() => axesFigure(shown, inputs === 1 && !rows, look));
+    drawn.ruler = [shown, inputs, look];
+  }
+
+  // A drawing has its plane before it has a fit.
+  effect([spec, run, window], () => {
+    const { data } = spec.value;
+    if (data.kind !== "drawing" || (run.value && same(run.value.sample.axes.area, data.area))) return;
+    const shown = window.value ?? data.area;
+    surface.draw({ points: [], ...(isBlank(data) && { model: [], overlay: [] }) }, shown);
+    rule(shown, experiment.axesOf(spec.value));
+    zoom.show(Boolean(window.value));
+    drawn.data = undefined;
+  });
   effect([run, frame, window, featured], () => {
     if (!run.value || !frame.value) return;
     const { sample } = run.value;
     /** @type {import("./sample.js").Scene} */
     const scene = featured.value ?? modelScene(run.value, frame.value);
     const shown = scene.window ?? window.value ?? sample.home;
-    const points = sample === drawn.sample ? null : sample.points();
-    surface.draw({ model: scene.marks, ...(points && { points: points.marks }) }, shown);
+    const points = sample.data === drawn.data ? null : sample.points();
+    // A drawing's points are ink, which does not wait for the server.
+    surface.draw(
+      { model: scene.marks, ...(points && { points: sample.axes.area ? [] : points.marks }) },
+      shown,
+    );
     ownKeys.set(scene.keys);
     if (points) pointKeys.show(points.keys);
-    const names = scene.names ?? (sample.inputs === 1 ? ["x", "y"] : ["x₁", "x₂"]);
-    setText(xName, names[0]);
-    setText(yName, names[1]);
-    if (shown !== drawn.window) axes.draw(() => axesFigure(shown, sample.inputs === 1));
-    drawn = { sample, window: shown };
+    rule(
+      shown,
+      sample.axes,
+      scene.names,
+      sample.inputs === 1 && (Boolean(sample.classes) || !sample.data.train.y),
+    );
+    drawn.data = sample.data;
     zoom.element.hidden = Boolean(scene.window);
     zoom.show(Boolean(window.value));
     area.classList.toggle("featuring", Boolean(featured.value));
   });
 
   return [
+    own.onPlot(surface),
     el("div", { class: "legends" }, pointKeys.element, modelKeys.element),
     el("div", { class: "plot" }, axes.element, area),
   ];

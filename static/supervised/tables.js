@@ -49,7 +49,16 @@ function errorRow({ step, step_name, metrics }) {
  * @param {import("./experiment.js").Experiment} experiment
  */
 export function offerTables(element, { run, frame }) {
-  offerTable(element, "Points", () => run.value && pointRows(run.value.sample.data));
+  offerTable(
+    element,
+    "Points",
+    () =>
+      run.value &&
+      pointRows(
+        run.value.sample.data,
+        run.value.spec.data.kind === "points" ? run.value.sample.axes.headings : [],
+      ),
+  );
   offerTable(element, "Predictions over the plot", () => frame.value && cellRows(frame.value));
   offerTable(element, "Errors", () => run.value?.frames.map(errorRow));
 }

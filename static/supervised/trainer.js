@@ -6,6 +6,7 @@ import { Signal } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
 import { Sample } from "./sample.js";
 
+/** @import { Axes } from "../plot/axes.js" */
 /** @import { Window } from "../plot/surface.js" */
 
 /**
@@ -44,6 +45,17 @@ export const gridRequest = (window, inputs, size = inputs === 1 ? 512 : 128) => 
   ...(window && { x: window.x, y: inputs === 1 ? null : window.y }),
 });
 
+/**
+ * The same for any dataset: over a drawing's own area, or a slice of more than two inputs.
+ * @param {Window | null} window
+ * @param {Axes} axes
+ * @param {number} [size]
+ */
+export const gridOver = (window, axes, size) => ({
+  ...gridRequest(window ?? axes.area ?? null, axes.inputs, size),
+  ...axes.slice,
+});
+
 export class Trainer {
   /** The newest run that worked. */
   run = new Signal(/** @type {Run | null} */ (null));
@@ -67,16 +79,16 @@ export class Trainer {
   /**
    * Trains from the start.
    * @param {Spec} spec
-   * @param {number} inputs
+   * @param {Axes} axes
    * @param {Window | null} window
    * @param {boolean} preview whether to show the final fit before its frames
    */
-  train(spec, inputs, window, preview) {
+  train(spec, axes, window, preview) {
     this.#outdated = true;
     this.#queue(async (signal) => {
-      const request = { ...spec, grid: gridRequest(window, inputs) };
+      const request = { ...spec, grid: gridOver(window, axes) };
       const [drawn, final] = await Promise.all([
-        this.#draw(spec, inputs, window, signal),
+        this.#draw(spec, axes, window, signal),
         quickFit(request, signal),
       ]);
       /** @type {Run} */
@@ -114,7 +126,7 @@ export class Trainer {
       await this.#settle(signal);
       const checkpoint =
         last.checkpoint ?? (await ask("fit", { ...spec, grid: null, until: last.step }, signal)).checkpoint;
-      const request = { ...spec, grid: gridRequest(window, run.sample.inputs), checkpoint };
+      const request = { ...spec, grid: gridOver(window, run.sample.axes), checkpoint };
       await this.#stream(next, request, signal, (fresh) => [
         ...frames.filter((frame) => frame.step < fresh[0].step),
         ...fresh,
@@ -131,9 +143,9 @@ export class Trainer {
   redraw(run, window, shown) {
     this.#queue(async (signal) => {
       const { spec, sample } = run;
-      const request = { ...spec, grid: gridRequest(window, sample.inputs) };
+      const request = { ...spec, grid: gridOver(window, sample.axes) };
       const [drawn, fit] = await Promise.all([
-        this.#draw(spec, sample.inputs, window, signal),
+        this.#draw(spec, sample.axes, window, signal),
         quickFit({ ...request, until: untilOf(shown) }, signal),
       ]);
       /** @param {Api.Fit} frame */
@@ -161,6 +173,15 @@ export class Trainer {
     this.busy.set(false);
     const run = this.run.value;
     if (run && run.phase !== "complete") this.run.set({ ...run, phase: "stopped" });
+  }
+
+  /** For data with no points: there is nothing to train, and nothing to show. */
+  clear() {
+    this.stop();
+    this.unfinished = false;
+    this.#outdated = true;
+    this.problems.set([]);
+    this.run.set(null);
   }
 
   /** @param {Job} job */
@@ -216,16 +237,19 @@ export class Trainer {
 
   /**
    * @param {Spec} spec
-   * @param {number} inputs
+   * @param {Axes} axes
    * @param {Window | null} window
    * @param {AbortSignal} signal
    */
-  async #draw({ data }, inputs, window, signal) {
+  async #draw({ data }, axes, window, signal) {
     /** @type {(part: Window | null) => Promise<Api.Data>} */
-    const over = (part) => ask("data", { data, grid: gridRequest(part, inputs) }, signal);
+    const over = (part) => ask("data", { data, grid: gridOver(part, axes) }, signal);
     const last = this.run.value;
-    const sample = last && same(last.spec.data, data) ? last.sample : new Sample(await over(null));
-    return { sample, truth: (window ? await over(window) : sample.data).truth };
+    const kept =
+      last && same(last.sample.axes.columns, axes.columns) && same(last.spec.data, data) && last.sample;
+    const sample =
+      kept && same(kept.axes, axes) ? kept : new Sample(kept ? kept.data : await over(null), axes);
+    return { sample, truth: (window && sample.data.truth ? await over(window) : sample.data).truth };
   }
 
   /**

@@ -1,6 +1,8 @@
 /** The Classify and Regress tabs: settings, the plot and its timeline, errors, panels and the bottom line. */
 import { el } from "../lib/dom.js";
 import { effect } from "../lib/signal.js";
+import { OwnData } from "../own/index.js";
+import { isBlank } from "../own/source.js";
 import { currentData } from "./current.js";
 import { curves } from "./curves.js";
 import { dock } from "./dock.js";
@@ -37,28 +39,31 @@ export function supervisedWorkspace(host, task, opening) {
  */
 export function workspaceOf(host, experiment, cards, phaseOf) {
   const { task, spec, window, picked, options, player, run, trainer } = experiment;
+  const own = new OwnData(experiment, () => experiment.entry("data").title);
   const element = el(
     "div",
     { class: "workspace" },
     el(
       "section",
       { class: "stage", "aria-label": "Plot" },
-      ...stage(experiment),
+      ...stage(experiment, own),
       progress(experiment),
       transport(experiment, phaseOf),
     ),
     verdict(experiment),
-    sidebar(experiment),
+    sidebar(experiment, own),
     el("div", { class: "readings" }, ...cards),
   );
 
   offerTables(element, experiment);
   effect([spec, window, picked, options, player.playing], host.onChange);
   effect([spec, host.visible], () => {
-    if (host.visible.value && task !== "unsupervised") currentData.set(experiment.request().data);
+    if (host.visible.value && task !== "unsupervised" && !isBlank(spec.value.data))
+      currentData.set(experiment.request().data);
   });
   player.cursor.watch(() => player.playing.value || host.onChange());
   effect([spec, run, trainer.busy], () => {
+    element.classList.toggle("blank", isBlank(spec.value.data));
     element.dataset.phase = trainer.current ? run.value?.phase : "outdated";
   });
   return { element, save: () => experiment.save(), restore: (saved) => experiment.restore(saved) };

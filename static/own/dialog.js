@@ -1,0 +1,168 @@
+/** The dialog that takes a file, shows how it was read, and asks which columns to use. */
+import { ask } from "../api/client.js";
+import { problemsOf } from "../api/connection.js";
+import { el, fill, setText } from "../lib/dom.js";
+import { same } from "../lib/objects.js";
+import { Latest } from "../lib/timing.js";
+import { action, closeSheet, openSheet } from "../shell/dialog.js";
+import { preview } from "./preview.js";
+import { readingMenus, readingNotes } from "./reading.js";
+import { completeRows, faultIn, lengthOf, MOST_POINTS, rowsText, suggested } from "./selection.js";
+import { forget, shelve, shelved, tableOf } from "./shelf.js";
+
+/** @import { Owner } from "./drawing.js" */
+/** @import { Options } from "./reading.js" */
+/** @import { Choice } from "./selection.js" */
+/** @import { Table } from "./shelf.js" */
+
+const MOST_BYTES = 10 * 2 ** 20;
+const PRIVACY =
+  "The server reads it and keeps nothing. It stays in this browser, and out of links unless you ask.";
+
+/** @param {DataTransfer | null} transfer what was dropped or pasted */
+export function fileIn(transfer) {
+  const text = transfer?.getData("text/plain") ?? "";
+  // A spreadsheet's cells come with a picture of them, so the text goes first.
+  return text.trim().includes("\n") ? new File([text], "Pasted table") : transfer?.files[0];
+}
+
+/**
+ * The table's columns to choose from, what that choice gives, and the button that takes it.
+ * @param {Owner} owner
+ * @param {Table} table
+ * @param {string} [id] if it is on the shelf
+ */
+function chooser(owner, table, id) {
+  const [{ task }, { data }] = [owner, owner.spec.value];
+  const inUse = data.kind === "table" && data.id === id;
+  /** @type {Choice} */
+  let choice = inUse ? { inputs: data.inputs, target: data.target } : suggested(table, task);
+  const outcome = el("p", { role: "status" });
+  const use = action(
+    "Use these columns",
+    () => {
+      const slice = same(choice.inputs, data.inputs) ? {} : { plotted: undefined, held: undefined };
+      owner.changeData({
+        ...(inUse && { ...data, ...slice }),
+        kind: "table",
+        id: shelve(table, id),
+        ...choice,
+      });
+      closeSheet();
+    },
+    "main",
+  );
+  const rows = preview(table, task, choice, (next) => {
+    choice = next;
+    const [fault, complete] = [faultIn(table, choice, task), completeRows(table, choice).length];
+    const limit = complete > MOST_POINTS ? " No model takes more." : "";
+    setText(
+      outcome,
+      fault || rowsText(lengthOf(table), complete, Math.min(complete, MOST_POINTS)).replace(".", `.${limit}`),
+    );
+    outcome.className = fault ? "problem" : "";
+    use.disabled = Boolean(fault);
+  });
+  return [rows, el("div", { class: "table-outcome" }, outcome, use)];
+}
+
+/**
+ * @param {Owner} owner
+ * @param {File} [dropped]
+ */
+export function showTableDialog(owner, dropped) {
+  const latest = new Latest();
+  const picker = el("input", { type: "file", hidden: true, "aria-label": "Table file" });
+  picker.addEventListener("change", () => {
+    if (picker.files?.length) read(picker.files[0]);
+    picker.value = "";
+  });
+  const paste = el("textarea", {
+    rows: 1,
+    "aria-label": "Paste a table",
+    placeholder: "or paste cells here, or drop a file",
+  });
+  const [body, shelf] = [el("div", { class: "table-body" }), el("div", { class: "shelf" })];
+
+  /**
+   * @param {File} file
+   * @param {Options} options
+   * @param {string[]} sheets
+   */
+  async function read(file, options = {}, sheets = []) {
+    const signal = latest.start();
+    const focused = document.activeElement?.getAttribute("name");
+    const [name, progress] = [el("h3", {}, file.name), el("progress", { "aria-label": "Reading" })];
+    /** @param {string[]} names */
+    const menus = (names) => readingMenus(names, options, (next) => read(file, next, names));
+    /** @param {string} text */
+    const refusal = (text) => el("p", { class: "problem", role: "alert" }, text);
+    if (file.size > MOST_BYTES)
+      return fill(
+        body,
+        name,
+        refusal("This file is larger than the limit of 10 MB. Save fewer rows or columns."),
+      );
+    fill(body, name, el("p", { class: "table-outcome" }, "Reading", progress));
+    try {
+      /** @type {Api.Table} */
+      const { columns, assumptions, warnings, format } = await ask(
+        `tables?${new URLSearchParams(options)}`,
+        file,
+        signal,
+      );
+      const table = { name: file.name, columns, assumptions, warnings };
+      fill(body, name, ...readingNotes(table), menus(format.sheets), ...chooser(owner, table));
+    } catch (error) {
+      if (signal.aborted) return;
+      const cause =
+        problemsOf(error)[0]?.msg ?? "The file could not be sent. Try again when the server answers.";
+      fill(body, name, refusal(cause), menus(sheets));
+    }
+    for (const menu of body.querySelectorAll("select")) if (menu.name === focused) menu.focus();
+  }
+
+  /** @param {string} id */
+  function reopen(id) {
+    const table = tableOf(id);
+    latest.abort();
+    if (table) fill(body, el("h3", {}, table.name), ...readingNotes(table), ...chooser(owner, table, id));
+  }
+
+  function listShelf() {
+    const ids = shelved().filter((id) => tableOf(id)?.opened);
+    const forgetAll = () => {
+      ids.forEach(forget);
+      listShelf();
+      paste.focus();
+    };
+    /** @type {(text: string, onclick: () => void) => HTMLElement} */
+    const link = (text, onclick) => el("button", { type: "button", class: "link", onclick }, text);
+    shelf.hidden = !ids.length;
+    const names = ids.map((id) => link(tableOf(id)?.name ?? "", () => reopen(id)));
+    fill(shelf, "Kept in this browser:", ...names, action("Forget all", forgetAll));
+  }
+
+  const sheet = openSheet(
+    "Your table",
+    "table-dialog",
+    el(
+      "div",
+      { class: "intake" },
+      action("Choose a file…", () => picker.click()),
+      paste,
+      picker,
+    ),
+    el(
+      "p",
+      { class: "assumptions" },
+      `CSV, TSV, text columns or xlsx, up to 10 MB and 100,000 rows. ${PRIVACY}`,
+    ),
+    shelf,
+    body,
+  );
+  sheet.addEventListener("close", () => latest.abort());
+  listShelf();
+  if (dropped) read(dropped);
+  else if (owner.spec.value.data.kind === "table") reopen(owner.spec.value.data.id);
+}

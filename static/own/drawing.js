@@ -1,0 +1,172 @@
+/** Changes to a drawing, with their history and the tool in hand. It touches no element. */
+import { Signal } from "../lib/signal.js";
+import { notify } from "../shell/notices.js";
+import { MOST_POINTS } from "./selection.js";
+import { checkOwn, classesOf, isCurve, rounded } from "./source.js";
+
+/** @import { Point } from "./source.js" */
+
+/**
+ * @typedef {object} Owner the workspace whose dataset this is
+ * @property {Api.Task} task
+ * @property {{value: {data: Api.Settings}, watch(watcher: () => void): void}} spec
+ * @property {Signal<boolean>} visible
+ * @property {{value: {sample: import("../supervised/sample.js").Sample, spec: {data: Api.Settings}} | null, watch(watcher: () => void): void}} run
+ * @property {(data: Api.Settings) => void} changeData takes settings, of which any may be left out
+ *
+ * @typedef {"point" | "spray" | "erase" | "move" | "probe"} Tool
+ */
+
+const MOST_UNDONE = 200;
+
+export class Drawing {
+  tool = new Signal(/** @type {Tool} */ ("spray"));
+  /** The index of the class that is drawn; null for unlabelled points. */
+  brush = new Signal(/** @type {number | null} */ (0));
+  /** The value that is drawn on a surface, as a share of its range. */
+  level = new Signal(0.75);
+  history = new Signal({
+    past: /** @type {Api.Settings[]} */ ([]),
+    future: /** @type {Api.Settings[]} */ ([]),
+  });
+
+  /** The drawing as the present stroke found it. @type {Api.Settings | null} */
+  #before = null;
+  /** @type {Api.Settings | null} */
+  #last = null;
+  #key;
+
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.owner = owner;
+    this.#key = `boundarylab.drawing.${owner.task}`;
+    owner.spec.watch(() => {
+      if (this.active) this.#last = this.data;
+    });
+    addEventListener("pagehide", () => this.#keep());
+  }
+
+  get data() {
+    return this.owner.spec.value.data;
+  }
+
+  get active() {
+    return this.data.kind === "drawing";
+  }
+
+  /** @returns {Point[]} */
+  get points() {
+    return this.active ? this.data.points : [];
+  }
+
+  /** The last drawing of this browser tab, though another dataset was chosen or the page reloaded since. */
+  get last() {
+    try {
+      const saved = this.#last ?? JSON.parse(sessionStorage.getItem(this.#key) ?? "");
+      checkOwn(saved, this.owner.task);
+      return saved;
+    } catch {
+      return null;
+    }
+  }
+
+  #keep() {
+    try {
+      if (this.#last) sessionStorage.setItem(this.#key, JSON.stringify(this.#last));
+    } catch {
+      // Without storage, the link still holds the drawing that is on screen.
+    }
+  }
+
+  /** What follows, until `end`, is one step to undo. */
+  begin() {
+    this.#before = this.data;
+  }
+
+  end() {
+    if (this.#before && this.#before !== this.data) {
+      this.history.set({ past: [...this.history.value.past.slice(-MOST_UNDONE), this.#before], future: [] });
+    }
+    this.#before = null;
+  }
+
+  /**
+   * One step that replaces some of the drawing's settings.
+   * @param {Api.Settings} changes
+   */
+  replace(changes) {
+    this.begin();
+    this.#set(changes);
+    this.end();
+  }
+
+  undo() {
+    this.end();
+    const { past, future } = this.history.value;
+    if (past.length) this.#travel(past[past.length - 1], past.slice(0, -1), [this.data, ...future]);
+  }
+
+  redo() {
+    const { past, future } = this.history.value;
+    if (future.length) this.#travel(future[0], [...past, this.data], future.slice(1));
+  }
+
+  /**
+   * @param {Api.Settings} to
+   * @param {Api.Settings[]} past
+   * @param {Api.Settings[]} future
+   */
+  #travel({ points, area, classes, range, names, dates }, past, future) {
+    this.history.set({ past, future });
+    this.#set({ points, area, classes, range, names, dates });
+  }
+
+  /**
+   * @param {number[][]} places
+   * @param {import("../plot/surface.js").Window} window what the plot shows
+   */
+  add(places, window) {
+    const room = MOST_POINTS - this.points.length;
+    if (places.length > room)
+      notify("drawing", "A drawing holds up to 10,000 points. Erase some to draw more.");
+    const added = places
+      .slice(0, room)
+      .map(([x, y]) => [rounded(x, window.x), rounded(y, window.y), ...this.#answer()]);
+    if (added.length) this.#set({ points: [...this.points, ...added] });
+  }
+
+  /** @param {(point: Point) => boolean} doomed */
+  erase(doomed) {
+    const points = this.points.filter((point) => !doomed(point));
+    if (points.length < this.points.length) this.#set({ points });
+  }
+
+  /**
+   * @param {number} index
+   * @param {number[]} place
+   * @param {import("../plot/surface.js").Window} window
+   */
+  move(index, [x, y], window) {
+    const [, , ...answer] = this.points[index] ?? [];
+    const moved = /** @type {Point} */ ([rounded(x, window.x), rounded(y, window.y), ...answer]);
+    if (index < this.points.length) this.#set({ points: this.points.with(index, moved) });
+  }
+
+  /** The value that the brush gives on a surface. */
+  get value() {
+    const [low, high] = this.data.range ?? [0, 1];
+    return rounded(low + this.level.value * (high - low), [low, high]);
+  }
+
+  #answer() {
+    const { task } = this.owner;
+    if (task === "unsupervised" || isCurve(this.data, task)) return [];
+    if (task === "regression") return [this.value];
+    return [this.brush.value === null ? null : Math.min(this.brush.value, classesOf(this.data).length - 1)];
+  }
+
+  /** @param {Api.Settings} changes */
+  #set(changes) {
+    if (this.active) this.owner.changeData({ ...this.data, ...changes });
+  }
+}

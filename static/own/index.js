@@ -1,0 +1,175 @@
+/** Own data for one workspace: the parts that it puts in its sidebar and on its plot. */
+import { el, setText } from "../lib/dom.js";
+import { chosen } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { effect } from "../lib/signal.js";
+import { action, closeSheet, openSheet } from "../shell/dialog.js";
+import { fileIn, showTableDialog } from "./dialog.js";
+import { Drawing } from "./drawing.js";
+import { counted, lengthOf, rowsText } from "./selection.js";
+import { drawOn } from "./sheet.js";
+import { tableOf } from "./shelf.js";
+import { sliceControls } from "./slice.js";
+import { copyOf, FEWEST_TO_SPLIT, isOwn, selectionOf } from "./source.js";
+import { toolbar } from "./toolbar.js";
+
+/** @import { Owner } from "./drawing.js" */
+/** @import { Sample } from "../supervised/sample.js" */
+
+/** Where the sidebar stands beside the plot, as in workspace.css. */
+const WIDE = matchMedia("(width >= 1100px)");
+const NO_ORIGIN = { classes: null, names: null, dates: null };
+
+/** @param {Owner} owner */
+function takeFiles(owner) {
+  /**
+   * @param {Event} event
+   * @param {DataTransfer | null} transfer
+   */
+  const take = (event, transfer) => {
+    const file = owner.visible.value && fileIn(transfer);
+    if (!file) return;
+    event.preventDefault();
+    showTableDialog(owner, file);
+  };
+  document.addEventListener("dragover", (event) => owner.visible.value && event.preventDefault());
+  document.addEventListener("drop", (event) => take(event, event.dataTransfer));
+  document.addEventListener("paste", (event) => take(event, event.clipboardData));
+}
+
+/**
+ * How many points there are, which are left out, and how the rest are split.
+ * @param {Owner} owner
+ */
+function census({ spec, run, task }) {
+  const { data } = spec.value;
+  const table = data.kind === "table" ? tableOf(data.id) : null;
+  const selected = table && selectionOf(data, task);
+  const count = selected?.x.length ?? data.points.length;
+  const text =
+    table && selected ? rowsText(lengthOf(table), selected.complete, count) : `${counted(count, "point")}.`;
+  const splits = run.value?.spec.data.kind === "points" ? run.value.sample.data : null;
+  if (task === "unsupervised" || !splits) return text;
+  const { train, validation, test } = splits;
+  if (!validation && !test) {
+    const wanted = data.validation_fraction || data.test_fraction;
+    return wanted ? `${text} None is held out until ${FEWEST_TO_SPLIT} have an answer.` : text;
+  }
+  const parts = Object.entries({ training: train, validation, test }).flatMap(([name, split]) =>
+    split ? [`${chosen(split.x.length)} ${name}`] : [],
+  );
+  return `${text} Split: ${parts.join(", ")}.`;
+}
+
+export class OwnData {
+  /** The last dataset on the plot that was no drawing. @type {{sample: Sample, title: string, own: boolean} | null} */
+  #origin = null;
+  #home = el("div", { class: "own-tools" });
+  #beside = el("div", { class: "own-tools" });
+
+  /**
+   * @param {Owner} owner
+   * @param {() => string} title of the present dataset
+   */
+  constructor(owner, title) {
+    this.owner = owner;
+    this.drawing = new Drawing(owner);
+    owner.run.watch(() => {
+      const [run, { kind }] = [owner.run.value, owner.spec.value.data];
+      if (!run || run.sample.axes.area || kind === "drawing") return;
+      this.#origin = { sample: run.sample, title: title(), own: run.spec.data.kind === "points" };
+    });
+    const tools = toolbar(this.drawing);
+    const place = () => (WIDE.matches ? this.#home : this.#beside).append(tools);
+    WIDE.addEventListener("change", place);
+    place();
+    takeFiles(owner);
+  }
+
+  /** Goes back to the last drawing, or else starts from the dataset on screen. A table's rows need asking. */
+  #draw() {
+    const { owner, drawing } = this;
+    const copy = this.#origin && !this.#origin.own && copyOf(this.#origin.sample, owner.task, false);
+    if (!drawing.active) owner.changeData(drawing.last ?? { kind: "drawing", ...copy });
+  }
+
+  #copy() {
+    if (!this.#origin) return;
+    const { sample, own } = this.#origin;
+    const copy = () => {
+      this.drawing.replace({ ...NO_ORIGIN, standardize: false, ...copyOf(sample, this.owner.task, own) });
+      closeSheet();
+    };
+    if (!own) return copy();
+    const text =
+      "The plotted columns and the target will be copied. A drawing is always part of the link, so anyone who gets the link gets them too.";
+    openSheet(
+      "Draw on your table",
+      "",
+      el("p", {}, text),
+      el("div", { class: "actions" }, action("Copy the rows", copy, "main"), action("Cancel", closeSheet)),
+    );
+  }
+
+  /** The two buttons that lead to own data. */
+  buttons() {
+    const { owner } = this;
+    /** @type {(kind: "drawing" | "table", title: string, help: string, onclick: () => void) => HTMLElement} */
+    const button = (kind, title, help, onclick) => {
+      const attributes = { type: "button", class: "action", "data-topic": title, "data-help": help, onclick };
+      const element = el("button", attributes, icon(kind), title);
+      effect([owner.spec], () => {
+        element.ariaPressed = String(owner.spec.value.data.kind === kind);
+      });
+      return element;
+    };
+    return el(
+      "div",
+      { class: "own-buttons", "data-path": "data.own" },
+      button("drawing", "Draw", "Add, erase and move points by hand. The model follows as you draw.", () =>
+        this.#draw(),
+      ),
+      button(
+        "table",
+        "Table",
+        "Open a CSV or xlsx file of your own. You can also drop or paste one anywhere.",
+        () => showTableDialog(owner),
+      ),
+    );
+  }
+
+  /**
+   * What goes under the choice of dataset.
+   * @param {{value: Api.Problem[], watch(watcher: () => void): void}} problems why the last fit was refused
+   */
+  controls(problems) {
+    const { owner, drawing } = this;
+    const [name, text] = [el("b"), el("span")];
+    const offer = el("button", { type: "button", class: "link" });
+    const note = el("p", { class: "census", "data-path": "data.rows" }, name, " ", text, " ", offer);
+    effect([owner.spec, owner.run, problems], () => {
+      const { data } = owner.spec.value;
+      note.hidden = !isOwn(data);
+      if (note.hidden) return;
+      setText(name, tableOf(data.id)?.name ?? "");
+      setText(text, census(owner));
+      const half = drawing.active ? 0 : Math.floor(selectionOf(data, owner.task).x.length / 2);
+      const tooMany = half >= 100 && problems.value.some(({ msg }) => /points|rows/.test(msg));
+      offer.hidden = drawing.active ? !this.#origin : !tooMany;
+      offer.onclick = () => (drawing.active ? this.#copy() : owner.changeData({ ...data, sample: half }));
+      const origin = this.#origin?.own ? "your table" : this.#origin?.title;
+      setText(offer, drawing.active ? `Start from ${origin}` : `Use a sample of ${chosen(half)} rows`);
+    });
+    return [this.#home, note, sliceControls(owner)];
+  }
+
+  /**
+   * Lets the user draw on a plot.
+   * @param {import("../plot/surface.js").Surface} surface with the layers "ink" and "brush"
+   * @returns {HTMLElement} goes above the plot: it holds the tools while the sidebar is out of sight
+   */
+  onPlot(surface) {
+    drawOn(this.drawing, surface);
+    return this.#beside;
+  }
+}
