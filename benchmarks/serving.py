@@ -1,13 +1,20 @@
 """A real server on a free loopback port, for the benchmarks and tests that need one."""
 
+import base64
+import json
 import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import httpx
 
 FIRST_START_SECONDS = 600
+
+
+def link_to(state: dict[str, Any]) -> str:
+    return "#v=1&s=" + base64.urlsafe_b64encode(json.dumps(state).encode()).decode().rstrip("=")
 
 
 class Server:

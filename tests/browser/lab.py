@@ -6,9 +6,7 @@ from typing import Any
 
 from playwright.sync_api import Locator, Page, expect
 
-
-def link_to(state: dict[str, Any]) -> str:
-    return "#v=1&s=" + base64.urlsafe_b64encode(json.dumps(state).encode()).decode().rstrip("=")
+from benchmarks.serving import link_to
 
 
 def state_in(url: str) -> dict[str, Any]:

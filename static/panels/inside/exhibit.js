@@ -38,7 +38,8 @@ export function mounted(exhibit, experiment, open) {
     feed(kind, wishOf = () => ({}), signals = []) {
       const feed = new Feed(experiment, kind, (run) => (open.value ? wishOf(run) : null), [open, ...signals]);
       if (first) {
-        effect([feed.shot, feed.fresh, feed.problems], () => {
+        effect([feed.shot, feed.fresh, feed.fetching, feed.problems], () => {
+          element.dataset.fetching = String(feed.fetching.value);
           element.dataset.state = feed.fresh.value ? "fresh" : feed.shot.value ? "behind" : "empty";
           setText(problem, feed.problems.value.map(({ msg }) => sentence(msg)).join(" "));
         });

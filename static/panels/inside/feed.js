@@ -31,6 +31,8 @@ import { gridRequest, untilOf } from "../../supervised/trainer.js";
 const MOST_BYTES_KEPT = 60e6;
 /** The other frames are asked for once the settings have rested this long. */
 const SETTLE_MS = 250;
+/** While a slider is dragged, a frame may take this long to finish: aborting every one would show nothing. */
+const GRACE_MS = 250;
 const END = Infinity;
 
 /**
@@ -54,6 +56,8 @@ export class Feed {
   fresh = new Signal(false);
   /** Those that are kept of the present run, by step. */
   shots = new Signal(/** @type {Map<number, Shot<View>>} */ (new Map()));
+  /** Whether the run's other frames are on their way. */
+  fetching = new Signal(false);
   problems = new Signal(/** @type {Api.Problem[]} */ ([]));
 
   #experiment;
@@ -63,8 +67,10 @@ export class Feed {
   #request = null;
   #one = new Latest();
   #rest = new Latest();
-  #asking = false;
-  #streaming = false;
+  /** The single frame that is on its way. @type {AbortSignal | null} */
+  #asking = null;
+  /** Whether a stream has failed, so that frames must come one by one. */
+  #singly = false;
   #refused = false;
 
   /**
@@ -85,14 +91,23 @@ export class Feed {
   #restart(request) {
     this.#request = request;
     this.#rest.abort();
-    this.#streaming = this.#refused = false;
+    this.#singly = this.#refused = false;
+    this.fetching.set(false);
+    const outdated = this.#asking;
+    if (outdated) setTimeout(() => this.#asking === outdated && this.#giveUp(), GRACE_MS);
     if (this.shots.value.size) this.shots.set(new Map());
   }
 
-  #close() {
-    this.#restart(null);
+  #giveUp() {
     this.#one.abort();
-    this.#asking = false;
+    this.#asking = null;
+    this.#update();
+  }
+
+  #close() {
+    this.#one.abort();
+    this.#asking = null;
+    this.#restart(null);
     this.fresh.set(false);
     this.shot.set(null);
   }
@@ -112,37 +127,36 @@ export class Feed {
     if (this.#refused) return;
     if (shot) {
       this.shot.set(shot);
-      if (!wish.only && !this.#streaming && run.phase === "complete") this.#fetchRest(run, key, shot);
-    } else if (!this.#asking && !(this.#streaming && player.playing.value))
+      if (!wish.only) this.#fetchRest(run, key, shot);
+    } else if (!this.#asking && !(this.fetching.value && player.playing.value))
       this.#fetchOne(run, key, !wish.only);
   }
 
   /**
-   * It may finish though the settings move on: while a slider is dragged, aborting each would show nothing.
    * @param {Run} run
    * @param {number} key
    * @param {boolean} withRest
    */
   async #fetchOne(run, key, withRest) {
     const [request, signal] = [this.#request, this.#one.start()];
-    this.#asking = true;
+    this.#asking = signal;
     try {
       const frame = await ask("fit", { ...request, until: key === END ? undefined : key }, signal);
       const shot = this.#shotOf(frame, run.sample);
       if (!this.fresh.value) this.shot.set(shot);
       if (request === this.#request) {
         // Outside a stream, single frames do not pile up.
-        if (!this.#streaming && (!withRest || this.shots.value.size >= roomFor(shot)))
+        if (!this.fetching.value && (!withRest || this.shots.value.size >= roomFor(shot)))
           this.shots.set(new Map());
         this.#keep([[key, shot]]);
         // Playback may have left this frame behind already.
-        if (withRest && !this.#streaming && run.phase === "complete") this.#fetchRest(run, key, shot);
+        if (withRest) this.#fetchRest(run, key, shot);
       }
     } catch (error) {
       if (signal.aborted) return;
       if (request === this.#request) this.#fail(error);
     }
-    this.#asking = false;
+    this.#asking = null;
     this.#update();
   }
 
@@ -152,7 +166,8 @@ export class Feed {
    * @param {number} key
    * @param {Shot<View>} example
    */
-  async #fetchRest({ frames, sample }, key, example) {
+  async #fetchRest({ frames, sample, phase }, key, example) {
+    if (phase !== "complete" || this.fetching.value || this.#singly) return;
     const [keys, room] = [frames.map(keyOf), roomFor(example)];
     const here = Math.max(0, keys.indexOf(key));
     const wanted = [...keys.slice(here), ...keys.slice(0, here)].slice(0, room);
@@ -160,24 +175,27 @@ export class Feed {
     if (soon.every((step) => this.shots.value.has(step))) return;
 
     const signal = this.#rest.start();
-    this.#streaming = true;
+    this.fetching.set(true);
     if (!this.#experiment.player.playing.value) await sleep(SETTLE_MS);
     if (signal.aborted) return;
     this.shots.set(new Map([...this.shots.value].filter(([step]) => wanted.includes(step))));
-    const steps = wanted.filter((step) => step !== END && !this.shots.value.has(step));
+    // Those ahead come first, since playback needs them; the earlier ones follow in another stream.
+    const missing = wanted.filter((step) => step !== END && !this.shots.value.has(step));
+    const steps = missing.some((step) => step >= key) ? missing.filter((step) => step >= key) : missing;
     try {
       for await (const batch of stream("fit", { ...this.#request, steps }, signal)) {
         this.#keep(batch.map((frame) => [keyOf(frame), this.#shotOf(frame, sample)]));
         this.#update();
       }
       // A step that did not come would otherwise be asked for without end.
-      this.#streaming = steps.some((step) => !this.shots.value.has(step));
-      this.#update();
+      this.#singly = steps.some((step) => !this.shots.value.has(step));
     } catch (error) {
       if (signal.aborted) return;
-      // Single frames may still be within the server's limits, so they go on.
+      this.#singly = true;
       this.problems.set(problemsOf(error));
     }
+    this.fetching.set(false);
+    this.#update();
   }
 
   /**
