@@ -55,8 +55,8 @@ def percentile_95(values: list[float]) -> float:
     return statistics.quantiles(values, n=20, method="inclusive")[-1]
 
 
-def latencies(page: Page) -> list[float]:
-    slider = page.locator('[data-path="data.noise"] input')
+def latencies(page: Page, setting: str = "data.noise") -> list[float]:
+    slider = page.locator(f'[data-path="{setting}"] input')
     times = []
     for press in range(PRESSES):
         settle(page)

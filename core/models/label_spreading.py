@@ -36,6 +36,7 @@ SETTLED = 150  # the step that stands for the end of all rounds
 LARGEST_ALPHA = 0.99995
 TOLERANCE = 1e-10
 MOST_SOLVER_STEPS = 10_000
+MENDING_ROUNDS = 40
 MOST_LINKS_SHOWN = 3000
 
 
@@ -115,7 +116,8 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         graph = NeighbourGraph(distances, neighbours) if self.graph == "knn" else RbfGraph(data.x, self.gamma)
         labels, alpha = (data.y == np.arange(data.classes)[:, None]) * data.weights, self._alpha(data.shape)
         if self.balance:  # What a label pours into the graph is in proportion to the root of its point's degree.
-            labels *= np.where(graph.inverse_roots, graph.inverse_roots, 1) / labels.sum(axis=1, keepdims=True)
+            usual = np.median(graph.inverse_roots) or 1
+            labels *= np.clip(graph.inverse_roots / usual, 0.1, 10) / labels.sum(axis=1, keepdims=True)
         flow, rounds = labels, 0
         for stop in run.until(SETTLED)[:-1]:
             for _ in range(stop - rounds):
@@ -164,12 +166,19 @@ def _settled(graph: Graph, labels: Floats, alpha: float) -> tuple[Floats, bool]:
         residual -= stride * image
         before, size = size, dots(residual, residual)
         direction = residual + size / before * direction
-    # Values near the solver's error are noise. Rounds, which only add, carry the labels on from those that are not.
-    flow[flow < 1000 * TOLERANCE * flow.max(axis=1, keepdims=True)] = 0
+    return _mended(graph, flow, labels, alpha), converged
+
+
+def _mended(graph: Graph, flow: Floats, labels: Floats, alpha: float) -> Floats:
+    """Far from a label, F is smaller than the solver's error. Plain rounds only add, so they keep every digit: they
+    fill those values in again, until no new point is reached and they are steady, or have had their time."""
+    faint = flow < 1000 * TOLERANCE * flow.max(axis=1, keepdims=True)
+    flow, rounds = np.where(faint, 0, flow), 0
     while True:
-        before, flow = flow, _round(graph, flow, labels, alpha)
-        if np.count_nonzero(flow) <= np.count_nonzero(before):
-            return flow, converged
+        before, flow, rounds = flow, _round(graph, flow, labels, alpha), rounds + 1
+        steady = rounds >= MENDING_ROUNDS or (flow[faint] <= (1 + 1e-6) * before[faint]).all()
+        if steady and np.count_nonzero(flow) <= np.count_nonzero(before):
+            return flow
 
 
 @dataclass(frozen=True)

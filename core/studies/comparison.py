@@ -50,8 +50,6 @@ class Comparison:
             draws = Draws.of(dataset, seed, any(model.needs_validation for model in self.models))
         except Refusal as refusal:
             raise Refusal(str(refusal), "datasets", i, *refusal.path[1:]) from None
-        if draws.shape.task == "unsupervised":
-            raise Refusal("A comparison needs labels or values to score against.", "datasets", i, "task")
         for j, model in enumerate(self.models):
             try:
                 model.admit(draws.shape)

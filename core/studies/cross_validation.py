@@ -17,6 +17,7 @@ from core.models.contract import Cost, Model
 from core.models.fitted import Fitted, Status
 from core.randomness import Purpose, key_for, permutation
 from core.spec import Refusal
+from core.studies.draws import check_supervised
 from core.studies.parallel import in_order
 from core.studies.scoring import losses
 from core.wording import counted
@@ -50,8 +51,7 @@ class CrossValidation:
         self.model, self.seed, self.splits = model, seed, dataset.splits()
         self.data = data = self.splits.train
         count = int(data.labelled.sum())
-        if data.task == "unsupervised":
-            raise Refusal("Cross-validation needs labels or values to score against.", "data", "task")
+        check_supervised(data.shape)
         if count < 2:
             raise Refusal("Cross-validation needs at least 2 labelled training points, and there is 1.", "data")
         if folds > count:

@@ -154,8 +154,6 @@ class Sweep:
         # Draws can be large, so only a few are kept.
         self._draws = lru_cache(maxsize=16)(self._new_draws)
         train = self._draws(()).splits.train
-        if train.task == "unsupervised":
-            raise Refusal("A sweep needs labels or values to score against.", "data", "task")
         self.loss = chosen_loss(loss, train.classes)
         rows = int(train.labelled.sum())
         self.settings: list[Setting] = []

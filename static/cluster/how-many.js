@@ -137,7 +137,7 @@ export function howMany(experiment, shown) {
     [clusters.hidden, components.hidden] = [all.length > 0, !all.length];
     shares.show(
       all.slice(0, MOST_BARS).map(({ component, variance, share, kept }) => ({
-        label: `Component ${component}`,
+        label: `PC\u00a0${component}`,
         value: share,
         text: `${measured(variance)} · ${percent(share)}`,
         colour: kept ? (AXES[component - 1]?.colour ?? "muted") : "track",

@@ -84,7 +84,7 @@ export function naiveFigures({ frame }) {
       share &&
         row(
           "Labelled share",
-          "Share of the positives that are labelled",
+          "Labelled share",
           `${percent(share.estimated)} estimated${share.true === null ? "" : `, ${percent(share.true)} true`}`,
         ),
     );
