@@ -165,6 +165,7 @@ declare namespace Api {
   type Term = "noise" | "bias" | "variance" | "total";
   interface TermMaps extends Cells, Record<Term, Numbers | null> {
     main: Grid;
+    disagreement: Numbers | null;
     curves: Numbers | null;
     boundaries: Lines[] | null;
   }

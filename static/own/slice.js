@@ -33,6 +33,9 @@ function row(title, help, path, control, readout) {
  * @param {Inputs} inputs
  */
 function controls(owner, inputs) {
+  // The diagrams of a model have room only for the symbols.
+  const { symbols } = axesOf(owner.spec.value.data, owner.task, 0);
+  const titles = inputs.map(({ title }, column) => `${symbols[column]}: ${title}`);
   const data = () => owner.spec.value.data;
   const menus = ["Across", "Up"].map((title, axis) => {
     const onchange = () => {
@@ -40,17 +43,17 @@ function controls(owner, inputs) {
       const swapped = plotted[1 - axis] === column;
       owner.changeData({ ...data(), plotted: swapped ? plotted.toReversed() : plotted.with(axis, column) });
     };
-    const menu = el("select", { onchange }, ...inputs.map((input) => el("option", {}, input.title)));
+    const menu = el("select", { onchange }, ...titles.map((name) => el("option", {}, name)));
     return { menu, element: row(title, PLOTTED, "data.plotted", menu) };
   });
-  const sliders = inputs.map(({ title, range }, column) => {
+  const sliders = inputs.map(({ range }, column) => {
     const oninput = () => {
       const held = inputs.map((_, i) => data().held[i] ?? null);
       owner.changeData({ ...data(), held: held.with(column, along(range, slider.valueAsNumber / STOPS)) });
     };
     const slider = el("input", { type: "range", max: STOPS, disabled: range[0] === range[1], oninput });
     const readout = el("span", { class: "readout" });
-    return { slider, readout, element: row(title, HELD, "data.held", slider, readout) };
+    return { slider, readout, element: row(titles[column], HELD, "data.held", slider, readout) };
   });
   return {
     inputs,

@@ -42,7 +42,7 @@ function classPicker({ data, brush, tool }) {
       content: el("span", {}, swatch({ label: "", shape: classShape(0), colour: "unlabelled" })),
     },
   ];
-  return choices("Class to draw", "pills brushes", options, (value) => {
+  return choices("Class to draw", "pills inks", options, (value) => {
     brush.set(JSON.parse(value));
     if (tool.value !== "point") tool.set("spray");
   });

@@ -4,13 +4,14 @@ import { Study } from "../api/study.js";
 import { choices, menu } from "../lib/choices.js";
 import { el } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
-import { along } from "../lib/numbers.js";
+import { along, mean } from "../lib/numbers.js";
 import { effect, Signal } from "../lib/signal.js";
+import { isOwn } from "../own/source.js";
 import { bars } from "../plot/bars.js";
 import { legend } from "../plot/legend.js";
 import { pin } from "../plot/marks.js";
 import { Surface } from "../plot/surface.js";
-import { gridRequest } from "../supervised/trainer.js";
+import { gridOver } from "../supervised/trainer.js";
 import { dartboard } from "./bias-variance/dartboard.js";
 import { studyScene } from "./bias-variance/scenes.js";
 import { TERMS, termBars, termName } from "./bias-variance/terms.js";
@@ -30,8 +31,20 @@ const MAP_CELLS = 80;
  * @param {Experiment} experiment
  * @param {Sample} sample
  */
-const targetOf = ({ picked }, { home, inputs }) =>
-  (picked.value ?? [along(home.x, 0.6), along(home.y, 0.5)]).slice(0, inputs);
+const targetOf = ({ picked }, { home, axes }) =>
+  axes.inputsAt(picked.value ?? [along(home.x, 0.6), along(home.y, 0.5)]);
+
+/**
+ * Where the ring stands: over one input, at the truth, or else at the models' mean.
+ * @param {Sample} sample
+ * @param {number[]} target
+ * @param {Api.Darts} [darts]
+ */
+function ringAt(sample, target, darts) {
+  if (sample.inputs === 2) return sample.placeOf(target);
+  if (sample.classes || !darts) return [target[0], along(sample.home.y, 0.5)];
+  return [target[0], darts.truth?.[0] ?? mean(darts.predictions.flat())];
+}
 
 /**
  * Keeps two studies going while the panel is shown and the fit is in: the whole one, then the darts alone
@@ -44,7 +57,11 @@ const targetOf = ({ picked }, { home, inputs }) =>
 function studies(experiment, shown, loss, replicates) {
   /** @type {Study<Api.Study>[]} */
   const [whole, darts] = [new Study("bias-variance"), new Study("bias-variance")];
-  const request = () => ({ ...experiment.request(), loss: loss.value, replicates: Number(replicates.value) });
+  const request = () => {
+    const axes = experiment.axesOf(experiment.spec.value);
+    const grid = gridOver(null, axes, axes.inputs === 1 ? undefined : MAP_CELLS);
+    return { ...experiment.request(), loss: loss.value, replicates: Number(replicates.value), grid };
+  };
   /** The sample over whose area the whole study's maps lie. */
   const mapped = new Signal(/** @type {Sample | null} */ (null));
   whole.frame.watch(() => mapped.set(experiment.run.value?.sample ?? null));
@@ -60,8 +77,7 @@ function studies(experiment, shown, loss, replicates) {
     const sample = experiment.run.value?.sample;
     if (!shown.value || !experiment.settled || !sample) return;
     const query = [targetOf(experiment, sample)];
-    const grid = gridRequest(null, sample.inputs, sample.inputs === 1 ? undefined : MAP_CELLS);
-    whole.start(request(), { grid, query });
+    whole.start(request(), { query });
     const thrownAt = whole.frame.value?.query?.[0].x;
     if (!whole.answers(request()) || String(thrownAt) === String(query[0])) darts.reset();
     else darts.start({ ...request(), query }, { grid: null });
@@ -134,14 +150,20 @@ export const biasVariance = {
       const fresh = whole.answers(request());
       element.dataset.state = whole.state.value;
       results.classList.toggle("stale", !fresh);
-      picker.show(picture.value);
+      // Without the truth, only the scatter of the fits can be placed on a map.
+      const own = isOwn(experiment.spec.value.data);
+      const offered = own ? ["fits", "variance"] : PICTURES;
+      const pictured = offered.includes(picture.value) ? picture.value : "fits";
+      for (const input of picker.element.querySelectorAll("input"))
+        input.closest("label")?.toggleAttribute("hidden", !offered.includes(input.value));
+      picker.show(pictured);
       enlarge.ariaPressed = String(place.value === "plot");
       const current = fresh ? frame : null;
       status.show(
         current,
         current?.replicates ?? 0,
         Number(replicates.value),
-        "fully trained, each on a fresh draw",
+        own ? "each trained on a bootstrap sample" : "fully trained, each on a fresh draw",
       );
       if (!frame || !sample || !shown.value) return feature(null);
 
@@ -151,9 +173,8 @@ export const biasVariance = {
       board.element.classList.toggle("stale", fresh && !onTarget);
       if (thrown && onTarget) board.show(thrown);
 
-      const scene = studyScene(frame, picture.value, sample);
-      const height = sample.inputs === 1 ? (thrown?.query?.[0].truth?.[0] ?? 0) : target[1];
-      const marks = [...scene.marks, ...pin([target[0], height])];
+      const scene = studyScene(frame, pictured, sample);
+      const marks = [...scene.marks, ...pin(ringAt(sample, target, thrown?.query?.[0]))];
       surface.draw({ only: marks }, sample.home);
       keys.show(scene.keys);
       terms.show(termBars(frame));

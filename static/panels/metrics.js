@@ -106,16 +106,20 @@ export const metrics = {
     effect([frame, shown, sealed, split], () => {
       if (!shown.value || !frame.value) return;
       const { metrics: all, classes } = frame.value;
-      seal.hidden = !sealed.value;
+      seal.hidden = !sealed.value || !all.test;
       for (const { cells, text } of rows) {
         for (const [i, { value }] of SPLITS.entries()) {
           const scores = all[value];
-          cells[i].hidden = value === "test" && sealed.value;
-          setText(cells[i], scores && !cells[i].hidden ? text(scores) : "");
+          cells[i].hidden = value === "test" && !seal.hidden;
+          setText(cells[i], cells[i].hidden ? "" : scores ? text(scores) : "–");
         }
       }
-      picker.show(split.value);
-      const scores = all[split.value];
+      // The user's own data may have no held-out points.
+      const pictured = all[split.value] ? split.value : "train";
+      for (const input of picker.element.querySelectorAll("input"))
+        input.disabled = !all[/** @type {SplitName} */ (input.value)];
+      picker.show(pictured);
+      const scores = all[pictured];
       if (!classes || !scores) return;
       matrix.show(classes, scores.confusion ?? []);
       roc.show(scores.roc ?? []);

@@ -63,7 +63,7 @@ export function workspaceOf(host, experiment, cards, phaseOf) {
   });
   player.cursor.watch(() => player.playing.value || host.onChange());
   effect([spec, run, trainer.busy], () => {
-    element.classList.toggle("blank", isBlank(spec.value.data));
+    element.classList.toggle("no-points", isBlank(spec.value.data));
     element.dataset.phase = trainer.current ? run.value?.phase : "outdated";
   });
   return { element, save: () => experiment.save(), restore: (saved) => experiment.restore(saved) };

@@ -31,7 +31,8 @@ function weightBars(names, values, colourOf) {
 
 /** @type {import("./index.js").Renderer<Api.Views["weights"]>} */
 export const weights = {
-  element({ label, names, values }, { classes }) {
+  element({ label, names: symbols, values }, { classes }, { axes }) {
+    const names = symbols.map((symbol) => axes.named(symbol));
     const cut = names.length > MOST_SHOWN && el("span", {}, `the ${MOST_SHOWN} largest of ${names.length}`);
     const rows =
       classes && values.length > 1

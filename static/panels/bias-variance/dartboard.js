@@ -22,7 +22,7 @@ const board = (radii) => radii.map((radius) => disc([0, 0], radius, "ink", 0.055
  * @param {Api.Label[]} classes
  * @returns {Throws}
  */
-function votes({ predictions }, truth, classes) {
+function votes({ predictions, truth: known }, truth, classes) {
   const best = argmax(truth);
   const named = predictions.map(argmax).sort();
   const [hits, misses] = [true, false].map((hit) => named.filter((index) => (index === best) === hit));
@@ -41,7 +41,7 @@ function votes({ predictions }, truth, classes) {
   const thrown = [...spread(hits, 0, BULL - 0.04), ...spread(misses, BULL + 0.12, 0.94)];
   return {
     marks: [...board([1, BULL, BULL]), dots(thrown, DART)],
-    caption: `At the ring, ${hits.length} of ${named.length} hit the likeliest class, ${className(classes[best])}.`,
+    caption: `At the ring, ${hits.length} of ${named.length} ${known ? "hit the likeliest class," : "agree on"} ${className(classes[best])}.`,
   };
 }
 
@@ -50,9 +50,10 @@ function votes({ predictions }, truth, classes) {
  * @param {number[]} values
  * @param {number} truth
  * @param {string} name what is predicted
+ * @param {boolean} known if not, the middle is only the darts' own mean
  * @returns {Throws}
  */
-function scatter(values, truth, name) {
+function scatter(values, truth, name, known) {
   const reach = 1.08 * Math.max(...values.map((value) => Math.abs(value - truth)), 1e-9);
   /** @type {Map<number, number>} */
   const piles = new Map();
@@ -74,10 +75,10 @@ function scatter(values, truth, name) {
   return {
     marks: [
       ...board([1, 2 / 3, 1 / 3]),
-      curve([0, 0], [-0.72, 0.72], { colour: "ink", width: 2, dash: [7, 5] }),
+      curve([0, 0], known ? [-0.72, 0.72] : null, { colour: "ink", width: 2, dash: [7, 5] }),
       dots(thrown, { ...DART, opacity: 0.7 }),
       curve([centre, centre], [-0.55, 0.55], { colour: "bias", width: 3.5 }),
-      words([0, 0.83], `truth ${measured(truth)}`, "center"),
+      words([0, 0.83], known ? `truth ${measured(truth)}` : `± ${measured(reach / 1.08)} at most`, "center"),
       words([0, -0.83], `mean ${measured(mean(values))}`, "center"),
     ],
     caption: `Each model's ${name} at the ring, low to high from left to right.`,
@@ -87,9 +88,11 @@ function scatter(values, truth, name) {
 /**
  * @param {Api.Study} study
  * @param {Api.Darts} darts
- * @param {number[]} truth
  */
-function throwsOf({ classes, loss }, darts, truth) {
+function throwsOf({ classes, loss }, darts) {
+  // On the user's own data there is no truth to aim at: the board is centred on the main prediction.
+  const truth =
+    darts.truth ?? darts.predictions[0].map((_, k) => mean(darts.predictions.map((row) => row[k])));
   if (classes && loss === "zero_one") return votes(darts, truth, classes);
   const column = argmax(truth);
   const name = classes ? `probability of ${className(classes[column])}` : "prediction";
@@ -97,19 +100,20 @@ function throwsOf({ classes, loss }, darts, truth) {
     darts.predictions.map((row) => row[column]),
     truth[column],
     name,
+    Boolean(darts.truth),
   );
 }
 
 export function dartboard() {
-  const surface = new Surface("The models' predictions at one point, as darts around the truth");
+  const surface = new Surface("The models' predictions at one point, as darts on a board");
   const caption = el("figcaption");
   return {
     element: el("figure", { class: "dartboard" }, el("div", { class: "square" }, surface.element), caption),
     /** @param {Api.Study} study */
     show(study) {
       const darts = study.query?.[0];
-      if (!darts?.truth) return;
-      const throws = throwsOf(study, darts, darts.truth);
+      if (!darts?.predictions.length) return;
+      const throws = throwsOf(study, darts);
       surface.draw({ only: throws.marks }, { x: [-1, 1], y: [-1, 1] });
       setText(caption, throws.caption);
     },

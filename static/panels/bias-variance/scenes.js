@@ -31,8 +31,8 @@ function replicates({ boundaries, curves, x, size }) {
  */
 function termBand(maps, term, sample) {
   const [mean, values, truth] = [maps.main.value, maps[term], sample.data.truth];
-  if (!mean || !values || !truth?.value || truth.size !== maps.size) return together();
-  const centre = term === "variance" ? mean : truth.value;
+  const centre = term === "variance" ? mean : truth?.size === maps.size && truth.value;
+  if (!mean || !values || !centre) return together();
   /** @param {number} side */
   const edge = (side) => (/** @type {number} */ i) => centre[i] + side * Math.sqrt(Math.max(0, values[i]));
   const label = {
@@ -56,7 +56,7 @@ function termBand(maps, term, sample) {
  * @returns {Scene}
  */
 function termMap(maps, term, loss) {
-  const values = maps[term];
+  const values = maps[term] ?? maps.disagreement;
   if (!values) return together();
   const [least, most] = extent(values);
   const signed = loss === "zero_one" && term === "variance" && least < 0;
@@ -67,7 +67,7 @@ function termMap(maps, term, loss) {
   const ends = range.map((end) => lossFormat(loss)(end));
   return {
     marks: [valueField(maps, values, range, colours)],
-    keys: [{ label: termName(term, loss), colours, ends }],
+    keys: [{ label: maps[term] ? termName(term, loss) : "Disagreement", colours, ends }],
   };
 }
 

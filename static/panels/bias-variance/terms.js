@@ -9,8 +9,10 @@ const MEANINGS = {
   bias: "How much the main prediction, the models' mean or majority vote, loses beyond the noise.",
   variance:
     "How much a single model loses, on average, beyond the main prediction. Under 0-1 loss it can be negative.",
-  total: "The models' mean loss: the sum of the other three.",
+  total: "The models' mean loss: the sum of the other terms.",
 };
+const BIAS_AND_NOISE =
+  "The loss of the main prediction, on points that its models were not trained on. Without the true distribution, bias and noise cannot be told apart.";
 
 /**
  * @param {Api.Term} term
@@ -43,14 +45,16 @@ export function termBars(study) {
     reached += value;
     const text =
       margin && /[1-9]/.test(format(margin)) ? `${format(value)} ± ${format(margin)}` : format(value);
+    const joined = term === "bias" && study.noise === null;
+    const meaning = joined ? BIAS_AND_NOISE : MEANINGS[term];
     return {
-      label: termName(term, loss),
+      label: `${termName(term, loss)}${joined ? " + noise" : ""}`,
       value,
       from,
       margin,
       text,
       colour: term,
-      help: `${MEANINGS[term]} ± is one standard error.`,
+      help: `${meaning} ± is one standard error.`,
     };
   });
 }

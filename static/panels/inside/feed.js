@@ -7,7 +7,7 @@ import { online, problemsOf } from "../../api/connection.js";
 import { same } from "../../lib/objects.js";
 import { effect, Signal } from "../../lib/signal.js";
 import { Latest, sleep } from "../../lib/timing.js";
-import { gridRequest, untilOf } from "../../supervised/trainer.js";
+import { gridOver, untilOf } from "../../supervised/trainer.js";
 
 /** @import { Experiment } from "../../supervised/experiment.js" */
 /** @import { Sample } from "../../supervised/sample.js" */
@@ -117,7 +117,7 @@ export class Feed {
     const [run, frame] = [this.#experiment.run.value, this.#experiment.frame.value];
     const wish = run && frame?.offered.includes(this.#kind) ? this.#wishOf(run) : null;
     if (!run || !frame || !wish) return this.#close();
-    const grid = { ...gridRequest(window.value, run.sample.inputs, wish.cells ?? 2), lines: wish.lines };
+    const grid = { ...gridOver(window.value, run.sample.axes, wish.cells ?? 2), lines: wish.lines };
     const request = { ...run.spec, grid, views: [this.#kind], focus: wish.focus };
     if (!same(request, this.#request)) this.#restart(request);
 
