@@ -13,12 +13,14 @@ class Outcomes:
         self.statuses: Counter[Status] = Counter()
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
+        self._varied: set[str] = set()
 
     def add(self, status: Status, warnings: tuple[str, ...]) -> None:
         self.statuses[status] += 1
         for warning in () if status == "diverged" else warnings:
             self._counts[warning[:OPENING]] += 1
-            self._examples.setdefault(warning[:OPENING], warning)
+            if self._examples.setdefault(warning[:OPENING], warning) != warning:
+                self._varied.add(warning[:OPENING])
 
     def status(self, finished: bool) -> Status:
         """The whole has diverged, or not converged, only if every one of its fits has."""
@@ -29,7 +31,8 @@ class Outcomes:
     def warnings(self) -> list[str]:
         fits, diverged = self.statuses.total(), self.statuses["diverged"]
         lines = [
-            f"In {count:,} of {fits:,} fits: {self._examples[opening]}"
+            f"In {count:,} of {fits:,} fits{', for example' if opening in self._varied else ''}: "
+            + self._examples[opening]
             for opening, count in self._counts.most_common(MOST_WARNINGS)
         ]
         if diverged:

@@ -1,6 +1,6 @@
 /** The table of models by datasets: each cell's boundary, error and fit time. */
 import { el, fill } from "../lib/dom.js";
-import { errorFormat, measured } from "../lib/format.js";
+import { errorFormat, fixed, measured } from "../lib/format.js";
 import { Surface } from "../plot/surface.js";
 
 /** @import { Sample } from "../supervised/sample.js" */
@@ -23,6 +23,16 @@ export function leaders({ error, standard_error }, row) {
 /** @param {number} seconds */
 const duration = (seconds) =>
   seconds < 1 ? `${measured(1000 * seconds, 2)} ms` : `${measured(seconds, 2)} s`;
+
+/**
+ * A margin, to the decimals that its error is shown with.
+ * @param {number} error
+ * @param {number} margin
+ */
+function asPreciseAs(error, margin) {
+  const text = measured(error);
+  return text.includes("e") ? measured(margin, 1) : fixed(margin, text.split(".")[1]?.length ?? 0);
+}
 
 export function gallery() {
   const element = el("div", { class: "gallery", role: "table", "aria-label": "Models by datasets" });
@@ -96,7 +106,13 @@ export function gallery() {
           if (grid && sample && !cell.drawn) {
             const points =
               sample.classes || sample.inputs === 1
-                ? [sample.dots(sample.data.train, { radius: 0.8 * sample.radius, edge: null })]
+                ? [
+                    sample.dots(sample.data.train, {
+                      radius: 0.8 * sample.radius,
+                      edge: null,
+                      opacity: sample.classes ? 1 : 0.3,
+                    }),
+                  ]
                 : [];
             cell.surface.draw(
               { only: [...sample.field(grid), ...points, ...sample.outline(grid, "").marks] },
@@ -114,7 +130,10 @@ export function gallery() {
             comparison.status !== "running" && ahead[j] && ahead.includes(false),
           );
           if (error === null) continue;
-          const spread = margin === null ? "" : `± ${format(margin > 1e-9 ? margin : 0)}`;
+          const spread =
+            margin === null
+              ? ""
+              : `± ${task === "classification" ? format(margin) : asPreciseAs(error, margin)}`;
           fill(
             cell.numbers,
             el("b", {}, format(error)),

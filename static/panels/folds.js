@@ -2,7 +2,7 @@
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
 import { menu } from "../lib/choices.js";
-import { el, fill, setText } from "../lib/dom.js";
+import { el, setText } from "../lib/dom.js";
 import { chosen, errorFormat, fixed } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
 import { effect, Signal } from "../lib/signal.js";
@@ -83,15 +83,15 @@ function estimateBars({ error, standard_error: margin, true_error, bayes_error }
 /** @param {(place: number) => void} onChoose */
 const tilesFor = (onChoose) =>
   Array.from({ length: PAGE }, (_, place) => {
-    const [surface, caption] = [new Surface(""), el("span")];
-    const picture = el("span", { class: "square" }, surface.element);
+    const [surface, number, caption] = [new Surface(""), el("small"), el("span")];
+    const picture = el("span", { class: "square" }, surface.element, number);
     const element = el(
       "button",
       { type: "button", class: "tile", onclick: () => onChoose(place) },
       picture,
       caption,
     );
-    return { element, surface, caption, fold: /** @type {Api.Fold | undefined} */ (undefined) };
+    return { element, surface, number, caption, fold: /** @type {Api.Fold | undefined} */ (undefined) };
   });
 
 /** @type {import("./index.js").Panel} */
@@ -186,7 +186,8 @@ export const folds = {
           { only: fold ? foldScene(fold, sample, 1.3 * sample.radius).marks : [] },
           sample.home,
         );
-        fill(tile.caption, el("small", {}, `${from + place + 1} `), fold && format(fold.error));
+        setText(tile.number, chosen(from + place + 1));
+        setText(tile.caption, fold ? format(fold.error) : "…");
       }
       estimate.show(estimateBars(study, format));
       const large = pictured.find(({ index }) => index === chosenFold.value);
@@ -194,7 +195,7 @@ export const folds = {
         hint,
         large
           ? "Click it again to go back to the model of all the points."
-          : "Each model is tested on the points shown, and trained on the rest.",
+          : "Each is tested on the points shown, and trained on the rest.",
       );
       feature(large ? foldScene(large, sample, 1.25 * sample.radius) : null);
     });

@@ -12,7 +12,7 @@ import { valueText } from "../settings/leaves.js";
 import { lossFormat } from "./bias-variance/terms.js";
 import { follow } from "./follow.js";
 import { studyStatus } from "./status.js";
-import { nameOf, SAMPLE_SIZE, standIn, sweepable } from "./sweep/axes.js";
+import { axisOf, nameOf, SAMPLE_SIZE, standIn, sweepable } from "./sweep/axes.js";
 import { columnStyles, curveFigure, MARGINS } from "./sweep/curve.js";
 import { heatLayout, shade } from "./sweep/heat.js";
 import { measuresOf } from "./sweep/measures.js";
@@ -113,11 +113,19 @@ function picker(sweep, leaves, load, pointed) {
   }
   group.element.onpointerleave = () => pointed.set(null);
   group.element.style.cssText = heat ? `grid-template: ${heat.template}` : insideStyle(MARGINS);
-  group.element.append(...(heat ? heat.labels : []));
+  const present = el("small", { class: "present" }, "now");
+  group.element.append(...(heat ? heat.labels : [present]));
+  /** @param {Api.Setting[]} now the values of the settings on the main plot */
+  const show = (now) => {
+    const place = axisOf(values, leaves[0])(now[0]);
+    group.show(JSON.stringify(now));
+    present.hidden = !(place >= 0 && place <= 1);
+    present.style.left = `${100 * place}%`;
+  };
   /** @param {Api.SweepRow} row */
   const optionOf = ({ value, second_value }) =>
     options[pairs.findIndex((pair) => pair[0] === value && (pair[1] ?? null) === second_value)];
-  return { ...group, optionOf };
+  return { element: group.element, show, optionOf };
 }
 
 /** @type {import("./index.js").Panel} */
@@ -223,7 +231,7 @@ export const sweep = {
       const best = frame.rows[frame.best ?? -1];
       const row = frame.rows.find((one) => cells.optionOf(one).value === pointed.value) ?? best;
       const hint =
-        leaves.length > 1 ? `${leaves[0].title} across, ${leaves[1].title} up` : "Click to load a value";
+        leaves.length > 1 ? `${leaves[0].title} across, ${leaves[1].title} up` : "Click a value to load it";
       const lead = row === best ? `★ Best${frame.status === "running" ? " so far" : ""}: ` : "";
       fill(
         place,
@@ -260,7 +268,7 @@ export const sweep = {
       status.show(current, current?.fits ?? 0, current?.planned_fits ?? 0, summary);
       if (!current) return;
       if (drawn?.frame !== current || drawn.shading !== shading.value) drawn = draw(current, leaves);
-      drawn.cells.show(JSON.stringify(leaves.map(({ value }) => value)));
+      drawn.cells.show(leaves.map(({ value }) => value));
       read(drawn);
     });
     offerTable(element, "Sweep", () => {

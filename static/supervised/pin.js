@@ -171,11 +171,11 @@ export function pinParts(experiment, pin) {
 
   /** @type {unknown} */
   let dotted = null;
-  effect([pin.frame, experiment.frame, experiment.window, pin.saved], () => {
+  effect([pin.frame, pin.run, experiment.run, experiment.frame, experiment.window, pin.saved], () => {
     if (!pin.saved.value) return;
     const [run, frames] = [pin.run.value, [experiment.frame.value, pin.frame.value]];
     for (const [i, frame] of frames.entries()) {
-      const stepped = frame && (frame.status === "running" || frame.step > 0);
+      const stepped = frame && [experiment.run.value, run][i]?.frames[0]?.status === "running";
       setText(names[i], stepped ? `${capitalized(frame.step_name)} ${chosen(frame.step)}` : "");
     }
     const rows = MEASURES.slice(0, 3).flatMap(({ label, error }) => {

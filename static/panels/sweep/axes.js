@@ -1,4 +1,5 @@
 /** The settings that can be swept, and where their values lie along an axis. */
+import { clamp, extent, shareOf } from "../../lib/numbers.js";
 import { leavesOf } from "../../settings/leaves.js";
 import { fieldOf } from "../../settings/schema.js";
 
@@ -43,20 +44,20 @@ export const standIn = ({ field: { schema, control } }) =>
   schema.default || control.slider?.[0] || (schema.type === "integer" ? 1 : (schema.minimum ?? 0));
 
 /**
- * Each value's place along an axis, from 0 to 1. No limit lies one step past the rest, and on a logarithmic
- * axis zero lies one step before them.
+ * An axis that holds these values: a function from a value to its place, from 0 to 1. No limit lies one step past
+ * the rest, and on a logarithmic axis zero lies one step before them.
  * @param {Api.SweptValue[]} values
  * @param {Leaf} leaf
  */
-export function placesOf(values, { field }) {
-  const warped = values.map((value) => {
-    if (value === null) return Infinity;
-    return field.control.log ? Math.log(Math.max(value, 0)) : value;
-  });
-  const finite = warped.filter(Number.isFinite);
-  const [low, high] = finite.length ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
+export function axisOf(values, { field }) {
+  /** @param {Api.SweptValue} value */
+  const warp = (value) =>
+    value === null ? Infinity : field.control.log ? Math.log(Math.max(value, 0)) : value;
+  const finite = values.map(warp).filter(Number.isFinite);
+  const [low, high] = finite.length ? extent(finite) : [0, 0];
   const step = (high - low) / Math.max(1, finite.length - 1) || 1;
-  const placed = warped.map((place) => Math.min(high + step, Math.max(low - step, place)));
-  const [first, last] = [Math.min(...placed) - step / 2, Math.max(...placed) + step / 2];
-  return placed.map((place) => (place - first) / (last - first));
+  /** @param {Api.SweptValue} value */
+  const placed = (value) => clamp(warp(value), low - step, high + step);
+  const [first, last] = extent(values.map(placed));
+  return (/** @type {Api.SweptValue} */ value) => shareOf([first - step / 2, last + step / 2], placed(value));
 }

@@ -3,7 +3,7 @@ import { extent } from "../../lib/numbers.js";
 import { lineTrace, logAxis } from "../../plot/chart.js";
 import { colour } from "../../plot/palette.js";
 import { valueText } from "../../settings/leaves.js";
-import { placesOf } from "./axes.js";
+import { axisOf } from "./axes.js";
 import { measuresOf, WIDE } from "./measures.js";
 
 /** @import { Leaf } from "./axes.js" */
@@ -11,6 +11,8 @@ import { measuresOf, WIDE } from "./measures.js";
 export const MARGINS = { l: 3, r: 0.4, t: 0.4, b: 1.4 };
 /** About how many characters fit along the axis. */
 const AXIS_CHARACTERS = 44;
+/** An error that ends above this many times the best leaves the chart, or it would flatten the rest. A peak is kept. */
+const RUNAWAY = 300;
 
 /**
  * Labels for as many of the values as have room.
@@ -37,7 +39,7 @@ function ticks(places, texts) {
  */
 export function curveFigure(sweep, leaf) {
   const { values, loss, best } = sweep;
-  const places = placesOf(values, leaf);
+  const places = values.map(axisOf(values, leaf));
   /** @param {Api.SweepRow} row */
   const placeOf = (row) => places[values.indexOf(row.value)];
   const rows = sweep.rows.toSorted((a, b) => placeOf(a) - placeOf(b));
@@ -50,7 +52,9 @@ export function curveFigure(sweep, leaf) {
   const [least, most] = extent(heights(measures[0].name).filter((error) => error > 0));
   const log = loss === "squared" && most > WIDE * least;
   const [bottom, top] = extent([0], ...measures.map(({ name }) => heights(name)));
-  const floor = log ? least / 100 : -Infinity;
+  const floor = log ? least / 50 : -Infinity;
+  const errors = heights(measures[0].name);
+  const runsAway = Math.max(errors[0], errors[errors.length - 1]) > RUNAWAY * least;
   /** @param {number[]} y */
   const plotted = (y) => y.map((height) => Math.max(height, floor / 2));
 
@@ -59,7 +63,7 @@ export function curveFigure(sweep, leaf) {
     y: plotted([...heights(name, 1), ...heights(name, -1).toReversed()]),
     mode: "none",
     fill: "toself",
-    fillcolor: `${colour(stroke.colour)}26`,
+    fillcolor: `${colour(stroke.colour)}${log ? "14" : "26"}`,
   }));
   const lines = measures.map(({ name, stroke }) => lineTrace(x, plotted(heights(name)), stroke)).toReversed();
   const star = (best === null ? [] : [sweep.rows[best]]).map((row) => ({
@@ -75,7 +79,7 @@ export function curveFigure(sweep, leaf) {
     traces: [...bands, ...lines, ...star],
     x: { range: [0, 1], showgrid: false, ...ticks(places, texts) },
     y: log
-      ? logAxis(floor, top)
+      ? logAxis(floor, runsAway ? RUNAWAY * least : top)
       : {
           type: "linear",
           range: [bottom - 0.02 * reach, 1.08 * reach],
@@ -91,7 +95,7 @@ export function curveFigure(sweep, leaf) {
  * @param {Leaf} leaf
  */
 export function columnStyles(values, leaf) {
-  const places = placesOf(values, leaf);
+  const places = values.map(axisOf(values, leaf));
   const order = places.toSorted((a, b) => a - b);
   return places.map((place) => {
     const i = order.indexOf(place);
