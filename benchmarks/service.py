@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from unittest.mock import patch
 
 import psutil
@@ -44,8 +45,8 @@ def fit_row(server: Server, model) -> list[str]:
         body = {"data": data, "model": {"kind": kind_of(model)}, "grid": PAGE_GRID}
         refused = server.http.post("api/fit", json=body).status_code == 422
         row.append(
-            "refused" if refused else ms(seconds(lambda: server.http.post("api/fit", json=body), 0.2, warm=False))
-        )  # noqa: B023
+            "refused" if refused else ms(seconds(partial(server.http.post, "api/fit", json=body), 0.2, warm=False))
+        )
     return row
 
 

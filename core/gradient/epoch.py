@@ -9,8 +9,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.compiled import kernel
+from core.gradient.borrowing import borrowed
 from core.gradient.losses import evaluate
-from core.gradient.network import Layer, Network, backward, forward, layers_of, outputs_at
+from core.gradient.network import Layer, Network, backward, forward, layers_of, outputs_at, room_for
 from core.gradient.optimizers import Rule, update
 from core.randomness import shuffle, subkey
 
@@ -48,6 +49,23 @@ def backpropagate(layers: list[Layer], activation: int, objective: Objective, ba
 
 
 @kernel
+def _descend(
+    network: Network, objective: Objective, rule: Rule, shuffled: Examples, state: Floats, gradient: Floats,
+    room: Floats, batch_size: int, rate: float, updates: int, key: int,
+) -> None:  # fmt: skip
+    """One update for each batch in turn."""
+    x, targets, shares = borrowed(shuffled.x), borrowed(shuffled.targets), borrowed(shuffled.weights)
+    moving, slope = borrowed(state), borrowed(gradient)
+    layers = layers_of(network.widths, moving[0], slope, borrowed(room))
+    for start in range(0, len(x), batch_size):
+        end = start + batch_size
+        batch = Examples(x[start:end], targets[start:end], shares[start:end])
+        backpropagate(layers, network.activation, objective, batch, subkey(key, len(x) + start))
+        updates += 1
+        update(rule, moving[0], slope, moving[1], moving[2], rate, updates)
+
+
+@kernel
 def run_epoch(
     network: Network,
     objective: Objective,
@@ -71,14 +89,12 @@ def run_epoch(
             targets[i, k] = examples.targets[row, k]
         shares[i] = examples.weights[row] / min(batch_size, rows - i // batch_size * batch_size)
 
-    weights, velocity, squares, gradient = state[0], state[1], state[2], np.empty(state.shape[1])
-    layers = layers_of(network.widths, weights, gradient, batch_size)
-    for start in range(0, rows, batch_size):
-        end = start + batch_size
-        batch = Examples(x[start:end], targets[start:end], shares[start:end])
-        backpropagate(layers, network.activation, objective, batch, subkey(key, rows + start))
-        updates += 1
-        update(rule, weights, gradient, velocity, squares, rate, updates)
+    shuffled, gradient, room = (
+        Examples(x, targets, shares),
+        np.empty(state.shape[1]),
+        room_for(network.widths, batch_size),
+    )
+    _descend(network, objective, rule, shuffled, state, gradient, room, batch_size, rate, updates, key)
 
 
 @kernel

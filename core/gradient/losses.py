@@ -77,33 +77,31 @@ def perceptron(f: float, t: float) -> tuple[float, float]:
     return max(-t * f, 0.0), -t if t * f <= 0 else 0.0
 
 
-@inlined
+@kernel
 def _cross_entropy(scores: Floats, targets: Floats, weights: Floats, slopes: Floats) -> float:
     """-log of the softmax's probability for the true class. Its slope is that softmax less the truth."""
     points, outputs = scores.shape
     total = 0.0
     for i in range(points):
-        best = scores[i, 0]
+        best, own = scores[i, 0], 0.0
         for k in range(outputs):
             best = max(best, scores[i, k])
         for k in range(outputs):
             slopes[i, k] = scores[i, k] - best
-            total -= weights[i] * slopes[i, k] if targets[i, k] > 0 else 0.0
-    _exponentiate(slopes.reshape(-1))
+            own += slopes[i, k] * (targets[i, k] > 0)
+        total -= weights[i] * own
+    flat, norms, logs = slopes.ravel(), np.zeros(points), np.empty(points)
+    for i in range(len(flat)):
+        flat[i] = exp(flat[i])
+    for k in range(outputs):
+        for i in range(points):
+            norms[i] += slopes[i, k]
     for i in range(points):
-        norm = 0.0
-        for k in range(outputs):
-            norm += slopes[i, k]
-        total += weights[i] * log(norm)
-        for k in range(outputs):
-            slopes[i, k] = weights[i] * (slopes[i, k] / norm - (targets[i, k] > 0))
-    return total
-
-
-@kernel
-def _exponentiate(values: Floats) -> None:
-    for i in range(len(values)):
-        values[i] = exp(values[i])
+        logs[i], norms[i] = weights[i] * log(norms[i]), 1 / norms[i]
+    for k in range(outputs):
+        for i in range(points):
+            slopes[i, k] = weights[i] * (slopes[i, k] * norms[i] - (targets[i, k] > 0))
+    return total + logs.sum()
 
 
 @kernel

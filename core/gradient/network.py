@@ -45,16 +45,22 @@ class Layer(NamedTuple):
 
 
 @kernel
-def layers_of(widths: Ints, weights: Floats, gradient: Floats, batch: int) -> list[Layer]:
+def room_for(widths: Ints, batch: int) -> Floats:
+    """For what the layers compute on a batch."""
+    return np.empty(3 * batch * widths[1:].sum())
+
+
+@kernel
+def layers_of(widths: Ints, weights: Floats, gradient: Floats, room: Floats) -> list[Layer]:
     layers = []
-    start = 0
+    start, batch = 0, len(room) // (3 * widths[1:].sum())
     for i in range(len(widths) - 1):
         shape = (widths[i], widths[i + 1])
         middle = start + shape[0] * shape[1]
         end = middle + shape[1]
-        room = np.empty((3, batch, shape[1]))
+        own, room = room[: 3 * batch * shape[1]].reshape(3, batch, shape[1]), room[3 * batch * shape[1] :]
         w, dw = weights[start:middle].reshape(shape), gradient[start:middle].reshape(shape)
-        layers.append(Layer(w, weights[middle:end], dw, gradient[middle:end], room[0], room[1], room[2]))
+        layers.append(Layer(w, weights[middle:end], dw, gradient[middle:end], own[0], own[1], own[2]))
         start = end
     return layers
 
@@ -131,7 +137,7 @@ def backward(layers: list[Layer], x: Floats) -> None:
 @kernel
 def outputs_at(network: Network, weights: Floats, x: Floats) -> Floats:
     """(points, outputs)."""
-    layers = layers_of(network.widths, weights, weights, min(BLOCK, len(x)))
+    layers = layers_of(network.widths, weights, weights, room_for(network.widths, max(1, min(BLOCK, len(x)))))
     outputs = np.empty((len(x), network.widths[-1]))
     for start in range(0, len(x), BLOCK):
         block = forward(layers, network.activation, x[start : start + BLOCK], 0.0, variable(0)).ravel()

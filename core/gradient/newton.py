@@ -36,6 +36,16 @@ class Problem(NamedTuple):
     unit: float  # the size of the loss at the start
 
 
+class Point(NamedTuple):
+    """The objective at one theta."""
+
+    theta: Floats
+    value: float
+    gradient: Floats
+    scores: Floats  # (points, outputs)
+    slopes: Floats  # of the loss, by each score
+
+
 @dataclass(frozen=True)
 class Solution:
     path: list[Floats]  # after each step, (features + 1, outputs): the weights, then the intercept
@@ -68,8 +78,7 @@ def _soft_hinge(f: Floats, t: Floats, shares: Floats, mu: float, slopes: Floats)
 
 
 @kernel
-def _objective(problem: Problem, theta: Floats, mu: float) -> tuple[float, Floats, Floats, Floats]:
-    """Its value and gradient, then the scores and the loss's slopes by them."""
+def _evaluate(problem: Problem, theta: Floats, mu: float) -> Point:
     scores = problem.z.T @ theta.T
     slopes = np.empty_like(scores)
     if problem.loss == HINGE:
@@ -86,34 +95,45 @@ def _objective(problem: Problem, theta: Floats, mu: float) -> tuple[float, Float
                 size, sign = _soft_abs(problem.lasso[r] * theta[k, r], corner)
                 value += size
                 gradient[k, r] += problem.lasso[r] * sign
-    return value, gradient, scores, slopes
+    return Point(theta, value, gradient, scores, slopes)
 
 
 @kernel
-def _curvatures(problem: Problem, scores: Floats, slopes: Floats, a: int, b: int, mu: float) -> Floats:
-    """Each point's second derivative by its scores for outputs a and b."""
-    shares, targets, curvature = problem.shares, problem.targets, np.empty(len(scores))
-    for i in range(len(scores)):
+def _curvatures(problem: Problem, here: Point, mu: float) -> Floats:
+    """(outputs, points): each point's second derivative by its score. For the softmax, its probabilities, from
+    which the second derivative by scores a and b is share * p[a] * ((a == b) - p[b])."""
+    shares, targets, curvatures = problem.shares, problem.targets, np.empty(here.scores.shape[::-1])
+    for k, row in enumerate(curvatures):
         if problem.loss == SQUARED:
-            curvature[i] = 2 * shares[i]
-        elif problem.loss == LOGISTIC:
-            curvature[i] = abs(slopes[i, a]) * (1 - abs(slopes[i, a]) / shares[i])
+            for i in range(len(row)):
+                row[i] = 2 * shares[i]
         elif problem.loss == HINGE:
-            curvature[i] = shares[i] * _soft_abs_curvature(1 - targets[i, a] * scores[i, a], mu) / 2
+            scores, signs = here.scores.ravel(), targets.ravel()
+            for i in range(len(row)):
+                row[i] = shares[i] * _soft_abs_curvature(1 - signs[i] * scores[i], mu) / 2
+        elif problem.loss == LOGISTIC:
+            slopes = here.slopes.ravel()
+            for i in range(len(row)):
+                row[i] = abs(slopes[i]) * (1 - abs(slopes[i]) / shares[i])
         else:
-            p, q = (slopes[i, a] / shares[i] + (targets[i, a] > 0), slopes[i, b] / shares[i] + (targets[i, b] > 0))
-            curvature[i] = shares[i] * p * ((a == b) - q)
-    return curvature
+            for i in range(len(row)):
+                row[i] = here.slopes[i, k] / shares[i] + (targets[i, k] > 0)
+    return curvatures
 
 
 @kernel
-def _hessian(problem: Problem, theta: Floats, scores: Floats, slopes: Floats, mu: float) -> Floats:
+def _hessian(problem: Problem, here: Point, mu: float) -> Floats:
     """Only the lower triangle is complete."""
-    (outputs, size), z = theta.shape, problem.z
+    (outputs, size), z, shares = here.theta.shape, problem.z, problem.shares
+    curvatures, mixed = _curvatures(problem, here, mu), np.empty(len(shares))
     hessian, weighted = np.zeros((outputs * size, outputs * size)), np.empty_like(z)
     for a in range(outputs):
         for b in range(a + 1):
-            curvature = _curvatures(problem, scores, slopes, a, b, mu)
+            curvature = curvatures[a]
+            if problem.loss == SOFTMAX:
+                for i in range(len(mixed)):
+                    mixed[i] = shares[i] * curvatures[a, i] * ((a == b) - curvatures[b, i])
+                curvature = mixed
             for r in range(size):
                 for i in range(len(curvature)):
                     weighted[r, i] = z[r, i] * curvature[i]
@@ -126,28 +146,27 @@ def _hessian(problem: Problem, theta: Floats, scores: Floats, slopes: Floats, mu
                     hessian[a * size + r, b * size + r] += 1e-6
         for r in range(size):
             lasso = problem.lasso[r]
-            corner = lasso**2 * _soft_abs_curvature(lasso * theta[a, r], mu / len(scores)) if lasso else 0.0
+            corner = lasso**2 * _soft_abs_curvature(lasso * here.theta[a, r], mu / len(shares)) if lasso else 0.0
             hessian[a * size + r, a * size + r] += corner + 2 * TETHER * mu / problem.unit
     return hessian
 
 
 @kernel
-def _step(problem: Problem, theta: Floats, mu: float, mu_before: float) -> tuple[Floats, float, float, float]:
-    """The next theta, its objective, the fall that the parabola promised, and the least margin.
+def _step(problem: Problem, here: Point, mu: float, mu_before: float) -> tuple[Point, float, float]:
+    """The next point, the fall that the parabola promised, and the least margin there.
 
     Just after mu has shrunk, the curvature of the wider corner aims far better than the new one's."""
-    value, gradient, scores, slopes = _objective(problem, theta, mu)
-    lower = cholesky(_hessian(problem, theta, scores, slopes, mu_before), 1e-14)
-    half = solve_lower(lower, gradient.ravel())
+    lower = cholesky(_hessian(problem, here, mu_before), 1e-14)
+    half = solve_lower(lower, here.gradient.ravel())
     direction, promised = solve_upper(lower, half), (half**2).sum()
     length = 1.0
     while length > 1e-12:
-        moved = (theta.ravel() - length * direction).reshape(len(theta), -1)
-        new_value, _, new_scores, _ = _objective(problem, moved, mu)
-        if new_value <= value - 1e-4 * length * promised + 1e-15 * abs(value):
-            return moved, new_value, promised, (new_scores.ravel() * problem.targets.ravel()).min()
+        there = _evaluate(problem, (here.theta.ravel() - length * direction).reshape(len(here.theta), -1), mu)
+        if there.value <= here.value - 1e-4 * length * promised + 1e-15 * abs(here.value):
+            margin = (there.scores.ravel() * problem.targets.ravel()).min() if problem.loss == HINGE else 0.0
+            return there, promised, margin
         length /= 2
-    return theta, value, promised, -np.inf
+    return here, promised, -np.inf
 
 
 def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:
@@ -165,15 +184,15 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
     widths = [unit * width for width in WIDTHS] if l1 or loss == HINGE else [0.0]
     path, before = [back @ theta.T], widths[0]
     for mu in widths:
-        settled = False
+        here, settled = _evaluate(problem, theta, mu), False
         while not settled:
             pause()
-            previous = theta
-            theta, value, promised, margin = _step(problem, theta, mu, before)
+            here, promised, margin = _step(problem, here, mu, before)
+            theta, value, previous = here.theta, here.value, theta
             path.append(back @ theta.T)
             if free and (margin >= 1 if loss == HINGE else value < negligible):
                 return Solution(path, True, True)
-            stuck = np.array_equal(theta, previous)
+            stuck = theta.tobytes() == previous.tobytes()
             if len(path) > MOST_STEPS or (stuck and not promised < 1e-6 * unit):
                 return Solution(path, False, False)
             settled = stuck or (mu == before and promised < max(mu / points, 1e-12 * abs(value)))
