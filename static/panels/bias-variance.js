@@ -152,7 +152,9 @@ export const biasVariance = {
       results.classList.toggle("stale", !fresh);
       // Without the truth, only the scatter of the fits can be placed on a map.
       const own = isOwn(experiment.spec.value.data);
+      /** @type {readonly string[]} */
       const offered = own ? ["fits", "variance"] : PICTURES;
+      /** @type {(typeof PICTURES)[number]} */
       const pictured = offered.includes(picture.value) ? picture.value : "fits";
       for (const input of picker.element.querySelectorAll("input"))
         input.closest("label")?.toggleAttribute("hidden", !offered.includes(input.value));

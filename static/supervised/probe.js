@@ -43,7 +43,8 @@ function readGrid({ grid, classes }, [x, y]) {
  * @param {number[]} inputs
  * @param {Reading} reading
  */
-function describe({ classes, axes, home, range }, inputs, { prediction, probability = [], reason }) {
+function describe(sample, inputs, { prediction, probability = [], reason }) {
+  const { classes, axes, home, range } = sample;
   const place = inputs
     .map((value, axis) => valueText(value, axis ? home.y : home.x, axes.dates[axes.columns[axis]]))
     .join(", ");
@@ -60,7 +61,7 @@ function describe({ classes, axes, home, range }, inputs, { prediction, probabil
     ...likeliest.map(([index, share]) =>
       el("p", { class: "odds" }, keyElement(classKey(classes?.[index] ?? index, index)), percent(share)),
     ),
-    ...(reason?.lines ?? []).map((line) => el("p", { class: "reason" }, axes.named(line))),
+    ...(reason?.lines ?? []).map((line) => el("p", { class: "reason" }, sample.named(line, reason?.box))),
   ];
 }
 

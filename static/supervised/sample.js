@@ -46,6 +46,8 @@ export const together = (...scenes) => ({
 
 export class Sample {
   #rows;
+  /** @type {Api.Range[]} */
+  #extents = [];
 
   /** @param {Api.Data} data with its truth over the default area */
   constructor(data, axes = new Axes(data.area.y ? 2 : 1)) {
@@ -79,9 +81,27 @@ export class Sample {
     return this.axes.inputsAt(point);
   }
 
-  /** @param {string} text */
-  named(text) {
-    return this.axes.named(text);
+  /**
+   * A value of one input, as a date if it is one, and with as many digits as its points need.
+   * @param {number} column
+   * @param {number} value
+   */
+  inputText(column, value) {
+    this.#extents[column] ??= extent(this.data.train.x.map((inputs) => inputs[column]));
+    return valueText(value, this.#extents[column], this.axes.dates[column]);
+  }
+
+  /**
+   * A line of the server's in the data's own terms. One that gives a box's bounds is written anew from the box.
+   * @param {string} line
+   * @param {{low: number[], high: number[]} | null} [box]
+   */
+  named(line, box) {
+    const [, above, symbol, sign] = line.match(/^(\S+ < )?(x[₀-₉]*) ([≤>]) \S+$/) ?? [];
+    const column = this.axes.symbols.indexOf(symbol);
+    if (!box || column < 0) return this.axes.named(line);
+    const [low, high] = [box.low, box.high].map((side) => this.inputText(column, side[column]));
+    return `${above ? `${low} < ` : ""}${this.axes.names[column]} ${sign} ${sign === ">" ? low : high}`;
   }
 
   /** @param {number} row a value of the training split's `rows` */

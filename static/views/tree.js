@@ -40,9 +40,9 @@ function layoutOf({ left, depth }, { width, height, rem }) {
   return { x, y: depth.map((level) => 0.9 * rem + pitch * level), parent, radius, pitch };
 }
 
-/** @type {(view: View, node: number, sign?: string) => string} */
-const question = ({ names, input, threshold }, node, sign = "≤") =>
-  `${names[input[node]]} ${sign} ${measured(threshold[node])}`;
+/** @type {(view: View, sample: Sample, node: number) => string} */
+const question = ({ names, input, threshold }, sample, node) =>
+  `${sample.named(names[input[node]]).slice(0, 20)} ≤ ${sample.inputText(input[node], threshold[node])}`;
 
 /**
  * The branches into these nodes, each as thick as its share of the points.
@@ -88,7 +88,7 @@ const nodeMarks =
     }
     for (const node of nodes.filter((each) => view.left[each] >= 0)) {
       lettering(pen, 0.78 * fontSize, "center");
-      const text = question(view, node);
+      const text = question(view, sample, node);
       const wide = context.measureText(text).width + 6;
       const middle = clamp(x[node], wide / 2 + 1, pen.x(1) - wide / 2 - 1);
       const crowded = (/** @type {number[]} */ [across, down, half]) =>
@@ -120,7 +120,8 @@ const nodeAt = ({ regions }, [x, y]) =>
   regions.findLastIndex(([left, right, bottom, top]) => left < x && x <= right && bottom < y && y <= top);
 
 /** @type {(view: View, sample: Sample, node: number | null) => string} */
-function describe(view, { classes }, node) {
+function describe(view, sample, node) {
+  const { classes } = sample;
   if (node === null) {
     const cut = view.left.some((child, each) => child < 0 && view.input[each] >= 0);
     const note = cut ? ` Only the first ${view.depth.at(-1)} levels are drawn.` : "";
@@ -132,7 +133,7 @@ function describe(view, { classes }, node) {
     ? `${percent(view.share[node])} of ${className(classes?.[prediction] ?? "")}`
     : `with a mean of ${measured(prediction)}`;
   const unseen = view.regions[node].some(Boolean) ? "" : " Its region is off this slice of the inputs.";
-  return `${view.input[node] < 0 ? "A leaf of" : `Asks whether ${question(view, node)}, of`} ${points}, ${mix}.${unseen}`;
+  return `${view.input[node] < 0 ? "A leaf of" : `Asks whether ${question(view, sample, node)}, of`} ${points}, ${mix}.${unseen}`;
 }
 
 /** @type {(view: View, node: number | null) => Mark[]} */

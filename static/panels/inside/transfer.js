@@ -11,7 +11,7 @@ import { Latest } from "../../lib/timing.js";
 import { Chart, lineTrace } from "../../plot/chart.js";
 import { dots } from "../../plot/marks.js";
 import { Surface } from "../../plot/surface.js";
-import { gridRequest } from "../../supervised/trainer.js";
+import { gridOver } from "../../supervised/trainer.js";
 import { dotsOf } from "../../views/points.js";
 import { easel, isIndex } from "./exhibit.js";
 
@@ -32,7 +32,9 @@ const LEARNERS = /** @type {const} */ ([
  * @type {(sample: Sample, learner: Api.Trained, points: Api.Drawn, radius: number) => import("../../plot/surface.js").Mark[]}
  */
 function fitMarks(sample, { grid }, { x, y }, radius) {
-  const [across, up] = [x.map(([first]) => first), sample.inputs === 1 ? y : x.map(([, second]) => second)];
+  const [across, up] = sample.columns.map((column, axis) =>
+    axis < sample.inputs ? x.map((inputs) => inputs[column]) : y,
+  );
   return [
     ...sample.field(grid),
     ...sample.truth().marks,
@@ -129,7 +131,7 @@ function create({ experiment, open }) {
       data: { ...spec.data, ...("n" in spec.data && { n: Number(points.value) }) },
       source: { turn: Number(turn.value) },
       frozen: [...new Set(frozen.value)].filter((layer) => layer >= 1 && layer <= count),
-      grid: gridRequest(sample.home, sample.inputs, sample.inputs === 1 ? 128 : CELLS),
+      grid: gridOver(sample.home, sample.axes, sample.inputs === 1 ? 128 : CELLS),
     };
     if (same(request, asked)) return;
     const signal = latest.start();
