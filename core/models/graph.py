@@ -11,6 +11,7 @@ from core.pausing import in_slices
 
 FAINTEST = 1e-100  # A link that is any weaker is none.
 MOST_STORED = 2000  # points: the links between more are computed each time that they are needed
+MOST_FACTORED = 50_000  # links: the factors of more would outgrow them
 
 
 def nearest_others(x: Floats, count: int) -> tuple[Floats, Ints]:
@@ -41,20 +42,38 @@ class Graph(ABC):
         """The same with each weight divided by the square roots of the degrees at its ends."""
         return self.gather(values * self.inverse_roots) * self.inverse_roots
 
+    def guess(self, alpha: float, sources: Floats) -> Floats:
+        """A start from which to solve F - alpha × spread(F) = sources."""
+        return np.zeros_like(sources)
+
 
 class NeighbourGraph(Graph):
     """Each point is linked to its nearest few. A link weighs exp(-8 × length² / (r₁ r₂)), where r is the
     distance from each end to the last of its few (after Zelnik-Manor and Perona, 2004), so it has no units."""
 
-    def __init__(self, distances: Floats, neighbours: Ints) -> None:
+    def __init__(self, distances: Floats, neighbours: Ints, inputs: int) -> None:
         reach = np.sqrt(distances[:, -1:]) if distances.size else np.ones((len(distances), 1))
         widths = np.maximum(reach * reach[neighbours, 0], distances / 2)  # so that an outlier keeps its links
-        self.neighbours = neighbours
+        self.neighbours, self.inputs = neighbours, inputs
         self.weights = np.exp(-8 * np.divide(distances, widths, out=np.zeros_like(widths), where=widths > 0) ** 2)
         super().__init__(len(distances))
 
     def gather(self, values: Floats) -> Floats:
         return _gather(self.neighbours, self.weights, values)
+
+    def guess(self, alpha: float, sources: Floats) -> Floats:
+        """In a plane, paths are long, which slows iteration; but the matrix has sparse factors, which solve it."""
+        from scipy.sparse import csr_array, eye_array  # Slow to import: not while the server is starting.
+        from scipy.sparse.linalg import splu
+
+        if self.inputs > 2 or self.neighbours.size > MOST_FACTORED:
+            return super().guess(alpha, sources)
+        (points, count), roots = self.neighbours.shape, self.inverse_roots
+        weights = alpha * self.weights * roots[:, None] * roots[self.neighbours]
+        links = csr_array((weights.ravel(), self.neighbours.ravel(), count * np.arange(points + 1)), (points, points))
+        matrix = (eye_array(points) - links - links.T).tocsc()
+        factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+        return np.ascontiguousarray(factors.solve(sources.T).T)
 
 
 @kernel

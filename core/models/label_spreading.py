@@ -113,7 +113,8 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         distances, neighbours = nearest_others(data.x, min(self.neighbours, len(data) - 1))
-        graph = NeighbourGraph(distances, neighbours) if self.graph == "knn" else RbfGraph(data.x, self.gamma)
+        nearest, inputs = self.graph == "knn", data.x.shape[1]
+        graph = NeighbourGraph(distances, neighbours, inputs) if nearest else RbfGraph(data.x, self.gamma)
         labels, alpha = (data.y == np.arange(data.classes)[:, None]) * data.weights, self._alpha(data.shape)
         if self.balance:  # What a label pours into the graph is in proportion to the root of its point's degree.
             usual = np.median(graph.inverse_roots) or 1
@@ -123,11 +124,11 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
             for _ in range(stop - rounds):
                 flow = _round(graph, flow, labels, alpha)
             rounds = stop
-            yield Step(stop, Spread(flow, data, neighbours, self.graph == "knn", alpha, False), "running")
+            yield Step(stop, Spread(flow, data, neighbours, nearest, alpha, False), "running")
         flow, converged = _settled(graph, labels, alpha)
-        spread, warnings = Spread(flow, data, neighbours, self.graph == "knn", alpha, True), []
+        spread, warnings = Spread(flow, data, neighbours, nearest, alpha, True), []
         if unreached := len(data) - len(spread.reached):
-            remedy = "more neighbours" if self.graph == "knn" else "a smaller gamma"
+            remedy = "more neighbours" if nearest else "a smaller gamma"
             warnings.append(
                 f"No label reaches {counted(unreached, 'point')} along the graph. An unreached point takes after "
                 f"the nearest that is reached. Try {remedy}, or reveal a label there."
@@ -153,9 +154,10 @@ def _settled(graph: Graph, labels: Floats, alpha: float) -> tuple[Floats, bool]:
     def dots(a: Floats, b: Floats) -> Floats:
         return np.vecdot(a, b)[:, None] + 1e-300
 
-    flow, residual = np.zeros_like(labels), (1 - alpha) * labels
-    direction, size = residual.copy(), dots(residual, residual)
-    enough = TOLERANCE**2 * size
+    sources = (1 - alpha) * labels
+    flow = graph.guess(alpha, sources)
+    residual = sources - flow + alpha * graph.spread(flow)
+    direction, size, enough = residual.copy(), dots(residual, residual), TOLERANCE**2 * dots(sources, sources)
     for _ in range(MOST_SOLVER_STEPS):
         if converged := bool((size <= enough).all()):
             break
