@@ -1,6 +1,7 @@
 /** The top tabs, in order. The first opens by default. */
 import { clusterWorkspace } from "./cluster/workspace.js";
 import { compareWorkspace } from "./compare/workspace.js";
+import { convolutionWorkspace } from "./convolution/workspace.js";
 import { optimizeWorkspace } from "./optimize/workspace.js";
 import { reinforceWorkspace } from "./reinforce/workspace.js";
 import { supervisedWorkspace } from "./supervised/workspace.js";
@@ -24,6 +25,7 @@ export const TABS = [
   },
   { id: "compare", title: "Compare", create: compareWorkspace },
   { id: "optimize", title: "Optimize", create: optimizeWorkspace },
+  { id: "convolution", title: "Convolution", create: convolutionWorkspace },
   { id: "cluster", title: "Cluster", create: clusterWorkspace },
   { id: "reinforce", title: "Reinforce", create: reinforceWorkspace },
 ];

@@ -71,3 +71,9 @@ export const isRange = (value) => isPair(value) && value[0] < value[1];
 
 /** @param {Api.Setting} value */
 export const isWindow = (value) => isRange(value?.x) && isRange(value?.y);
+
+/**
+ * Where a link may pause a timeline; null is its end.
+ * @param {Api.Setting} value
+ */
+export const isStep = (value) => value === null || (Number.isInteger(value) && value >= 0);

@@ -54,7 +54,14 @@ export function curves(course) {
       axes.draw(() => ({
         traces: [],
         x: { range: [...window.x], showgrid: false, nticks: 7, ...(window.x[1] < 7 && { dtick: 1 }) },
-        y: { type: "log", range: [...window.y], dtick, exponentformat: "e", minexponent: 4 },
+        y: {
+          type: "log",
+          range: [...window.y],
+          dtick,
+          exponentformat: "e",
+          minexponent: 4,
+          ticklabelstandoff: 5,
+        },
       }));
     }
     const lines = all.map((standing, i) =>
@@ -94,6 +101,10 @@ export function curves(course) {
       setText(values[i], diverged ? "Diverged" : measured(loss));
       values[i].classList.toggle("diverged", diverged);
     }
+    list.classList.toggle(
+      "wordy",
+      labels.some(({ length }) => length > 20),
+    );
     future.hidden = player.frame.value.status !== "running";
     future.style.translate = `${(100 * player.frame.value.step) / surface.window.x[1]}%`;
   });

@@ -43,7 +43,7 @@ function nameOf(course, racers, index) {
  * @param {Racecourse} course
  * @param {Run} run
  */
-export function standings(course, { paths, details, spec }, step = course.player.frame.value?.step ?? 0) {
+export function standings(course, { paths, details, racers }, step = course.player.frame.value?.step ?? 0) {
   return paths.map((path, index) => {
     const last = path.length / 2 - 1;
     const at = Math.min(step, last);
@@ -54,9 +54,9 @@ export function standings(course, { paths, details, spec }, step = course.player
     return {
       ...look,
       paint: () => colour(look.colour),
-      label: nameOf(course, spec.optimizers, index),
+      label: nameOf(course, racers, index),
       selected: index === course.selected.value,
-      racer: spec.optimizers[index],
+      racer: racers[index],
       path,
       details: details[index],
       at,

@@ -24,13 +24,17 @@ import { MOST_RACERS } from "./state.js";
 const only = (group, keep) => ({ ...group, fields: group.fields?.filter(keep) ?? null });
 
 /**
- * What is folded away where it is one detail of training is the subject here.
- * @param {Field} field
+ * A group with these of its settings shown at once, in this order, and the others folded away.
+ * @param {Field} group
+ * @param {string[]} first
  */
-const promoted = (field) =>
-  ["optimizer", "schedule", "half_life"].includes(field.name)
-    ? { ...field, control: { ...field.control, primary: true } }
-    : field;
+function arranged(group, first) {
+  const fields = (group.fields ?? []).map((field) => ({
+    ...field,
+    control: { ...field.control, primary: first.includes(field.name) },
+  }));
+  return { ...group, fields: fields.sort((a, b) => first.indexOf(a.name) - first.indexOf(b.name)) };
+}
 
 /** @param {Racecourse} course */
 function dataMenu(course) {
@@ -78,7 +82,7 @@ function surfaceSection(course) {
     );
     const roots = [
       fieldOf("surface", course.entry("surface").schema),
-      ...(surface.kind === "data" ? [drawn] : []),
+      ...(surface.kind === "data" ? [arranged(drawn, ["n"])] : []),
       fields.steps,
     ];
     const built = form(
@@ -177,7 +181,7 @@ function racerSection(course) {
   /** @param {ReturnType<typeof read>} next */
   const write = ({ optimizers: racer, seed }) =>
     course.change({ ...spec.value, seed, optimizers: spec.value.optimizers.with(selected.value, racer) });
-  const racer = { ...fields.racer, fields: fields.racer.fields?.map(promoted) ?? null };
+  const racer = arranged(fields.racer, ["optimizer", "learning_rate", "batch_size", "schedule", "half_life"]);
   const forms = [[only(racer, ({ name }) => name !== "batch_size")], [racer, fields.seed]].map((roots) =>
     form(roots, "regression", read, write),
   );

@@ -1,7 +1,7 @@
 /** The state of the Optimize tab, and its requests. It touches no element. */
 import { ask } from "../api/client.js";
-import { online, problemsOf } from "../api/connection.js";
-import { isPair, isWindow } from "../lib/numbers.js";
+import { Follower } from "../api/follower.js";
+import { isPair, isStep, isWindow } from "../lib/numbers.js";
 import { isObject, same } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
 import { USUAL_TURN } from "../plot/space.js";
@@ -24,7 +24,8 @@ import { Player } from "../timeline/player.js";
  * @property {number} seed
  *
  * @typedef {import("../timeline/player.js").Frame} Frame
- * @typedef {Api.Race & import("../timeline/player.js").Recording<Frame> & {spec: Spec}} Run
+ * @typedef {Api.Race & import("../timeline/player.js").Recording<Frame> & {racers: Api.Settings[]}} Run
+ * @typedef {{map: object, race: Omit<Spec, "surface" | "data">}} Request
  */
 
 export const MOST_RACERS = 6;
@@ -37,8 +38,6 @@ const PANELS = ["step", "fit", "cost"];
 export class Racecourse {
   run = new Signal(/** @type {Run | null} */ (null));
   player = new Player(this.run);
-  busy = new Signal(false);
-  problems = new Signal(/** @type {Api.Problem[]} */ ([]));
   window = new Signal(/** @type {Window | null} */ (null));
   view = new Signal(VIEWS[0]);
   turn = new Signal(USUAL_TURN);
@@ -46,8 +45,8 @@ export class Racecourse {
   /** The index of the optimizer whose settings and step are shown. */
   selected = new Signal(0);
 
-  /** The request last answered or refused, and what the map on screen is of. @type {(object | null)[]} */
-  #sent = [null, null];
+  /** What the map on screen is of. @type {object | null} */
+  #mapped = null;
   /** What the other tabs' data was when it was last looked at. @type {Api.Settings | null} */
   #seen = null;
 
@@ -68,8 +67,14 @@ export class Racecourse {
     };
     this.spec = new Signal(this.#completed({}));
 
+    const follower = new Follower(
+      () => (visible.value ? this.#request() : null),
+      (request) => this.#fetch(request),
+    );
+    this.busy = follower.busy;
+    this.problems = follower.problems;
     visible.watch(() => (visible.value ? this.#takeCurrentData() : this.player.pause()));
-    effect([this.spec, this.window, visible, online], () => this.#catchUp());
+    effect([this.spec, this.window, visible], () => follower.catchUp());
   }
 
   /**
@@ -154,9 +159,8 @@ export class Racecourse {
     const atHand = [this.spec.value.data, currentData.value].find((data) => data?.kind === "points");
     const spec = this.#completed(own ? { ...saved, data: atHand } : saved);
     const { window = null, step = null, options = {} } = saved;
-    const sound =
-      (window === null || isWindow(window)) && (step === null || (Number.isInteger(step) && step >= 0));
-    if (!sound || !isObject(options)) throw new BadLink("it is damaged");
+    if (!(window === null || isWindow(window)) || !isStep(step) || !isObject(options))
+      throw new BadLink("it is damaged");
     if (own && !atHand) notify("link", NOT_CARRIED);
     this.#seen = saved.data ? currentData.value : null;
     this.spec.set(spec);
@@ -180,44 +184,41 @@ export class Racecourse {
     this.#seen = data;
   }
 
-  /** One request at a time, each for the newest settings: aborting them during a drag would let none finish. */
-  async #catchUp() {
-    if (this.busy.value || !this.visible.value || !online.value) return;
+  /** @returns {Request} */
+  #request() {
     const spec = this.spec.value;
     const onData = spec.surface.kind === "data";
     /** @param {"surface" | "data"} part */
     const sent = (part) => applicable(fieldOf(part, this.entry(part).schema), spec[part], this.task);
-    const grid = { size: MAP_SIZE, ...this.window.value };
-    const map = { surface: sent("surface"), data: onData ? sent("data") : undefined, grid };
+    const { start, steps, seed } = spec;
     const optimizers = spec.optimizers.map((racer) => (onData ? racer : { ...racer, batch_size: null }));
-    const request = { ...spec, ...map, optimizers, encoding: "base64" };
-    if (same(request, this.#sent[0])) return;
+    const grid = { size: MAP_SIZE, ...this.window.value };
+    return {
+      map: { surface: sent("surface"), data: onData ? sent("data") : undefined, grid },
+      race: { start, steps, seed, optimizers },
+    };
+  }
 
+  /**
+   * The map is asked for only when it has changed.
+   * @param {Request} request
+   */
+  async #fetch({ map, race }) {
     const before = this.run.value;
-    const kept = before && same(map, this.#sent[1]) ? { grid: before.grid, model: before.model } : null;
-    this.busy.set(true);
-    try {
-      const race = await ask("descend", kept ? { ...request, grid: null } : request);
-      const frames = framesOf(race);
-      this.#sent = [request, map];
-      this.problems.set([]);
-      this.run.set({
-        ...race,
-        ...kept,
-        spec: { ...spec, optimizers },
-        frames,
-        final: frames.at(-1),
-        phase: "complete",
-      });
-      if (!before && this.visible.value && this.player.cursor.value === null && !reducedMotion.matches)
-        this.player.play();
-    } catch (error) {
-      this.problems.set(problemsOf(error));
-      this.#sent = [online.value ? request : null, this.#sent[1]];
-    } finally {
-      this.busy.set(false);
-    }
-    this.#catchUp();
+    const kept = before && same(map, this.#mapped) ? { grid: before.grid, model: before.model } : null;
+    const answer = await ask("descend", { ...map, ...race, encoding: "base64", ...(kept && { grid: null }) });
+    const frames = framesOf(answer);
+    this.#mapped = map;
+    this.run.set({
+      ...answer,
+      ...kept,
+      racers: race.optimizers,
+      frames,
+      final: frames.at(-1),
+      phase: "complete",
+    });
+    const unasked = !before && this.player.cursor.value === null && !reducedMotion.matches;
+    if (unasked && this.visible.value) this.player.play();
   }
 
   /**

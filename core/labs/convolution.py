@@ -1,0 +1,147 @@
+"""A small convolutional network: its forward pass, and backpropagation.
+
+    image -> convolution -> ReLU -> 2 x 2 maximum -> convolution -> ReLU -> maximum of each map -> dense
+
+A *filter* is a small patch of weights that is laid over every place in turn; its sums there make a *feature map*.
+So a pattern is learned once for all places, and the last maximum keeps whether it was found, not where.
+Maps are (images, rows, columns, channels).
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+from core.compiled import inlined, kernel
+from core.gradient.losses import SOFTMAX, evaluate
+
+WIDTH = 5  # of a filter
+
+
+@inlined
+def _gather(maps: Floats, patches: Floats) -> None:
+    """One row of `patches` for each place: the WIDTH x WIDTH x channels numbers under a filter there."""
+    rows, columns, channels = maps.shape
+    flat, run, place = maps.ravel(), WIDTH * channels, 0
+    for row in range(rows - WIDTH + 1):
+        for column in range(columns - WIDTH + 1):
+            for down in range(WIDTH):
+                start = ((row + down) * columns + column) * channels
+                for i in range(run):  # Unsigned indices cannot count from the end, which spares a check of each.
+                    patches[place, np.uint64(down * run + i)] = flat[np.uint64(start + i)]
+            place += 1
+
+
+@kernel
+def convolve(maps: Floats, layer: Floats) -> Floats:
+    """The weighted sums at each place where a filter fits. `layer` has a column for each filter, its bias last."""
+    images, rows, columns = len(maps), maps.shape[1] - WIDTH + 1, maps.shape[2] - WIDTH + 1
+    sums, patches = np.empty((images, rows * columns, layer.shape[1])), np.ones((rows * columns, len(layer)))
+    for n in range(images):
+        _gather(maps[n], patches)
+        np.dot(patches, layer, sums[n])
+    return sums.reshape(images, rows, columns, layer.shape[1])
+
+
+@kernel
+def convolve_back(maps: Floats, layer: Floats, blame: Floats, gradient: Floats) -> Floats:
+    """From the loss's derivative by each sum, adds that by each weight to `gradient`, and returns that by `maps`.
+    A weight was used at every place, so it collects from all of them; but pooling leaves most blameless."""
+    passed = np.zeros_like(maps)
+    for n, row, column, f in np.ndindex(blame.shape):
+        share = blame[n, row, column, f]
+        if share == 0:
+            continue
+        weight = 0
+        for down in range(row, row + WIDTH):
+            for across in range(column, column + WIDTH):
+                for channel in range(maps.shape[3]):
+                    gradient[weight, f] += share * maps[n, down, across, channel]
+                    passed[n, down, across, channel] += share * layer[weight, f]
+                    weight += 1
+        gradient[weight, f] += share
+    return passed
+
+
+@kernel
+def pool(sums: Floats, size: int) -> Floats:
+    """ReLU, then the largest of each `size` x `size` block: together, the largest of the block and zero."""
+    images, rows, columns, channels = sums.shape
+    pooled = np.zeros((images, rows // size, columns // size, channels))
+    for n in range(images):
+        for row in range(rows):
+            for column in range(columns):
+                i, j = row // size, column // size
+                for channel in range(channels):
+                    pooled[n, i, j, channel] = max(pooled[n, i, j, channel], sums[n, row, column, channel])
+    return pooled
+
+
+@kernel
+def pool_back(sums: Floats, pooled: Floats, blame: Floats) -> Floats:
+    """A block's blame goes to the first of its sums that was the largest, unless ReLU had silenced them all."""
+    passed, size = np.zeros_like(sums), sums.shape[1] // pooled.shape[1]
+    for n, i, j, channel in np.ndindex(pooled.shape):
+        if pooled[n, i, j, channel] > 0 and blame[n, i, j, channel] != 0:
+            for place in range(size * size):
+                row, column = i * size + place // size, j * size + place % size
+                if sums[n, row, column, channel] == pooled[n, i, j, channel]:
+                    passed[n, row, column, channel] = blame[n, i, j, channel]
+                    break
+    return passed
+
+
+class Pass(NamedTuple):
+    """All that the forward pass computes, in order."""
+
+    padded: Floats  # the images in a blank margin, so that a filter can be centred on every pixel
+    first: Floats  # sums, before ReLU
+    pooled: Floats
+    second: Floats
+    found: Floats  # (images, 1, 1, channels)
+    scores: Floats  # (images, classes)
+
+
+@dataclass(frozen=True)
+class ConvNet:
+    filters: int  # in the first layer; the second has twice as many
+    classes: int
+
+    @property
+    def shapes(self) -> list[tuple[int, int]]:
+        """Of each layer's weights: a row for each input, then a row of biases."""
+        first, second = self.filters, 2 * self.filters
+        return [(WIDTH**2 + 1, first), (WIDTH**2 * first + 1, second), (second + 1, self.classes)]
+
+    @property
+    def size(self) -> int:
+        return sum(rows * columns for rows, columns in self.shapes)
+
+    def split(self, flat: Floats) -> list[Floats]:
+        parts = np.split(flat, np.cumsum([rows * columns for rows, columns in self.shapes[:-1]]))
+        return [part.reshape(shape) for part, shape in zip(parts, self.shapes, strict=True)]
+
+    def forward(self, weights: Floats, images: Floats) -> Pass:
+        """`images` is (images, side, side), with an even side of at least 10."""
+        one, two, dense = self.split(weights)
+        side, margin = images.shape[1] + WIDTH - 1, WIDTH // 2
+        padded = np.zeros((len(images), side, side, 1))
+        padded[:, margin:-margin, margin:-margin, 0] = images
+        first = convolve(padded, one)
+        pooled = pool(first, 2)
+        second = convolve(pooled, two)
+        found = pool(second, second.shape[1])
+        return Pass(padded, first, pooled, second, found, found[:, 0, 0] @ dense[:-1] + dense[-1])
+
+    def gradient(self, weights: Floats, images: Floats, targets: Floats) -> tuple[float, Floats]:
+        """The mean cross-entropy, and its gradient."""
+        seen, gradient = self.forward(weights, images), np.zeros_like(weights)
+        (one, two, dense), (by_one, by_two, by_dense) = self.split(weights), self.split(gradient)
+        blame = np.empty_like(seen.scores)
+        loss = evaluate(SOFTMAX, seen.scores, targets, np.full(len(images), 1 / len(images)), blame)
+        by_dense[:-1], by_dense[-1] = seen.found[:, 0, 0].T @ blame, blame.sum(axis=0)
+        blame = (blame @ dense[:-1].T).reshape(seen.found.shape)
+        blame = convolve_back(seen.pooled, two, pool_back(seen.second, seen.found, blame), by_two)
+        convolve_back(seen.padded, one, pool_back(seen.first, seen.pooled, blame), by_one)
+        return loss, gradient

@@ -1,0 +1,96 @@
+"""POST /api/feature-maps: one picture's way through the convolutional network, and what the MLP makes of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.special import softmax
+
+from core.arrays import Floats, Vector
+from core.labs.convolution import WIDTH
+from core.labs.rivals import Rivals, Stage
+from core.labs.shapes import CLASSES, Picture
+from core.spec import Refusal, Spec, Whole
+from server.answers import Answer, Array
+from server.encoding import Encoding, encoded
+from server.endpoints.convolution import ImageCheckpoint, filters_setting
+from server.endpoints.endpoint import Endpoint
+
+
+class FeatureMapsRequest(Spec):
+    picture: Picture = Picture()
+    filters: Whole = filters_setting()
+    checkpoint: ImageCheckpoint | None = Field(
+        None, description="From an answer of /api/convolution. Without one, the networks are untrained."
+    )
+    encoding: Encoding = Field("list", description="Of images and maps: nested lists, or Plotly typed arrays.")
+
+
+@dataclass(frozen=True)
+class FeatureMaps(Answer):
+    """Maps are indexed [filter][row][column], top row first."""
+
+    image: Array
+    """What both networks are given."""
+    truth: str | None
+    """The class of an example; null for a drawing."""
+    filters: Array
+    """The first layer's weights."""
+    first: Array
+    """The first layer's maps, after ReLU."""
+    pooled: Array
+    second: Array
+    """The second layer's maps, after ReLU."""
+    found: Vector
+    """The largest value in each of those: all that the dense layer sees."""
+    classes: tuple[str, ...]
+    cnn: Vector
+    """The probability of each class."""
+    mlp: Vector
+    status: Literal["done"] = "done"
+    warnings: list[str] = field(default_factory=list)
+
+
+def _stage(rivals: Rivals, checkpoint: ImageCheckpoint | None) -> Stage:
+    if not checkpoint:
+        return rivals.untrained(0)
+    for name, numbers, size in (("cnn", checkpoint.cnn, rivals.cnn.size), ("mlp", checkpoint.mlp, rivals.mlp.size)):
+        if len(numbers) != size:
+            message = f"The checkpoint has {len(numbers):,} numbers here, but with these `filters` it needs {size:,}."
+            raise Refusal(message, "checkpoint", name)
+    return Stage(0, np.array(checkpoint.cnn), np.array(checkpoint.mlp))
+
+
+def frames(request: FeatureMapsRequest, streaming: bool) -> Iterator[FeatureMaps]:
+    def by_filter(maps: Floats) -> Array:
+        return encoded(maps.transpose(2, 0, 1), request.encoding)
+
+    rivals, (pixels, truth) = Rivals.of(request.filters), request.picture.inked()
+    stage = _stage(rivals, request.checkpoint)
+    seen, (cnn, mlp) = rivals.cnn.forward(stage.cnn, pixels), rivals.scores(stage, pixels)
+    yield FeatureMaps(
+        image=encoded(pixels[0], request.encoding),
+        truth=truth,
+        filters=by_filter(rivals.cnn.split(stage.cnn)[0][:-1].reshape(WIDTH, WIDTH, -1)),
+        first=by_filter(np.maximum(seen.first[0], 0)),
+        pooled=by_filter(seen.pooled[0]),
+        second=by_filter(np.maximum(seen.second[0], 0)),
+        found=seen.found.ravel(),
+        classes=CLASSES,
+        cnn=softmax(cnn[0]),
+        mlp=softmax(mlp[0]),
+    )
+
+
+ENDPOINT = Endpoint(
+    "feature-maps",
+    "Show a picture to the image networks",
+    FeatureMapsRequest,
+    FeatureMaps,
+    frames,
+    {"A drawn cross": {"filters": 1, "picture": {"drawing": [[[-4, 0], [4, 0]], [[0, -4], [0, 4]]]}}},
+    streams=False,
+    lab=True,
+)

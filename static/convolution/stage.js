@@ -1,0 +1,108 @@
+/** One picture, what both networks call it, and its way through the convolutional one. */
+import { el, fill, setText } from "../lib/dom.js";
+import { capitalized, fixed } from "../lib/format.js";
+import { argmax, extent } from "../lib/numbers.js";
+import { effect } from "../lib/signal.js";
+import { pad } from "./pad.js";
+import { RIVALS } from "./readings.js";
+import { SIDE } from "./state.js";
+import { ACTIVITY, INK, SIGNED, tiles } from "./tiles.js";
+
+/** @import { Classroom } from "./state.js" */
+
+const LAYERS = /** @type {const} */ ([
+  {
+    name: "filters",
+    title: "Filters",
+    note: "5 × 5 weights, laid over every place; red adds, blue subtracts",
+  },
+  { name: "first", title: "Feature maps", note: "where each filter fits, after ReLU" },
+  { name: "pooled", title: "Pooling", note: "the largest of each 2 × 2" },
+  { name: "second", title: "Second convolution", note: "patterns of those patterns, after ReLU" },
+  { name: "found", title: "Pooling", note: "the largest of each map: all that the dense layer sees" },
+]);
+
+/**
+ * Each network's probability for each class.
+ * @param {Classroom} room
+ */
+function answers({ seen }) {
+  const body = el("tbody");
+  effect([seen], () => {
+    const maps = seen.value;
+    if (!maps) return;
+    const rows = maps.classes.map((name, k) => {
+      const cells = RIVALS.map(({ id }) => {
+        const style = `--share: ${100 * maps[id][k]}%; --rival: var(--${id})`;
+        return el(
+          "td",
+          { style, class: k === argmax(maps[id]) && "chosen", "data-rival": id },
+          `${fixed(100 * maps[id][k], 0)}%`,
+        );
+      });
+      return el("tr", { "data-class": name }, el("th", { scope: "row" }, capitalized(name)), ...cells);
+    });
+    fill(body, ...rows);
+  });
+  const head = el("tr", {}, el("td"), ...RIVALS.map(({ label }) => el("th", { scope: "col" }, label)));
+  return el(
+    "table",
+    { class: "answers", "aria-label": "Probability of each shape" },
+    el("thead", {}, head),
+    body,
+  );
+}
+
+/** @param {Classroom} room */
+export function stage(room) {
+  const { seen, picture } = room;
+  const [input, caption] = [tiles("The image that both networks are given", INK), el("figcaption")];
+  const clear = el(
+    "button",
+    { type: "button", class: "link", onclick: () => room.show({ drawing: [] }) },
+    "Clear",
+  );
+  const onclick = () => room.show({ drawing: null, example: (picture.value.example + 1) % 1000 });
+  const next = el("button", { type: "button", class: "link", onclick }, "Next example");
+  const rows = LAYERS.map((layer) => ({
+    ...layer,
+    maps: tiles(layer.title, layer.name === "filters" ? SIGNED : ACTIVITY),
+  }));
+  const layers = el(
+    "div",
+    { class: "conv-layers" },
+    ...rows.map(({ name, title, note, maps }) =>
+      el("div", { "data-row": name }, el("h3", {}, title, " ", el("span", {}, note)), maps.element),
+    ),
+  );
+
+  effect([seen], () => {
+    if (!seen.value) return;
+    const { image, truth, found } = seen.value;
+    input.show(image, 1, [0, 1]);
+    setText(caption, truth ? `Input: a ${truth}` : `Input, ${SIDE} × ${SIDE}`);
+    layers.style.setProperty("--columns", String(Math.max(8, found.length / 2)));
+    for (const { name, maps } of rows) {
+      const values = seen.value[name];
+      const most = Math.max(...extent(values).map(Math.abs)) || 1;
+      maps.show(values, name === "second" || name === "found" ? found.length : found.length / 2, [
+        name === "filters" ? -most : 0,
+        most,
+      ]);
+    }
+  });
+
+  const top = el(
+    "div",
+    { class: "conv-top" },
+    el(
+      "figure",
+      { "data-path": "picture.drawing" },
+      pad(room),
+      el("figcaption", { class: "toolbar" }, clear, next),
+    ),
+    el("figure", {}, input.element, caption),
+    answers(room),
+  );
+  return el("div", { class: "conv" }, top, layers);
+}
