@@ -21,6 +21,7 @@ from core.spec import Real, Whole, setting
 
 LOSS = Loss(SOFTMAX, len(CLASSES))
 BLOCK = 16  # images at a time when only predicting: their maps stay in the processor's cache
+FAINT = 0.3  # the first filters start so much fainter, for what they learn to stand out from the noise
 LARGEST_WEIGHT = 1e6  # beyond this, training has blown up
 
 
@@ -68,7 +69,9 @@ class Rivals:
         return 2e-5 + 1.2e-8 * self.cnn.size
 
     def untrained(self, seed: int) -> Stage:
-        return Stage(0, _first_weights(self.cnn, seed), _first_weights(self.mlp, seed))
+        cnn = _first_weights(self.cnn, seed)
+        self.cnn.split(cnn)[0] *= FAINT
+        return Stage(0, cnn, _first_weights(self.mlp, seed))
 
     def scores(self, stage: Stage, pixels: Floats) -> tuple[Floats, Floats]:
         """The CNN's and the MLP's: (images, classes)."""

@@ -5,7 +5,6 @@ import { argmax, extent } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
 import { pad } from "./pad.js";
 import { RIVALS } from "./readings.js";
-import { SIDE } from "./state.js";
 import { ACTIVITY, INK, SIGNED, tiles } from "./tiles.js";
 
 /** @import { Classroom } from "./state.js" */
@@ -63,7 +62,7 @@ export function stage(room) {
     "Clear",
   );
   const onclick = () => room.show({ drawing: null, example: (picture.value.example + 1) % 1000 });
-  const next = el("button", { type: "button", class: "link", onclick }, "Next example");
+  const next = el("button", { type: "button", class: "link", onclick }, "Example");
   const rows = LAYERS.map((layer) => ({
     ...layer,
     maps: tiles(layer.title, layer.name === "filters" ? SIGNED : ACTIVITY),
@@ -80,7 +79,7 @@ export function stage(room) {
     if (!seen.value) return;
     const { image, truth, found } = seen.value;
     input.show(image, 1, [0, 1]);
-    setText(caption, truth ? `Input: a ${truth}` : `Input, ${SIDE} × ${SIDE}`);
+    setText(caption, truth ? `Input: a ${truth}` : "Input, shrunk if large");
     layers.style.setProperty("--columns", String(Math.max(8, found.length / 2)));
     for (const { name, maps } of rows) {
       const values = seen.value[name];

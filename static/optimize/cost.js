@@ -62,7 +62,7 @@ export function costPanel(_, shown) {
     start();
   });
   const chart = new Chart("Seconds against the number of points", { l: 3.6, r: 1.2, t: 0.3, b: 2.3 }, 0);
-  const [keys, remark] = [legend(), el("p", { class: "remark" })];
+  const [keys, remark] = [legend(), el("p", { class: "gloss" })];
   keys.show(LEARNERS);
   const element = el(
     "div",

@@ -98,7 +98,7 @@ export function fitPanel(course, shown) {
   const onclick = () => course.chooseSurface("data");
   const offer = el(
     "p",
-    { class: "remark" },
+    { class: "gloss" },
     "This surface is a formula, with no model behind it. ",
     el("button", { type: "button", class: "link", onclick }, "Race on a real loss"),
   );

@@ -1,6 +1,7 @@
 /** The marks of the contour map. */
+import { along, padded } from "../lib/numbers.js";
 import { valueField } from "../plot/fields.js";
-import { curve, dots, lines, trace } from "../plot/marks.js";
+import { dots, lines, trace } from "../plot/marks.js";
 import { classShape, colour } from "../plot/palette.js";
 import { selectedLast, strokeOf } from "./racers.js";
 
@@ -30,16 +31,42 @@ export const starAt = ([x, y]) => ({ x, y, shape: STAR.shape, paint: () => colou
 export const STAR_LOOK = { radius: 10, edge: "point-edge" };
 
 /**
+ * The parts of a path's steps that are in or near the window. A canvas would bend those that reach far beyond it.
+ * @param {Standing} standing
+ * @param {import("../plot/surface.js").Window} window
+ */
+function inView({ path, at }, window) {
+  const edges = [padded(window.x, 0.05), padded(window.y, 0.05)];
+  /** @type {{x: number[], y: number[], starts: number[]}} */
+  const kept = { x: [], y: [], starts: [] };
+  let joined = false;
+  for (let step = 0; step < at; step++) {
+    let [enters, leaves] = [0, 1];
+    for (let axis = 0; axis < 2; axis++) {
+      const [from, by] = [path[2 * step + axis], path[2 * step + 2 + axis] - path[2 * step + axis]];
+      const [low, high] = [(edges[axis][0] - from) / by, (edges[axis][1] - from) / by];
+      [enters, leaves] = [Math.max(enters, Math.min(low, high)), Math.min(leaves, Math.max(low, high))];
+    }
+    if (enters < leaves) {
+      if (!joined) kept.starts.push(kept.x.length);
+      for (const share of joined ? [leaves] : [enters, leaves]) {
+        kept.x.push(along([path[2 * step], path[2 * step + 2]], share));
+        kept.y.push(along([path[2 * step + 1], path[2 * step + 3]], share));
+      }
+    }
+    joined = enters < leaves && leaves === 1;
+  }
+  return kept;
+}
+
+/**
  * Each path so far, with its optimizer's shape at its head.
  * @param {Standing[]} all
+ * @param {import("../plot/surface.js").Window} window
  */
-export function trails(all) {
+export function trails(all, window) {
   const ordered = selectedLast(all);
-  const paths = ordered.map((standing) => {
-    const walked = standing.path.subarray(0, 2 * standing.at + 2);
-    const [a, b] = [0, 1].map((axis) => walked.filter((_, i) => i % 2 === axis));
-    return curve(a, b, strokeOf(standing));
-  });
+  const paths = ordered.map((standing) => lines(inView(standing, window), strokeOf(standing)));
   const heads = ordered.map(({ point: [x, y], shape, paint }) => ({ x, y, shape, paint }));
   return [...paths, dots(heads, { radius: 6 })];
 }

@@ -63,7 +63,7 @@ function contourMap(course) {
     const marks = [
       dots(optima.map(starAt), STAR_LOOK),
       ...all.filter((standing) => standing.selected).flatMap(forces),
-      ...trails(all),
+      ...trails(all, shown),
       ...pin([paths[0][0], paths[0][1]]),
     ];
     surface.draw({ paths: marks, ...(grid !== drawn.grid && { ground: ground(grid) }) }, shown);

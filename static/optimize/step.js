@@ -22,7 +22,7 @@ const RULES = {
  */
 export function stepPanel(course, shown) {
   const { run, selected, player } = course;
-  const [title, rule] = [el("caption"), el("p", { class: "remark" })];
+  const [title, rule] = [el("caption"), el("p", { class: "gloss" })];
   const rows = ["Point", "Gradient", "Momentum", "Step size", "Next step"].map((name) => {
     const cells = [el("td"), el("td")];
     return { cells, element: el("tr", {}, el("th", { scope: "row" }, name), ...cells) };
