@@ -2,7 +2,7 @@
 import { argmax } from "../lib/numbers.js";
 import { classField } from "../plot/fields.js";
 import { curve, dots, lines, rings } from "../plot/marks.js";
-import { channels, classColour, classShape, colour } from "../plot/palette.js";
+import { channels, classColour, classShape, clusterShape, colour } from "../plot/palette.js";
 import { together } from "../supervised/sample.js";
 import { sceneOf } from "../views/index.js";
 import { detailsOf, viewOf } from "./experiment.js";
@@ -13,10 +13,6 @@ import { apart, between, voronoi } from "./geometry.js";
 
 const EDGE = { colour: "ink", width: 1.4, opacity: 0.6 };
 const TRAIL = { colour: "ink", width: 1.8 };
-const COLOURS = 8;
-
-/** Past the palette's colours, the pairing of colour and shape shifts, so every cluster has its own. @param {number} index */
-export const clusterShape = (index) => classShape(index + Math.floor(index / COLOURS));
 
 /**
  * @param {Sample} sample

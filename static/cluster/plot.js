@@ -99,7 +99,7 @@ export function drivePlot(experiment) {
     if (details.kind === "kmeans") {
       scene = kMeansScene(now, shown, values, Boolean(dragged.value), window());
       list = values.map((centre, k) => ({
-        label: `Centre ${k + 1}. Arrow keys move it, and Enter starts from there`,
+        label: `Centre ${k}. Arrow keys move it, and Enter starts from there`,
         at: sample.placeOf(centre),
         move(point) {
           player.pause();
@@ -124,7 +124,9 @@ export function drivePlot(experiment) {
       rings([place], 9, { colour: "ink", width: 1.4 }),
       words(place, LETTERS[i], "center", 0.9),
     ]);
-    featured.set({ ...scene, marks: [...scene.marks, ...letters] });
+    // A place on the plot has a cluster only if the plot has every input.
+    const probed = details.kind !== "pca" && details.centers[0].length === 2 && !dragged.value;
+    featured.set({ ...scene, marks: [...scene.marks, ...letters], ...(probed && { probed }) });
     handles.show(list);
   }
 

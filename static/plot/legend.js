@@ -2,7 +2,7 @@
 import { el, fill, picture } from "../lib/dom.js";
 import { className } from "../lib/format.js";
 import { same } from "../lib/objects.js";
-import { classColour, classShape } from "./palette.js";
+import { classColour, classShape, clusterShape } from "./palette.js";
 
 /**
  * @typedef {{label: string, shape: string, colour: string, hollow?: boolean, ringed?: boolean}} ShapeKey
@@ -21,6 +21,12 @@ export const classKey = (label, index) => ({
   shape: classShape(index),
   colour: classColour(index),
 });
+
+/**
+ * @param {number} index
+ * @returns {ShapeKey}
+ */
+export const clusterKey = (index) => ({ ...classKey(`Cluster ${index}`, index), shape: clusterShape(index) });
 
 /** @param {ShapeKey | LineKey} key */
 export function swatch(key) {

@@ -27,6 +27,12 @@ export const classColour = (index) => `class-${index % SHAPES.length}`;
  */
 export const classShape = (index) => SHAPES[(index + Math.floor(index / SHAPES.length)) % SHAPES.length];
 
+/**
+ * Clusters can outnumber the colours. Past those, the pairing of colour and shape shifts, so each has its own.
+ * @param {number} index
+ */
+export const clusterShape = (index) => classShape(index + Math.floor(index / SHAPES.length));
+
 /** @type {Map<string, string>} */
 const resolved = new Map();
 theme.watch(() => resolved.clear());

@@ -96,7 +96,7 @@ function figure(run, ghost, beside, quantity) {
     },
     y: valueAxis(
       series.flatMap(({ y }) => y),
-      series.flatMap(({ x, y }) => y.filter((_, i) => shareAt(x[i]) >= OPENING)),
+      series.flatMap(({ x, y }) => y.filter((_, i) => shareAt(x[i]) >= OPENING || x.length < 3)),
       shares,
     ),
     shapes: rateChanges(run.spec).map(({ epoch }) => ({

@@ -7,7 +7,7 @@ import { shareOf } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
 import { valueText } from "../plot/axes.js";
-import { classKey, keyElement } from "../plot/legend.js";
+import { classKey, clusterKey, keyElement } from "../plot/legend.js";
 import { curve, pin, rings } from "../plot/marks.js";
 import { untilOf } from "./trainer.js";
 
@@ -35,7 +35,11 @@ function readGrid({ grid, classes }, [x, y]) {
   );
   if (Math.min(column, row) < 0 || Math.max(column, row) >= size) return {};
   const cell = row * size + column;
-  return { prediction: grid.class_index ? classes?.[grid.class_index[cell]] : grid.value?.[cell] };
+  return {
+    prediction: grid.class_index
+      ? (classes?.[grid.class_index[cell]] ?? grid.class_index[cell])
+      : grid.value?.[cell],
+  };
 }
 
 /**
@@ -49,17 +53,24 @@ function describe(sample, inputs, { prediction, probability = [], reason }) {
     .map((value, axis) => valueText(value, axis ? home.y : home.x, axes.dates[axes.columns[axis]]))
     .join(", ");
   const likeliest = [...probability.entries()].sort((a, b) => b[1] - a[1]).slice(0, CLASSES_LISTED);
+  // With no answers to learn from, what is predicted is a cluster.
+  const clusters = !sample.data.train.y;
   const answer =
     prediction === undefined ? "…" : classes ? className(prediction) : valueText(Number(prediction), range);
   return [
     el(
       "p",
       { class: "headline" },
-      el("b", {}, `Predicts ${answer}`),
+      el("b", {}, clusters ? `Cluster ${prediction ?? "…"}` : `Predicts ${answer}`),
       inputs.length > 1 ? `at (${place})` : `at ${place}`,
     ),
     ...likeliest.map(([index, share]) =>
-      el("p", { class: "odds" }, keyElement(classKey(classes?.[index] ?? index, index)), percent(share)),
+      el(
+        "p",
+        { class: "odds" },
+        keyElement(clusters ? clusterKey(index) : classKey(classes?.[index] ?? index, index)),
+        percent(share),
+      ),
     ),
     ...(reason?.lines ?? []).map((line) => el("p", { class: "reason" }, sample.named(line, reason?.box))),
   ];
@@ -108,7 +119,7 @@ export function probe({ run, frame, featured, pointed, player }, surface) {
   effect([pointed, frame, featured, player.playing], async () => {
     const signal = latest.start();
     const [point, shown] = [pointed.value, frame.value];
-    tooltip.hidden = !point || !shown || Boolean(featured.value);
+    tooltip.hidden = !point || !shown || Boolean(featured.value && !("probed" in featured.value));
     if (tooltip.hidden || !point || !shown || !run.value) return surface.draw({ probe: [] });
     const { sample, spec } = run.value;
     show(sample, point, readGrid(shown, point));
