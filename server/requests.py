@@ -76,6 +76,9 @@ class FitRequest(ModelRequest):
 class BiasVarianceRequest(ModelRequest):
     replicates: Whole = Field(200, ge=2, le=10_000, description="How many models to train.")
     loss: Loss | None = Field(None, description="By default `zero_one` for classes, `squared` for values.")
+    sealed: StrictBool = Field(
+        False, description="On your own points, leave the test rows alone, and score on the validation rows."
+    )
     grid: GridRequest | None = GridRequest(size=64)
     query: list[Row] | None = Field(
         None, max_length=16, description="Points at which to report every replicate's prediction."

@@ -104,10 +104,11 @@ class BiasVariance:
     replicates: int = 200
     seed: int = 0
     loss: Loss | None = None
+    sealed: bool = False
     draws: Draws = field(init=False)
 
     def __post_init__(self) -> None:
-        self.draws = Draws.of(self.dataset, self.seed, self.model.needs_validation)
+        self.draws = Draws.of(self.dataset, self.seed, self.model.needs_validation, self.sealed)
         self.shape = self.draws.splits.train.shape
         self.model.admit(self.shape)
         self.chosen = chosen_loss(self.loss, self.shape.classes)

@@ -36,8 +36,12 @@ class Draws(ABC):
         self._data_key, self._learner_key = key_for(seed, Purpose.REPLICATE), key_for(seed, Purpose.LEARNER)
 
     @staticmethod
-    def of(dataset: Dataset, seed: int, validation: bool) -> "Draws":
-        return Fresh(dataset, seed, validation) if isinstance(dataset, Generated) else Resampled(dataset.splits(), seed)
+    def of(dataset: Dataset, seed: int, validation: bool, sealed: bool = False) -> "Draws":
+        """With `sealed`, the user's test rows are never looked at: the validation rows take their place."""
+        if isinstance(dataset, Generated):
+            return Fresh(dataset, seed, validation)
+        splits = dataset.splits()
+        return Resampled(replace(splits, test=splits.validation) if sealed else splits, seed)
 
     @abstractmethod
     def data(self, index: int) -> Data: ...

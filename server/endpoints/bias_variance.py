@@ -21,7 +21,7 @@ FIRST_FRAME = 4  # replicates
 
 
 def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarianceFrame]:
-    study = BiasVariance(request.data, request.model, request.replicates, request.seed, request.loss)
+    study = BiasVariance(request.data, request.model, request.replicates, request.seed, request.loss, request.sealed)
     splits, count = study.draws.splits, request.replicates
     canvas, query = Canvas.of(request.grid, request.data, splits), query_points(request.query, splits)
     stops = spread(range(min(FIRST_FRAME, count), count + 1), request.frames if streaming else 1)

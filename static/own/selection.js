@@ -1,6 +1,6 @@
 /** From a table and a choice of its columns to points. */
 import { chosen } from "../lib/format.js";
-import { extent, quantile } from "../lib/numbers.js";
+import { extent } from "../lib/numbers.js";
 import { DAY } from "../plot/axes.js";
 
 /** @import { Table } from "./shelf.js" */
@@ -155,6 +155,12 @@ function sampled(rows, size, seed) {
   return rows.filter((_, i) => tickets[i] <= last);
 }
 
+/** @param {number[]} values */
+function medianOf(values) {
+  const sorted = Float64Array.from(values).sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
 /** @param {Api.Label | null} date in ISO 8601, without a zone */
 const daysOf = (date) => Date.parse(String(date).length > 10 ? `${date}Z` : String(date)) / DAY;
 
@@ -169,7 +175,7 @@ export function select(table, choice, task) {
   const inputs = columnsAt(table, choice.inputs).map((column) => {
     const isDate = column.type === "date";
     const values = rows.map((row) => (isDate ? daysOf(column.values[row]) : Number(column.values[row])));
-    return { title: titleOf(column), isDate, values, range: extent(values), median: quantile(values, 0.5) };
+    return { title: titleOf(column), isDate, values, range: extent(values), median: medianOf(values) };
   });
   const target = table.columns[choice.target ?? -1];
   const answers = target ? rows.map((row) => target.values[row]) : null;

@@ -11,7 +11,7 @@ import { axesOf, selectionOf } from "./source.js";
 
 const STOPS = 100;
 const PLOTTED =
-  "The model learns from every input. The plot shows all rows by these two, over one slice of the model.";
+  "The model learns from every input. The plot shows the rows by these two, and any shading is one slice of the model.";
 const HELD =
   "Where this input is held for the shading and the boundary; at first, its median. The points do not move.";
 
@@ -67,7 +67,8 @@ function controls(owner, inputs) {
       for (const [column, { slider, readout, element }] of sliders.entries()) {
         const { range, isDate } = inputs[column];
         const text = valueText(held[column], range, isDate);
-        element.hidden = columns.includes(column);
+        // Clusters and components are shown whole, not as a slice.
+        element.hidden = columns.includes(column) || owner.task === "unsupervised";
         placeThumb(slider, Math.round(STOPS * shareOf(range, held[column])) || 0, text);
         setText(readout, text);
       }

@@ -60,7 +60,13 @@ function studies(experiment, shown, loss, replicates) {
   const request = () => {
     const axes = experiment.axesOf(experiment.spec.value);
     const grid = gridOver(null, axes, axes.inputs === 1 ? undefined : MAP_CELLS);
-    return { ...experiment.request(), loss: loss.value, replicates: Number(replicates.value), grid };
+    return {
+      ...experiment.request(),
+      loss: loss.value,
+      replicates: Number(replicates.value),
+      sealed: true,
+      grid,
+    };
   };
   /** The sample over whose area the whole study's maps lie. */
   const mapped = new Signal(/** @type {Sample | null} */ (null));

@@ -11,7 +11,7 @@ import { curve, rings } from "../plot/marks.js";
 import { classShape } from "../plot/palette.js";
 import { Surface } from "../plot/surface.js";
 import { together } from "../supervised/sample.js";
-import { gridRequest } from "../supervised/trainer.js";
+import { gridOver } from "../supervised/trainer.js";
 import { featurer, follow } from "./follow.js";
 import { studyStatus } from "./status.js";
 
@@ -118,7 +118,7 @@ export const folds = {
     const start = () => PAGE * Math.min(page.value, Math.ceil(total() / PAGE) - 1);
     const request = () => {
       const sample = experiment.run.value?.sample;
-      const grid = sample && gridRequest(null, sample.inputs, sample.inputs === 1 ? undefined : CELLS);
+      const grid = sample && gridOver(null, sample.axes, sample.inputs === 1 ? undefined : CELLS);
       return { ...experiment.request(), folds: total(), grid, frames: 10 };
     };
     const laterPage = () => {

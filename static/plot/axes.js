@@ -111,7 +111,7 @@ export class Axes {
  */
 export function ticksOver(range, isDate, upright) {
   const [span, size] = [range[1] - range[0], Math.max(...range.map(Math.abs))];
-  const long = { nticks: 5, tickangle: upright ? -90 : 0 };
+  const long = { nticks: size >= 1e8 ? 5 : 7, tickangle: upright ? -90 : 0 };
   if (isDate) {
     const tickformat =
       span > 1900

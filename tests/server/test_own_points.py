@@ -30,3 +30,12 @@ def test_one_more_point_leaves_most_of_a_split_alone(api):
         return set(api.ask("data", data=data)["validation"]["rows"])
 
     assert all(len(held_out(count) - held_out(count + 1)) <= 1 for count in range(30, 40))
+
+
+def test_a_sealed_study_never_reads_the_test_rows(api):
+    def total(answer, sealed):
+        data = PLANE | {"test": {"x": [[0] * 4], "y": [answer]}, "validation_fraction": 0.2}
+        return api.ask("bias-variance", data=data, model=LINE, replicates=4, grid=None, sealed=sealed)["total"]
+
+    assert total(5, sealed=False) == pytest.approx(25)
+    assert total(5, sealed=True) == total(0, sealed=True) == pytest.approx(0)

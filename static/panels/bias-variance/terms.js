@@ -48,7 +48,7 @@ export function termBars(study) {
     const joined = term === "bias" && study.noise === null;
     const meaning = joined ? BIAS_AND_NOISE : MEANINGS[term];
     return {
-      label: `${termName(term, loss)}${joined ? " + noise" : ""}`,
+      label: `${termName(term, loss)}${joined ? "\u00a0+\u00a0noise" : ""}`,
       value,
       from,
       margin,
