@@ -48,7 +48,7 @@ class Unlabelled(Drawn):
         return splits.square()
 
 
-class Groups(Unlabelled, title="Round groups"):
+class Groups(Unlabelled, title="Groups"):
     """Round groups of equal size, well apart: just what k-means looks for."""
 
     kind: Literal["groups"] = "groups"
@@ -111,7 +111,7 @@ class Uniform(Unlabelled, title="Uniform"):
         return 2.8 * _random(key, count, 2) - 1.4, np.zeros(count, np.int64)
 
 
-class Corners(Unlabelled, title="Four corners"):
+class Corners(Unlabelled, title="Corners"):
     """Four groups on a square. Left against right is as good a split in two as top against bottom."""
 
     kind: Literal["corners"] = "corners"

@@ -132,7 +132,7 @@ class Maze(World, title="Maze"):
     """Walls and dead ends. Watch the values spread back from the goal."""
 
     kind: Literal["maze"] = "maze"
-    cells: Cells = _cells("S.#......", "..#.###.#", ".##...#..", "....#.##.", ".####.#..", "...#..#.#", ".#...##.G")
+    cells: Cells = _cells("S.#.....#...", "..#.###.#.#.", ".##...#...#.", "....#.#####.", ".##.#.....#G")
 
 
 class Lake(World, title="Icy lake"):
@@ -153,7 +153,7 @@ class Room(World, title="Empty room"):
     """A start, a goal and nothing else: paint a world of your own, or give its `cells`."""
 
     kind: Literal["custom"] = "custom"
-    cells: Cells = _cells(".......G", "........", "........", "........", "........", "S.......")
+    cells: Cells = _cells("...........G", "............", "............", "............", "S...........")
 
 
 AnyWorld = Annotated[Cliff | Maze | Lake | TwoGoals | Room, Field(discriminator="kind")]

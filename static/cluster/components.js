@@ -129,7 +129,7 @@ export class Components {
         rings([handle], 5, { colour: "plot", width: 10 }),
         rings([handle], 10, { ...TURNED, width: 3.5 }),
       ],
-      keys: [...axes.keys, { label: "Your line: turn it by its ring", stroke: TURNED }],
+      keys: [...axes.keys, { label: "Your line: drag it", stroke: TURNED }],
     };
   }
 
@@ -148,10 +148,7 @@ export class Components {
         ...axes.marks,
         cloud(rebuilt, 0.7 * radius, "fit"),
       ],
-      keys: [
-        ...axes.keys,
-        { label: `Rebuilt from ${kept} component${kept > 1 ? "s" : ""}`, shape: CIRCLE, colour: "fit" },
-      ],
+      keys: [...axes.keys, { label: `Rebuilt from ${kept}`, shape: CIRCLE, colour: "fit" }],
     };
   }
 
@@ -197,7 +194,7 @@ export class Components {
         rings([tip], 2.5, AXES[k]),
       ];
     });
-    return { marks, keys: shown.map((_, k) => ({ label: `Component ${k + 1}, to 2σ`, stroke: AXES[k] })) };
+    return { marks, keys: shown.map((_, k) => ({ label: `PC ${k + 1}, to 2σ`, stroke: AXES[k] })) };
   }
 }
 
