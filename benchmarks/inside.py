@@ -24,20 +24,17 @@ MODELS = {
     "tree": {"kind": "tree"},
     "weight_path": {"kind": "linear", "degree": 5},
 }
-LENGTHENINGS = 6
+LENGTHENINGS = 5  # by then the page has begun to thin its frames
 
 
 def costs(server: Server) -> Iterator[list[str]]:
+    def timed(**body: Any) -> str:
+        body["grid"] = {"size": 32, "encoding": "base64"}
+        return ms(seconds(lambda: server.http.post("api/fit", json=body).raise_for_status(), 0.05, warm=False))
+
     for view, model in MODELS.items():
-        row = [view]
-        for size in SIZES:
-            body = {"data": {"kind": "moons", "n": size}, "model": model, "grid": {"size": 32, "encoding": "base64"}}
-            for views in ([], [view]):
-                asked = body | {"views": views}
-                row.append(
-                    ms(seconds(lambda asked=asked: server.http.post("api/fit", json=asked).raise_for_status(), 0.1))
-                )
-        yield row
+        draws = [{"kind": "moons", "n": size} for size in SIZES]
+        yield [view, *(timed(data=data, model=model, views=views) for data in draws for views in ([], [view]))]
 
 
 def opened(browser: Browser, server: Server, view: str, model: dict[str, Any]) -> Page:

@@ -329,6 +329,8 @@ class Backprop:
     row: int
     names: list[str]
     inputs: Vector
+    standardized: bool
+    """Whether the inputs, and a value to predict, were standardized first."""
     activation: str
     layers: list[BackpropLayer]
     """Each hidden layer, then the outputs."""

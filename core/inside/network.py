@@ -101,6 +101,7 @@ class NetworkInside:
             row=row,
             names=[each.name for each in _inputs(self.learning.inputs, train.x.shape[1]) if each.used],
             inputs=example.x[0],
+            standardized=viewpoint.scaling is not None,
             activation=list(ACTIVATIONS.values())[network.activation],
             layers=layers,
             classes=viewpoint.present,

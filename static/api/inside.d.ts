@@ -22,6 +22,7 @@ declare namespace Api {
       row: number;
       names: string[];
       inputs: number[];
+      standardized: boolean;
       activation: string;
       layers: BackpropLayer[];
       classes: number[] | null;

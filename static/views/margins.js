@@ -72,7 +72,7 @@ function create({ experiment, feed }) {
     picker.show(name);
     for (const [i, each] of names.entries())
       setText(means[i], measured(view.means[view.names.indexOf(each)]));
-    const trained = name === view.trained ? ", which this model minimises," : "";
+    const trained = name === view.trained ? ", which this model is trained on," : "";
     setText(
       note,
       `Loss by margin, and each loss's mean over the training points. The ${LOSSES[name].title.toLowerCase()} loss${trained} ${LOSSES[name].note}.`,

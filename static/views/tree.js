@@ -83,7 +83,7 @@ const nodeMarks =
         lineWidth: 1.2 / radius,
       };
       Object.assign(context, look).fill(shape);
-      if (edge === "ink" || !sample.classes) context.stroke(shape);
+      if (edge === "ink" || (!sample.classes && radius > 3)) context.stroke(shape);
       context.restore();
     }
     for (const node of nodes.filter((each) => view.left[each] >= 0)) {

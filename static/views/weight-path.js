@@ -104,7 +104,7 @@ function create({ experiment, feed, open }) {
       view.total > paths.length ? `The ${paths.length} largest of the ${view.total} best` : "The best";
     setText(
       words,
-      `${which} weights at each weight decay, ${own < 0 ? "which is now 0" : "dashed at its setting"}. Click to set it.`,
+      `${which} weights at each weight decay. It is now ${own < 0 ? "0, off to the left" : "at the dashed line"}; click to set it.`,
     );
   });
   const showPresent = () => {

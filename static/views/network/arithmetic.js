@@ -61,8 +61,12 @@ export function working(view, { way, layer }, { unit, from }, labels) {
   /** @param {number} place */
   const classAt = (place) => className(labels?.[view.classes?.[place] ?? 0] ?? "");
   if (layer === 0) {
-    const answer = probability ? `is of ${classAt(target)}` : `has y = ${measured(target)}`;
-    return [`The ringed point ${answer}. These are its inputs.`, "Click the plot to follow another point."];
+    const scaled = view.standardized ? "standardized " : "";
+    const answer = probability ? `is of ${classAt(target)}` : `has ${scaled}y = ${measured(target)}`;
+    return [
+      `The ringed point ${answer}. These are its ${scaled}inputs.`,
+      "Click the plot to follow another point.",
+    ];
   }
   const { weights, sums, outputs, slopes, blame, gradient } = layers[layer - 1];
   const [before, units, after] = [layers[layer - 2]?.outputs ?? view.inputs, sums.length, layers[layer]];

@@ -4,12 +4,15 @@ import { along } from "../../lib/numbers.js";
 import { valueField } from "../../plot/fields.js";
 import { curve } from "../../plot/marks.js";
 import { colour, ramp } from "../../plot/palette.js";
+import { theme } from "../../shell/theme.js";
 import { SIGNS } from "./wiring.js";
 
 /** @import { Mark, Pen, Window } from "../../plot/surface.js" */
 /** @import { Box } from "./wiring.js" */
 
 const MIDDLE = 127;
+/** The colour of each shade. @type {{theme: unknown, colours: number[][]}} */
+let palette = { theme: null, colours: [] };
 const atlas = document.createElement("canvas");
 
 /**
@@ -60,8 +63,15 @@ export const smallMaps = (layer, grid, boxes) => (pen) => {
     return;
   }
   // All of a layer's maps go in one picture, one above the other.
-  const [scale, image] = [ramp(SIGNS), new ImageData(size, size * boxes.length)];
-  const colours = Array.from({ length: 256 }, (_, shade) => scale(shade / (2 * MIDDLE)));
+  const image = new ImageData(size, size * boxes.length);
+  if (palette.theme !== theme.value) {
+    const scale = ramp(SIGNS);
+    palette = {
+      theme: theme.value,
+      colours: Array.from({ length: 256 }, (_, shade) => scale(shade / (2 * MIDDLE))),
+    };
+  }
+  const { colours } = palette;
   for (let row = 0, at = 0; row < image.height; row++) {
     const first = (row + size - 1 - 2 * (row % size)) * size;
     for (let cell = first; cell < first + size; cell++, at += 4) {

@@ -11,8 +11,8 @@ import { colour } from "../../plot/palette.js";
  * @typedef {{weights: Api.Numbers, sources: number[]}} Gap a row of weights for each of these units before it
  */
 
-/** The scale from the most negative, through zero, to the most positive. */
-export const SIGNS = ["minus-field", "plot", "plus-field"];
+/** The scale from the most negative, through zero, to the most positive. Most of its colour comes in the first half. */
+export const SIGNS = ["minus-field", "minus-half", "plot", "plus-half", "plus-field"];
 /** More edges than this in a diagram make only a blur, slowly. */
 const MOST_EDGES = 480;
 const GRADES = 6;
