@@ -232,7 +232,12 @@ export class Trainer {
   #publish(run) {
     if (!this.#queued) this.#outdated = false;
     if (this.problems.value.length) this.problems.set([]);
-    this.run.set(run);
+    // Given only positives, positive-unlabelled learning adds a negative class that the data does not have.
+    const { data, axes } = run.sample;
+    const { classes } = run.final ?? run.frames[0];
+    this.run.set(
+      same(classes, data.classes) ? run : { ...run, sample: new Sample({ ...data, classes }, axes) },
+    );
   }
 
   /**
