@@ -141,5 +141,5 @@ class WeightedVote(Boosted):
         facts = {"Trees": f"{len(self.says):,}"}
         if len(self.says):
             facts |= {"Newest tree's weighted error": f"{self.errors[-1]:.1%}", "Its say": f"{self.says[-1]:.3g}"}
-        sizes = SizedRows("Area: weight in the next round", self.data.rows, self.weights * len(self.weights))
+        sizes = SizedRows("Area: next weight", self.data.rows, self.weights * len(self.weights))
         return [Facts(facts), sizes, *self.newest_cuts()]

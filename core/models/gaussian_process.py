@@ -131,7 +131,7 @@ class Posterior(Predictor):
         return GaussianProcessDetails(self.evidence)
 
     def views(self) -> list[View]:
-        return [Facts({"Log marginal likelihood": f"{self.evidence:.4g}"}), Band("±2 deviations of the curve", 2.0)]
+        return [Facts({"Log marginal likelihood": f"{self.evidence:.4g}"}), Band("±2 deviations", 2.0)]
 
     def reason(self, x: Floats) -> Reason:
         return Reason([f"The model is unsure of this by ±{2 * self.deviation(x[None])[0]:.2g} (two deviations)."])

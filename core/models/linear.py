@@ -337,7 +337,7 @@ class WeightedSum(Predictor):
         if self.descended.kind == HINGE and self.descended.classes == 2:
             views.append(Levels("Margins", (-1.0, 1.0)))
         if self.descended.against_rest:
-            views.append(ClassLines("Each class against the rest", -np.log(2).item() if self.scale == "logit" else 0.0))
+            views.append(ClassLines("Against the rest", -np.log(2).item() if self.scale == "logit" else 0.0))
         return views
 
     def offers(self) -> Offers:

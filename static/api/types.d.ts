@@ -40,6 +40,7 @@ declare namespace Api {
     $ref?: string;
     $defs?: Record<string, Schema>;
     "x-control"?: Control;
+    "x-tasks"?: Task[];
   }
   interface Entry {
     kind: string;

@@ -9,11 +9,11 @@ import { effect, Signal } from "../lib/signal.js";
 import { bars } from "../plot/bars.js";
 import { curve, rings } from "../plot/marks.js";
 import { classShape } from "../plot/palette.js";
-import { Surface } from "../plot/surface.js";
 import { together } from "../supervised/sample.js";
 import { gridOver } from "../supervised/trainer.js";
 import { featurer, follow } from "./follow.js";
 import { studyStatus } from "./status.js";
+import { tilesFor } from "./tiles.js";
 
 /** @import { Sample, Scene } from "../supervised/sample.js" */
 
@@ -31,9 +31,7 @@ const MISS = { colour: "danger", width: 2 };
  * @returns {Scene}
  */
 function foldScene({ index, grid, test_rows, predictions }, sample, radius) {
-  const { x, y, rows } = sample.data.train;
-  const places = test_rows.map((row) => rows.indexOf(row));
-  const tested = { x: places.map((i) => x[i]), y: places.map((i) => y[i]), rows: test_rows };
+  const tested = sample.subset(test_rows);
   const points = test_rows.map((row) => sample.positionOf(row));
   /** @type {Scene} */
   let misses = together();
@@ -80,20 +78,6 @@ function estimateBars({ error, standard_error: margin, true_error, bayes_error }
   ];
 }
 
-/** @param {(place: number) => void} onChoose */
-const tilesFor = (onChoose) =>
-  Array.from({ length: PAGE }, (_, place) => {
-    const [surface, number, caption] = [new Surface(""), el("small"), el("span")];
-    const picture = el("span", { class: "square" }, surface.element, number);
-    const element = el(
-      "button",
-      { type: "button", class: "tile", onclick: () => onChoose(place) },
-      picture,
-      caption,
-    );
-    return { element, surface, number, caption, fold: /** @type {Api.Fold | undefined} */ (undefined) };
-  });
-
 /** @type {import("./index.js").Panel} */
 export const folds = {
   id: "folds",
@@ -130,7 +114,7 @@ export const folds = {
     follow(whole, experiment, shown, [count], request);
     follow(later, experiment, shown, [count, page], laterPage);
 
-    const tiles = tilesFor((place) =>
+    const tiles = tilesFor(PAGE, (place) =>
       chosenFold.set(chosenFold.value === start() + place ? null : start() + place),
     );
     const grid = el("div", { class: "tiles" }, ...tiles.map(({ element }) => element));
@@ -179,8 +163,8 @@ export const folds = {
         const fold = pictured[place];
         tile.element.hidden = from + place >= all;
         tile.element.ariaPressed = String(chosenFold.value === from + place);
-        if (tile.fold === fold && fold) continue;
-        tile.fold = fold;
+        if (tile.shows === fold && fold) continue;
+        tile.shows = fold;
         tile.element.ariaLabel = `Fold ${from + place + 1}${fold ? `: ${format(fold.error)}` : ""}`;
         tile.surface.draw(
           { only: fold ? foldScene(fold, sample, 1.3 * sample.radius).marks : [] },

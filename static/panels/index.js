@@ -1,6 +1,7 @@
 /** The side panels, in order. The first is open by default. */
 import { biasVariance } from "./bias-variance.js";
 import { code } from "./code.js";
+import { distances } from "./distances.js";
 import { folds } from "./folds.js";
 import { inside } from "./inside.js";
 import { metrics } from "./metrics.js";
@@ -18,4 +19,4 @@ import { sweep } from "./sweep.js";
  */
 
 /** @type {Panel[]} */
-export const PANELS = [biasVariance, sweep, folds, metrics, inside, code];
+export const PANELS = [biasVariance, sweep, folds, metrics, inside, distances, code];

@@ -64,6 +64,21 @@ export const lines = (polylines, stroke) => (pen) => {
 export const curve = (x, y, stroke) => lines(y ? { x, y, starts: [0] } : null, stroke);
 
 /**
+ * Separate straight lines.
+ * @param {number[][]} ends x and y of one end, then of the other
+ * @param {Stroke} stroke
+ */
+export const segments = (ends, stroke) =>
+  lines(
+    {
+      x: ends.flatMap(([a, , b]) => [a, b]),
+      y: ends.flatMap(([, a, , b]) => [a, b]),
+      starts: ends.map((_, i) => 2 * i),
+    },
+    stroke,
+  );
+
+/**
  * The region between two curves.
  * @param {number[]} x
  * @param {(i: number) => number} low

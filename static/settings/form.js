@@ -23,6 +23,9 @@ function placesOf(field, above = []) {
   return [{ path: fields.map(({ name }) => name), fields }];
 }
 
+/** @type {import("./widgets/index.js").WidgetOptions["form"]} */
+const innerForm = (roots, task, read, write) => form(roots, task, read, write);
+
 /**
  * One control, with its title, its help, and room for a refusal.
  * @param {Place} place
@@ -34,7 +37,15 @@ function row({ path, fields }, task, set) {
   const { title = field.name, description } = field.schema;
   const [id, helpId] = [newId(), newId()];
   const attributes = { id, "aria-describedby": helpId };
-  const widget = WIDGETS.find(({ suits }) => suits(field))?.create({ field, title, task, attributes, set });
+  const widget = WIDGETS.find(({ suits }) => suits(field))?.create({
+    field,
+    title,
+    path: path.join("."),
+    task,
+    attributes,
+    set,
+    form: innerForm,
+  });
   if (!widget) return [];
   const problem = el("p", { class: "problem", role: "alert" });
   const element = el(

@@ -10,6 +10,7 @@ import { BadLink } from "../shell/link.js";
  * @property {boolean} nullable
  * @property {Field[] | null} fields a group's members
  * @property {Field | null} item what a list holds
+ * @property {Record<string, Field> | null} [kinds] for a model inside another: the group of each kind that it can be
  */
 
 /**
@@ -30,6 +31,14 @@ export function fieldOf(name, given, definitions = given.$defs ?? {}) {
     nullable: given.anyOf?.some((option) => option.type === "null") ?? false,
     fields: schema.properties ? members.map(([key, member]) => fieldOf(key, member, definitions)) : null,
     item: schema.items ? fieldOf(name, schema.items, definitions) : null,
+    kinds: schema.oneOf
+      ? Object.fromEntries(
+          schema.oneOf.map((option) => {
+            const group = fieldOf(name, option, definitions);
+            return [group.schema.properties?.kind.default, group];
+          }),
+        )
+      : null,
   };
 }
 
@@ -56,6 +65,11 @@ export function kindsOf({ properties, $defs = {} }, name) {
 export function completed(field, given = field.schema.default) {
   const { schema, fields, item } = field;
   if (given === null && field.nullable) return null;
+  if (field.kinds) {
+    if (!Object.hasOwn(field.kinds, given?.kind))
+      throw new BadLink(`its value for “${schema.title ?? field.name}” is not allowed`);
+    return completed(field.kinds[given.kind], given);
+  }
   if (fields && (given === undefined || isObject(given))) {
     const { kind, ...values } = { ...schema.default, ...given };
     if (Object.keys(values).some((name) => !fields.some((member) => member.name === name))) {
@@ -113,10 +127,14 @@ export const offers = ({ control }, choice, task) => control.choice_tasks?.[choi
  */
 export function applicable(group, values, task) {
   const kept = { ...values };
-  for (const field of group.fields ?? []) {
+  for (const field of (group.kinds?.[values.kind] ?? group).fields ?? []) {
     const value = values[field.name];
     if (!applies(field, values, task) || !offers(field, value, task)) delete kept[field.name];
-    else if (field.fields && value) kept[field.name] = applicable(field, value, task);
+    else if (field.item?.kinds)
+      kept[field.name] = value.map((/** @type {Api.Settings} */ inner) =>
+        applicable(field.item ?? field, inner, task),
+      );
+    else if ((field.fields || field.kinds) && value) kept[field.name] = applicable(field, value, task);
   }
   return kept;
 }

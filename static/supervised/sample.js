@@ -25,6 +25,7 @@ const BOUNDARY = { colour: "ink", width: 2.4 };
 /** @type {Stroke} */
 const FIT = { colour: "fit", width: 3.2 };
 const CIRCLE = classShape(0);
+const SMALL_CIRCLE = "M-.5 0a.5 .5 0 1 0 1 0a.5 .5 0 1 0-1 0z";
 const MOST_CLASS_KEYS = 10;
 
 /**
@@ -45,6 +46,8 @@ export const together = (...scenes) => ({
 });
 
 export class Sample {
+  /** The training points and their augmented copies, and where in those each row is. */
+  #trained;
   #rows;
   /** @type {Api.Range[]} */
   #extents = [];
@@ -57,7 +60,15 @@ export class Sample {
     this.columns = axes.inputs === 1 ? [0, 1] : axes.columns;
     this.classes = data.classes;
     this.inputs = data.area.y ? 2 : 1;
-    this.#rows = new Map(data.train.rows.map((row, i) => [row, i]));
+    const { train, augmented: copies } = data;
+    this.#trained = copies
+      ? {
+          x: [...train.x, ...copies.x],
+          y: [...(train.y ?? []), ...(copies.y ?? [])],
+          rows: [...train.rows, ...copies.rows],
+        }
+      : train;
+    this.#rows = new Map(this.#trained.rows.map((row, i) => [row, i]));
     const targets = this.classes
       ? []
       : [data.train.y ?? [0], data.validation?.y ?? []].map((y) => y.map(Number));
@@ -106,7 +117,16 @@ export class Sample {
 
   /** @param {number} row a value of the training split's `rows` */
   positionOf(row) {
-    return this.position(this.data.train, this.#rows.get(row) ?? 0);
+    return this.position(this.#trained, this.#rows.get(row) ?? 0);
+  }
+
+  /**
+   * @param {number[]} rows of training points
+   * @returns {Api.Split}
+   */
+  subset(rows) {
+    const [{ x, y }, places] = [this.#trained, rows.map((row) => this.#rows.get(row) ?? 0)];
+    return { x: places.map((i) => x[i]), y: y && places.map((i) => y[i]), rows };
   }
 
   /** @param {number[]} inputs a number for each input, of which this gives those that are plotted */
@@ -150,7 +170,7 @@ export class Sample {
 
   /** @returns {Scene} */
   points() {
-    const { train, validation } = this.data;
+    const { train, validation, augmented } = this.data;
     const { radius } = this;
     // With no answers at all, it is the model that colours the points.
     if (!train.y) return together();
@@ -185,6 +205,12 @@ export class Sample {
     return together(
       { marks: held?.marks ?? [], keys: meanings },
       grey || { marks: [], keys: [{ label: "Training", shape: CIRCLE, colour: "point" }] },
+      augmented
+        ? {
+            marks: [this.dots(augmented, { radius: 0.55 * radius, opacity: 0.55, edge: null })],
+            keys: [{ label: "Copies", shape: SMALL_CIRCLE, colour: "point" }],
+          }
+        : together(),
       { marks: [this.dots(train, look)], keys: held?.keys ?? [] },
     );
   }

@@ -1,5 +1,8 @@
 /** How each kind of view is shown: on the plot, in the Inside panel, or both. Unknown kinds are passed over. */
 import { backprop } from "./backprop.js";
+import { classLines } from "./class-lines.js";
+import { cuts } from "./cuts.js";
+import { ellipses } from "./ellipses.js";
 import { facts } from "./facts.js";
 import { gradients } from "./gradients.js";
 import { levels } from "./levels.js";
@@ -7,10 +10,13 @@ import { lift } from "./lift.js";
 import { links } from "./links.js";
 import { margins } from "./margins.js";
 import { markedRows } from "./marked-rows.js";
+import { members } from "./members.js";
 import { memberships } from "./memberships.js";
 import { network } from "./network.js";
+import { residuals } from "./residuals.js";
+import { sizedRows } from "./sized-rows.js";
 import { tree } from "./tree.js";
-import { tube } from "./tube.js";
+import { tube, uncertainty } from "./tube.js";
 import { warp } from "./warp.js";
 import { weightPath } from "./weight-path.js";
 import { weights } from "./weights.js";
@@ -31,6 +37,13 @@ const RENDERERS = {
   links,
   memberships,
   backprop,
+  band: uncertainty,
+  class_lines: classLines,
+  cuts,
+  ellipses,
+  members,
+  residuals,
+  sized_rows: sizedRows,
   facts,
   gradients,
   levels,

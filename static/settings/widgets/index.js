@@ -2,6 +2,7 @@
 import { chips } from "./chips.js";
 import { layers } from "./layers.js";
 import { menu } from "./menu.js";
+import { innerModel, innerModels } from "./nested.js";
 import { seed } from "./seed.js";
 import { slider } from "./slider.js";
 import { toggle } from "./toggle.js";
@@ -10,9 +11,13 @@ import { toggle } from "./toggle.js";
  * @typedef {object} WidgetOptions
  * @property {import("../schema.js").Field} field
  * @property {string} title
+ * @property {string} path
  * @property {Api.Task} task
+ * @property {(roots: import("../schema.js").Field[], task: Api.Task, read: () => Api.Settings, write: (next: Api.Settings) => void) => Form} form for settings that hold others
  * @property {Record<string, string>} attributes tie the main input to its title and help
  * @property {(value: Api.Setting) => void} set
+ *
+ * @typedef {{element: HTMLElement, show(values: Api.Settings, inputs: number): void}} Form
  *
  * @typedef {object} WidgetParts
  * @property {HTMLElement} [beside] goes on the title's line
@@ -25,4 +30,4 @@ import { toggle } from "./toggle.js";
  */
 
 /** @type {Widget[]} */
-export const WIDGETS = [seed, slider, menu, toggle, chips, layers];
+export const WIDGETS = [seed, slider, menu, toggle, chips, layers, innerModel, innerModels];

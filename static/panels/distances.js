@@ -1,0 +1,178 @@
+/** The curse of dimensionality: distances close up, and the error rises, as irrelevant inputs are added. */
+import { ask } from "../api/client.js";
+import { problemsOf } from "../api/connection.js";
+import { Study } from "../api/study.js";
+import { offerTable } from "../export/tables.js";
+import { el, setText } from "../lib/dom.js";
+import { percent, sentence } from "../lib/format.js";
+import { same, withValue } from "../lib/objects.js";
+import { effect, Signal } from "../lib/signal.js";
+import { Latest } from "../lib/timing.js";
+import { Chart, lineTrace } from "../plot/chart.js";
+import { legend } from "../plot/legend.js";
+import { colour } from "../plot/palette.js";
+import { TRUTH } from "../supervised/sample.js";
+import { follow } from "./follow.js";
+import { easel, remark } from "./inside/exhibit.js";
+import { studyStatus } from "./status.js";
+
+const MARGINS = { l: 2.6, r: 0.6, t: 0.3, b: 1.3 };
+const MOST = 48;
+const ALL = { colour: "validation", width: 2.5 };
+const REAL = { colour: "muted", width: 1.5 };
+const ERROR = { colour: "ink", width: 2.5 };
+
+/** @param {Api.Histogram} histogram */
+const inputsOf = ({ inputs }) => (inputs === 1 ? "1 input" : `${inputs} inputs`);
+
+/** @param {Api.Distances} distances */
+function histogramFigure({ edges, all_inputs, real_inputs }) {
+  /** @type {(histogram: Api.Histogram, stroke: typeof ALL) => object} */
+  const steps = ({ shares }, stroke) => {
+    const trace = lineTrace(edges, [...shares, 0], stroke);
+    return {
+      ...trace,
+      line: { ...trace.line, shape: "hv" },
+      fill: "tozeroy",
+      fillcolor: `${colour(stroke.colour)}33`,
+    };
+  };
+  return {
+    traces: [...(real_inputs ? [steps(real_inputs, REAL)] : []), steps(all_inputs, ALL)],
+    x: { range: [0, 3], dtick: 1, showgrid: false },
+    y: { rangemode: "tozero", tickformat: ".0%", nticks: 4 },
+  };
+}
+
+/**
+ * @param {Api.Sweep} sweep
+ * @param {number} now how many irrelevant inputs the data has
+ * @param {boolean} classifying
+ */
+function errorFigure({ rows }, now, classifying) {
+  const counts = rows.map(({ value }) => Number(value));
+  const line = { color: colour(ALL.colour), width: 2 };
+  return {
+    traces: [
+      lineTrace(
+        counts,
+        rows.map(({ noise }) => noise),
+        TRUTH,
+      ),
+      lineTrace(
+        counts,
+        rows.map(({ total }) => total),
+        ERROR,
+      ),
+    ],
+    x: { range: [-1, MOST + 1], dtick: 12, showgrid: false },
+    y: { rangemode: "tozero", nticks: 4, ...(classifying && { tickformat: ".0%" }) },
+    shapes: [{ type: "line", x0: now, x1: now, yref: "paper", y0: 0, y1: 1, line }],
+  };
+}
+
+/** @type {import("./index.js").Panel} */
+export const distances = {
+  id: "distances",
+  title: "Distances",
+
+  create(experiment, shown) {
+    const { spec, run } = experiment;
+    const measured = new Signal(/** @type {Api.Distances | null} */ (null));
+    const histogram = new Chart("The share of pairs of points at each distance.", MARGINS, 60);
+    const errors = new Chart("True error against the number of irrelevant inputs.", MARGINS, 60);
+    const [keys, errorKeys, note, count] = [legend(), legend(), remark(), el("b")];
+    const oninput = () =>
+      experiment.change(withValue(spec.value, ["data", "irrelevant"], slider.valueAsNumber));
+    const slider = el("input", { type: "range", min: 0, max: MOST, oninput });
+    const control = el("label", { class: "irrelevant" }, "Irrelevant inputs", slider, count);
+
+    const latest = new Latest();
+    /** @type {object | undefined} */
+    let asked;
+    effect([run, shown], async () => {
+      const data = run.value?.spec.data;
+      if (!shown.value || !data || same(data, asked)) return;
+      asked = data;
+      try {
+        measured.set(await ask("distances", { data }, latest.start()));
+      } catch (error) {
+        const [problem] = problemsOf(error);
+        if (problem) setText(note, sentence(problem.msg));
+      }
+    });
+    effect([measured], () => {
+      const answer = measured.value;
+      if (!answer) return;
+      const { all_inputs: all, real_inputs: real } = answer;
+      histogram.draw(() => histogramFigure(answer));
+      keys.show([
+        { label: inputsOf(all), stroke: ALL },
+        ...(real ? [{ label: inputsOf(real), stroke: REAL }] : []),
+      ]);
+      setText(
+        note,
+        `On average, a point's nearest neighbour is ${percent(all.nearest_over_farthest)} as far as its farthest.`,
+      );
+    });
+
+    /** @type {Study<Api.Sweep>} */
+    const sweep = new Study("sweep");
+    const status = studyStatus(sweep, () => sweep.reset());
+    const request = () => {
+      if (spec.value.data.irrelevant === undefined) return null;
+      const without = withValue(experiment.request(), ["data", "irrelevant"], 0);
+      return { ...without, parameter: "data.irrelevant", replicates: 5, frames: 10 };
+    };
+    follow(sweep, experiment, shown, [], request);
+    errorKeys.show([
+      { label: "True", stroke: ERROR },
+      { label: "Best possible", stroke: TRUTH },
+    ]);
+    const errorPart = el(
+      "figure",
+      {},
+      el("figcaption", {}, "Error by irrelevant inputs"),
+      easel(errors.element),
+      errorKeys.element,
+    );
+    const histogramPart = el(
+      "figure",
+      {},
+      el("figcaption", {}, "Pairs by distance ÷ mean"),
+      easel(histogram.element),
+      keys.element,
+    );
+    const element = el(
+      "div",
+      { class: "distances" },
+      control,
+      el("div", { class: "figures" }, histogramPart, errorPart),
+      note,
+      status.element,
+      status.notes,
+    );
+    effect([sweep.frame, sweep.state, spec], () => {
+      const [wanted, now] = [request(), spec.value.data.irrelevant];
+      control.hidden = errorPart.hidden = status.element.hidden = !wanted;
+      if (!wanted) return;
+      const frame = sweep.answers(wanted) ? sweep.frame.value : null;
+      slider.value = now;
+      setText(count, String(now));
+      element.dataset.state = sweep.state.value;
+      errorPart.classList.toggle("stale", !frame);
+      status.show(frame, frame?.fits ?? 0, frame?.planned_fits ?? 0, "");
+      if (frame) errors.draw(() => errorFigure(frame, now, experiment.task === "classification"));
+    });
+
+    offerTable(element, "Distances", () => {
+      const answer = measured.value;
+      return answer?.all_inputs.shares.map((share, i) => ({
+        from: answer.edges[i],
+        to: answer.edges[i + 1],
+        share,
+      }));
+    });
+    return element;
+  },
+};
