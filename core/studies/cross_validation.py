@@ -105,6 +105,8 @@ class CrossValidation:
         counts, folds = np.bincount(self.data.y[self.data.labelled]).tolist(), len(self.tests)
         roomy = len(self.tests[-1]) >= np.count_nonzero(counts)
         lines = []
+        if len(classes) > 1 and np.count_nonzero(counts) == 1:
+            lines.append("Every labelled point is of one class, so the estimate leaves out the errors on the others.")
         for label, count in zip(classes, counts, strict=False):
             rare = f'Class "{label}" is rare: it has only {counted(count, "point")}'
             if count == 1:

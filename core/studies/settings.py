@@ -1,6 +1,7 @@
 """Numeric settings, found by a path such as `model.training.learning_rate` or `model.hidden.0`."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -13,6 +14,8 @@ Path = tuple[str | int, ...]
 Value = int | float | None  # None where a setting allows it, as a tree's depth does
 Node = TypeVar("Node")
 
+ROUND = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
+STEPS = (1, 2, 5, 10)
 AROUND_PEAK = (0.6, 0.85, 1, 1.2, 1.7)
 
 
@@ -30,19 +33,26 @@ class Setting:
     def spanning(self, count: int, rows: int) -> list[Value]:
         """About `count` round values across the setting's slider, for a model that trains on so many rows."""
         low, high = self.control.get("slider", self.within)
-        if self.whole and high - low < 1.7 * count:
+        if self.whole and high - low < 1.8 * count:
             return list(range(int(low), int(high) + 1))
         if self.control.get("log") or (self.whole and low > 0 and high > 30 * low):
-            decades = np.log10(high / (low or 1))
+            decades = math.log10(high / (low or 1))
             if not self.whole:  # the same number of values in every decade, so that they include its ends
                 count = 1 + round(decades * max(1, round((count - 1) / decades)))
-            values = np.geomspace(low or 1, high, count)
+            inner = [_nearest_round(value, ROUND) for value in np.geomspace(low or 1, high, count)[1:-1]]
         else:
-            values = np.linspace(low, high, count)
-        rounded = {float(f"{value:.2g}") for value in values[1:-1]} | {low, high}
+            step = _nearest_round((high - low) / (count - 1), STEPS)
+            inner = [float(f"{i * step:.10g}") for i in range(math.ceil(low / step), math.ceil(high / step))]
+        rounded = {low, high, *(value for value in inner if low < value < high)}
         if self.control.get("peak"):  # With the intercept, rows - 1 features have as many weights as rows.
             rounded |= {near for share in AROUND_PEAK if low <= (near := share * (rows - 1)) <= self.within[1]}
         return [*sorted({round(value) for value in rounded} if self.whole else rounded)]
+
+
+def _nearest_round(value: float, multiples: Sequence[float]) -> float:
+    """One of `multiples` times a power of ten."""
+    power = math.floor(math.log10(value))
+    return min((float(f"{multiple}e{power}") for multiple in multiples), key=lambda near: abs(math.log(near / value)))
 
 
 def numeric_settings(spec: Spec, *path: str | int) -> Iterator[Setting]:

@@ -67,6 +67,11 @@ def test_a_class_missing_from_a_fold_runs_with_a_warning(api):
     assert answer["warnings"][0].startswith('Class "1" is rare')
 
 
+def test_an_estimate_from_positive_points_alone_says_so(api):
+    answer = api.ask("cross-validate", data=MOONS | {"n": 100, "labels": "positive"}, model={"kind": "tree"})
+    assert "of one class, so the estimate" in answer["warnings"][0]
+
+
 def test_copies_of_a_tested_point_are_never_trained_on(api):
     """With exact copies in the training folds, one neighbour would get every random label right."""
     data = {"kind": "random_labels", "n": 200, "augment": {"copies": 3, "jitter": 0}}
