@@ -32,11 +32,12 @@ def test_no_model_wins_everywhere(api):
 
 
 def test_a_cell_is_the_total_of_a_bias_variance_study(api):
+    """With 16 replicates, the study's half-samples give exactly the textbook standard error of a mean."""
     own = {"kind": "points", "x": [[i] for i in range(12)], "y": [0, 0, 1] * 4, "test_fraction": 0.3}
     datasets = [{"kind": "sine", "n": 20}, {"kind": "blobs", "n": 20}, own]
-    answer = api.ask("compare", datasets=datasets, models=[NEAREST], replicates=6, seed=2)
+    answer = api.ask("compare", datasets=datasets, models=[NEAREST], replicates=16, seed=2)
     for data, (error,), (margin,) in zip(datasets, answer["error"], answer["standard_error"], strict=True):
-        study = api.ask("bias-variance", data=data, model=NEAREST, replicates=6, seed=2, grid=None)
+        study = api.ask("bias-variance", data=data, model=NEAREST, replicates=16, seed=2, grid=None)
         assert (error, margin) == pytest.approx((study["total"], study["standard_error"]["total"]))
 
 
