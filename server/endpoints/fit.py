@@ -241,6 +241,14 @@ ENDPOINT = Endpoint(
             "grid": {"size": 8},
             "frames": 5,
         },
+        "Inside a network": {
+            "data": {"kind": "xor", "n": 20},
+            "model": {"kind": "mlp", "hidden": [3], "training": {"epochs": 20}},
+            "views": ["network", "gradients", "backprop", "warp", "margins"],
+            "focus": {"row": 7},
+            "grid": {"size": 4},
+            "steps": [0, 10],
+        },
         "A cubic through a sine": {
             "data": {"kind": "sine", "n": 30},
             "model": {"kind": "linear", "degree": 3},

@@ -34,7 +34,7 @@ function describe({ sizes, dead, widths }) {
   const [first, last] = [sizes[0], sizes[sizes.length - 1]];
   const total = (/** @type {number[]} */ counts) =>
     counts.slice(0, -1).reduce((sum, count) => sum + count, 0);
-  const lost = total(dead) ? ` ${total(dead)} of ${total(widths)} neurons are dead.` : "";
+  const lost = total(dead) ? ` Dead neurons: ${total(dead)} of ${total(widths)}.` : "";
   const what = "The root mean square of each layer's gradient, by epoch.";
   if (sizes.length === 1) return what;
   if (!first || !last) return `${what} ${first ? "The output's" : "The first layer's"} is now zero.${lost}`;
