@@ -8,6 +8,7 @@ from core.clusters import Finding, agreement, compare_with_groups
 from core.data.dataset import Splits
 from core.data.labels import POSITIVE
 from core.data.sample import Data
+from core.metrics import Metrics
 from core.models.fitted import Fitted
 from core.models.unsupervised import Coder
 from core.scores import Scores
@@ -41,17 +42,22 @@ def labelled_share(fitted: Fitted, splits: Splits) -> LabelledShare | None:
     return LabelledShare(estimated, float(np.mean(splits.train.y[splits.groups == POSITIVE] == POSITIVE)))
 
 
+def _has_two_classes(metrics: Metrics) -> bool:
+    return metrics.confusion is not None and np.count_nonzero(metrics.confusion.sum(axis=1)) > 1
+
+
 @dataclass(frozen=True)
 class Comparison:
     naive: NaiveFit
     difference: str  # what the model has that the naive one lacks
 
     def diagnosis(self, metrics: FitMetrics) -> Finding | None:
-        """By the true errors, or else by validation errors that differ by more than chance."""
+        """By the true errors, or else by validation errors that differ by more than chance. If those are of
+        positives alone, they say nothing: to call every point positive would be perfect."""
         theirs = self.naive.metrics
         if metrics.true and theirs.true:
             measure, own, other, notable = "true", metrics.true.error, theirs.true.error, NOTABLE
-        elif (mine := metrics.validation) and theirs.validation:
+        elif (mine := metrics.validation) and theirs.validation and _has_two_classes(mine):
             measure, own, other = "validation", mine.error, theirs.validation.error
             notable = max(NOTABLE, 2 * float(np.hypot(mine.standard_error, theirs.validation.standard_error)))
         else:

@@ -48,6 +48,16 @@ export class Clustering extends Experiment {
   }
 
   /**
+   * A table's rows never go into a link, and centres can be rows.
+   * @override
+   */
+  save() {
+    const saved = super.save();
+    const secret = saved.data.kind === "table" && saved.model.centers;
+    return secret ? { ...saved, model: { ...saved.model, centers: null } } : saved;
+  }
+
+  /**
    * Shows k-means from another start.
    * @param {Api.Settings} model the settings to change
    */

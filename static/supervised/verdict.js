@@ -9,11 +9,10 @@ const STATUS_TITLES = { diverged: "Diverged", not_converged: "Not converged" };
 
 /**
  * @param {Api.Fit} frame
- * @param {string[]} dataWarnings
  * @returns {Remark[]}
  */
-function remarksOn({ status, warnings, diagnosis }, dataWarnings) {
-  const text = [...new Set([...dataWarnings, ...warnings])].join(" ");
+function remarksOn({ status, warnings, diagnosis }) {
+  const text = warnings.join(" ");
   const title = STATUS_TITLES[status] ?? (text && "Note");
   const remarks = title ? [{ kind: "warning", title, text }] : [];
   if (!diagnosis) return remarks;
@@ -22,10 +21,10 @@ function remarksOn({ status, warnings, diagnosis }, dataWarnings) {
 }
 
 /** @param {import("./experiment.js").Experiment} experiment */
-export function verdict({ run, frame, trainer, player }) {
+export function verdict({ frame, trainer, player }) {
   const line = bottomLine();
   effect([frame, trainer.problems, player.playing], () => {
-    const remarks = frame.value && remarksOn(frame.value, run.value?.sample.data.warnings ?? []);
+    const remarks = frame.value && remarksOn(frame.value);
     line.show(remarks, trainer.problems.value, player.playing.value);
   });
   return line.element;

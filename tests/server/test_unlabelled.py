@@ -94,6 +94,13 @@ def test_a_lone_label_is_the_positive_class(api, label):
     assert fit["labelled_share"] == {"estimated": pytest.approx(0.5, abs=0.06), "true": None}
 
 
+def test_validation_on_positives_alone_decides_nothing(api):
+    data = points(list(range(200)), [None] * 100 + [1, None, None, None] * 25, validation_fraction=0.4)
+    fit = api.ask("fit", data=data, model={"kind": "positive_unlabelled"}, grid=None)
+    assert fit["naive"]["metrics"]["validation"]["error"] > fit["metrics"]["validation"]["error"] + 0.5
+    assert fit["diagnosis"] is None
+
+
 def test_the_naive_model_is_the_base_on_the_labelled_points(api):
     data, base = {"kind": "moons", "labels": "few", "labels_per_class": 5}, {"kind": "knn", "k": 3}
     fit = api.ask("fit", data=data, model={"kind": "self_training", "base": base}, grid={"size": 16, "lines": True})
