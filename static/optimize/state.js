@@ -162,7 +162,7 @@ export class Racecourse {
     if (!(window === null || isWindow(window)) || !isStep(step) || !isObject(options))
       throw new BadLink("it is damaged");
     if (own && !atHand) notify("link", NOT_CARRIED);
-    this.#seen = saved.data ? currentData.value : null;
+    this.#seen = saved.data || spec.surface.kind === "data" ? currentData.value : null;
     this.spec.set(spec);
     this.window.set(window);
     this.view.set(VIEWS.includes(options.view) ? options.view : VIEWS[0]);

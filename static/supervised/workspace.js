@@ -3,7 +3,7 @@ import { el } from "../lib/dom.js";
 import { effect } from "../lib/signal.js";
 import { OwnData } from "../own/index.js";
 import { isBlank } from "../own/source.js";
-import { currentData } from "./current.js";
+import { asPlotted, currentData } from "./current.js";
 import { curves } from "./curves.js";
 import { dock } from "./dock.js";
 import { Experiment } from "./experiment.js";
@@ -59,7 +59,7 @@ export function workspaceOf(host, experiment, cards, phaseOf) {
   effect([spec, window, picked, options, player.playing], host.onChange);
   effect([spec, host.visible], () => {
     if (host.visible.value && task !== "unsupervised" && !isBlank(spec.value.data))
-      currentData.set(experiment.request().data);
+      currentData.set(asPlotted(experiment.request().data, experiment.axesOf(spec.value).columns));
   });
   player.cursor.watch(() => player.playing.value || host.onChange());
   effect([spec, run, trainer.busy], () => {
