@@ -50,6 +50,9 @@ def lay_out(all_rows: Iterator[Row], report: Report) -> Body:
         report.assumptions.append(f"Left out above the table: {rows_named(titles)}, from {head.opening(0)}.")
     if header is None:
         report.assumptions.append("No row names the columns, so they are numbered.")
+        if report.options.header is None and (odd := head.odd_label(start)):
+            doubt = f"Row {first[start].number} is read as data, but only it has {quoted(odd)}"
+            report.warnings.append(f"{doubt}. If it names the columns, choose it as their names.")
     else:
         report.format.header = first[header].number
         report.assumptions.append(f"Row {first[header].number} names the columns.")
@@ -132,6 +135,14 @@ class Head:
             counts = f"Row {self.numbers[index]} names {length} columns, but the rows under it have {self.width} cells"
             raise Refusal(f"{counts}. Name every column, and put quotes around cells that hold the separator.")
         return [names[0].removeprefix("# "), *names[1:]]
+
+    def odd_label(self, index: int) -> str | None:
+        """A word of this row, in a column whose other words all come again."""
+        for i in set(self.used) - set(self.numeric):
+            others = Counter(cells[i] for cells in self.rows[index + 1 :])
+            if self.rows[index][i] not in others and min(others.values(), default=0) > 1:
+                return self.rows[index][i]
+        return None
 
     def units_at(self, index: int) -> list[str]:
         if index + 1 >= len(self.rows) or not self._is_units(index):

@@ -30,7 +30,7 @@ class Options(Spec):
     header: int | None = Field(None, ge=0, le=100, description="The row that names the columns; 0 for none.")
     decimal: Decimal | None = Field(None, description="The decimal mark. The other one marks thousands.")
     dates: DateOrder | None = Field(None, description="How to read 01/02/2024.")
-    sheet: str | None = Field(None, max_length=100, description="By default, the first visible one with cells.")
+    sheet: str | None = Field(None, max_length=100, description="By default, the first that holds a table.")
 
 
 @dataclass

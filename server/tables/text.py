@@ -25,6 +25,8 @@ _CELLS: dict[Separator, re.Pattern[str]] = {
 _PLURALS = {"gaps": "runs of spaces", "spaces": "spaces", "bar": "vertical bars"}
 # A code fence, a rule under a header, or the line that tells Excel the separator.
 _DECORATION = re.compile(r'^(?:```.*|"?sep=.*|(?=.*[-=]{3})[-=+|: ]+)$', re.MULTILINE)
+# What Excel saves when it has taken every line of a CSV file for one cell.
+_QUOTED_LINES = re.compile(r'(?:"(?=[^\n]*[,;\t])(?:[^"\n]|"")*"(?:\n|$)){2}')
 _NO_TABLE = "Save it as CSV or xlsx."
 
 
@@ -34,6 +36,9 @@ def text_rows(content: bytes, report: Report) -> Iterator[Row]:
         raise Refusal(f"This file holds markup or JSON, not a table of text. {_NO_TABLE}")
     if any(sign in text for sign in ("```", "sep=", "---", "===")):
         text = _DECORATION.sub("", text)
+    if _QUOTED_LINES.match(text):
+        report.assumptions.append("Each whole line is in quotation marks, which are left out.")
+        text = "\n".join(map(_unquoted, text.split("\n")))
     separator = report.format.separator = report.options.separator or _separator(text)
     if separator != "none":
         report.assumptions.append(f"Cells are separated by {_PLURALS.get(separator, separator + 's')}.")

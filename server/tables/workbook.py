@@ -4,14 +4,16 @@ import io
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from core.pausing import pause
 from core.spec import Refusal
+from server.tables.cells import is_quantity
 from server.tables.table import MOST_COLUMNS, MOST_UNPACKED_BYTES, Report, Row, listed, quoted, rows_named
 
 LAST_ROW = 2**20  # Excel's
+ROWS_GLANCED_AT = 40
 MOST_LETTERS = 30_000_000
 PARSED_WHOLE = ("styles.xml", "workbook.xml", "].xml", ".rels")  # and so at many times their size
 MOST_BYTES_PARSED_WHOLE = 4 * 2**20
@@ -34,13 +36,24 @@ def workbook_rows(content: bytes, report: Report) -> Iterator[Row]:
     report.format.sheets, wanted = list(sheets), report.options.sheet
     if wanted is not None and wanted not in sheets:
         raise Refusal(f"There is no sheet {quoted(wanted)}. It has {listed([*map(quoted, sheets)] or ['none'])}.")
+    found: tuple[str, Iterator[Row]] | None = None
     for name in sheets if wanted is None else [wanted]:
         rows = _rows(sheets[name], report)
-        if first := next(rows, None):
-            report.format.sheet = name
-            report.assumptions.append(f"The sheet is {quoted(name)}{f', of {len(sheets)}' * (len(sheets) > 1)}.")
-            return chain([first], rows)
-    return iter(())
+        first = list(islice(rows, ROWS_GLANCED_AT))
+        if _is_table(first):
+            found = name, chain(first, rows)
+            break
+        if first and not found:  # Perhaps a cover or notes: taken only if no later sheet has a table.
+            found = name, chain(first, rows)
+    if not found:
+        return iter(())
+    report.format.sheet, every_row = found
+    report.assumptions.append(f"The sheet is {quoted(found[0])}{f', of {len(sheets)}' * (len(sheets) > 1)}.")
+    return every_row
+
+
+def _is_table(rows: list[Row]) -> bool:
+    return sum(sum(map(bool, cells)) > 1 and any(map(is_quantity, cells)) for _, cells in rows) > 1
 
 
 def _checked(content: bytes) -> io.BytesIO:

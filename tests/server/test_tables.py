@@ -66,6 +66,7 @@ SAVED_AS = {
     "markdown": "```\n| mass | span | bird |\n|---|--:|---|\n|"
     + CLEAN.partition("\n")[2].replace(",", " | ").replace("\n", "|\n|")[:-1]
     + "```",
+    "whole lines in quotes": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
     "separator line": "sep=;\n" + EUROPEAN,
     "title and blanks": "Marsh survey,,\n,,\n" + CLEAN.replace("wren\n", "wren\n\n  \n") + ",,\n",
     "title with a comma": "Marsh, 2024\n" + EUROPEAN,
@@ -198,6 +199,7 @@ def test_doubtful_dates_are_named():
         (CLEAN + "\nSource: the warden", "Row 6, “Source: the warden”, is left out"),
         (CLEAN + "1,5,2,wren", "3 columns, but not in row 5"),
         (SPACED + "1 wren", "3 columns, but not in row 5"),
+        ("kind,450,500\n" + "a,1,2\nb,3,4\n" * 2, "Row 1 is read as data, but only it has “kind”"),
         (CLEAN + "1,2", "Too few cells in row 5"),
         ("x,k\n" + "1,a\n2,a\n3+,b\n" * 3, "“3+” in row 4"),
     ],
@@ -214,7 +216,9 @@ def test_workbooks():
     rows = [["day", "x", "ok"], [datetime(2024, 1, 2), 1.234, True], [datetime(2024, 1, 3, 6), "2.5", False]]
     values = {"day": ["2024-01-02", "2024-01-03T06:00:00"], "x": [1.234, 2.5], "ok": ["True", "False"]}
     assert read(workbook(rows))["values"] == values
-    assert read(workbook([["a"], [1]], rows), sheet="Sheet2")["values"] == values
+    two_sheets = workbook([["Notes"], ["Exported", "2024-05-01"]], rows)
+    assert read(two_sheets)["values"] == values
+    assert read(two_sheets, sheet="Sheet1")["format"]["sheet"] == "Sheet1"
     for stray in ("XFD1048576", "Z900"):
         table = read(workbook(rows, stray=stray))
         assert table["values"] == values
