@@ -110,6 +110,8 @@ def _check_settings(lesson: Lesson) -> None:
     for number, state in enumerate(lesson.states(), start=1):
         if state["tab"] in ("classify", "regress"):
             parts = {part: state[part] for part in ("data", "model", "seed") if part in state}
+            if isinstance(data := parts.get("data"), dict) and data.get("kind") in ("drawing", "table"):
+                del parts["data"]  # Only the page knows these kinds.
             runs[f"page {number}"] = Run.model_validate({"with": parts})
     for place, run in runs.items():
         try:

@@ -38,7 +38,7 @@ function hidingAllBut(paths) {
       : []),
   ]);
   const kept = [...selectors, ".problem:not(:empty)"].join();
-  return `.focused .sections :not(${kept}, :is(${kept}) *, :has(${kept})) { display: none !important }`;
+  return `.focused .sections :not(${kept}, :is(${kept}) *, :has(:is(${kept}))) { display: none !important }`;
 }
 
 /**
@@ -57,6 +57,11 @@ function predictions(course, { lesson, prediction }) {
   );
   return el("fieldset", { class: "predictions" }, el("legend", {}, "Your prediction"), ...options);
 }
+
+/** @param {Place} place */
+const reminder = ({ lesson, prediction }) =>
+  prediction !== null &&
+  el("p", { class: "outcome" }, el("b", {}, "You predicted: "), ...richText(lesson.choices[prediction]));
 
 /** @param {Place} place */
 function outcome({ lesson, prediction }) {
@@ -103,6 +108,7 @@ export function startLessonPanel(address) {
     fill(where, el("b", {}, STAGES[drawn.stage]), ` ${page + 1} of ${lesson.pages.length} · ${lesson.part}`);
     fill(
       body,
+      drawn.stage === "experiment" && reminder(place),
       drawn.stage === "explanation" && outcome(place),
       ...richText(drawn.text),
       drawn.stage === "question" && predictions(course, place),
@@ -136,7 +142,8 @@ export function startLessonPanel(address) {
       panel.remove();
     } else if (panel.parentElement !== home) {
       home?.prepend(panel);
-      if (hadFocus || navigator.userActivation.isActive) (hadFocus ?? body).focus({ preventScroll: true });
+      if (hadFocus || navigator.userActivation.isActive)
+        (hadFocus ?? body).focus({ preventScroll: true, focusVisible: Boolean(hadFocus) });
     }
   });
 }

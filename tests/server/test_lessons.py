@@ -46,7 +46,8 @@ def own_lesson(folder, text=OWN):
 def test_the_course_has_no_broken_file_and_is_listed_in_order(api):
     assert FAULTS == []
     listed = api.http.get("/api/lessons").json()
-    assert [entry["id"] for entry in listed] == [path.stem[4:] for path in sorted(COURSE.glob("*.toml"))]
+    assert [entry["id"] for entry in listed] == [path.stem[5:] for path in sorted(COURSE.glob("*.toml"))]
+    assert len(listed) >= 30
 
 
 @pytest.mark.parametrize("name", LESSONS)
