@@ -76,7 +76,7 @@ export class OwnData {
     this.drawing = new Drawing(owner);
     owner.run.watch(() => {
       const [run, { kind }] = [owner.run.value, owner.spec.value.data];
-      if (!run || run.sample.axes.area || kind === "drawing") return;
+      if (!run || run.sample.axes.area || run.spec.data.kind !== (kind === "table" ? "points" : kind)) return;
       this.#origin = { sample: run.sample, title: title(), own: run.spec.data.kind === "points" };
     });
     const tools = toolbar(this.drawing);

@@ -105,10 +105,12 @@ export function stage(experiment, own) {
     drawn.ruler = [shown, inputs, look];
   }
 
-  // A drawing has its plane before it has a fit.
+  /** A drawing has its plane before it has a fit. */
+  const awaitsFit = ({ data } = spec.value) =>
+    data.kind === "drawing" && !same(run.value?.sample.axes.area, data.area);
   effect([spec, run, window], () => {
     const { data } = spec.value;
-    if (data.kind !== "drawing" || (run.value && same(run.value.sample.axes.area, data.area))) return;
+    if (!awaitsFit()) return;
     const shown = window.value ?? data.area;
     surface.draw({ points: [], ...(isBlank(data) && { model: [], overlay: [] }) }, shown);
     rule(shown, experiment.axesOf(spec.value));
@@ -116,7 +118,7 @@ export function stage(experiment, own) {
     drawn.data = undefined;
   });
   effect([run, frame, window, featured], () => {
-    if (!run.value || !frame.value) return;
+    if (!run.value || !frame.value || awaitsFit()) return;
     const { sample } = run.value;
     /** @type {import("./sample.js").Scene} */
     const scene = featured.value ?? modelScene(run.value, frame.value);

@@ -8,12 +8,13 @@ import { MEASURES } from "./errors.js";
  * @param {string[]} [names] of the inputs and then the target
  */
 export function pointRows(data, names = []) {
+  const heading = names.includes("split") ? "split (Boundary Lab)" : "split";
   return /** @type {const} */ (["train", "validation", "test"]).flatMap(
     (split) =>
       data[split]?.x.map((inputs, i) => ({
         ...Object.fromEntries(inputs.map((value, j) => [names[j] ?? `x${j + 1}`, value])),
         ...(data[split]?.y && { [names[inputs.length] ?? "y"]: data[split].y[i] }),
-        split,
+        [heading]: split,
       })) ?? [],
   );
 }
