@@ -43,7 +43,7 @@ def labelled_share(fitted: Fitted, splits: Splits) -> LabelledShare | None:
 
 
 def _has_two_classes(metrics: Metrics) -> bool:
-    return metrics.confusion is not None and np.count_nonzero(metrics.confusion.sum(axis=1)) > 1
+    return metrics.confusion is not None and int(np.count_nonzero(metrics.confusion.sum(axis=1))) > 1
 
 
 @dataclass(frozen=True)
