@@ -6,7 +6,7 @@ import { along, argmax, clamp, extent, shareOf } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
 import { easel, isIndex, remark } from "../panels/inside/exhibit.js";
 import { Diagram, lettering } from "../plot/diagram.js";
-import { pin } from "../plot/marks.js";
+import { rings } from "../plot/marks.js";
 import { classShape, colour } from "../plot/palette.js";
 import { stageOf, stagesOf, titleOf, working } from "./network/arithmetic.js";
 import { Wiring } from "./network/wiring.js";
@@ -86,7 +86,11 @@ const numberMarks = (view, wiring, stage) => (pen) => {
       if (!reached) continue;
       context.globalAlpha = ((height > 9 ? 0.35 : 1) * Math.abs(values[unit])) / full;
       Object.assign(context, { fillStyle: colour(values[unit] < 0 ? "minus" : "plus") }).fill();
-      const pixels = Math.min(0.95 * pen.fontSize, height - 1, width / 3.3);
+      const pixels = Math.min(
+        1.3 * pen.fontSize,
+        Math.max(0.62 * height, Math.min(height - 1, 12)),
+        width / 3.6,
+      );
       if (pixels < 7.5) continue;
       lettering(pen, pixels, "center");
       context.fillText(brief(values[unit]), x, y + 0.5, width - 3);
@@ -141,7 +145,7 @@ function create({ experiment, feed, overlay }) {
     const [stage, stages] = [stageOf(view, step.value), stagesOf(view)];
     const counts = [view.inputs.length, ...view.layers.map(({ outputs }) => outputs.length)];
     const indent = view.names.some((name) => name.length > 3) ? 3.1 : 1.8;
-    const wiring = new Wiring(counts, diagram.size.value, 4.2, 1.7, indent);
+    const wiring = new Wiring(counts, diagram.size.value, 5.6, 2.6, indent);
     const live = stage.way === "loss" ? -1 : stage.layer;
     const gaps = gapsOf(view, stage);
     const edges = gaps.flatMap((gap, layer) =>
@@ -164,7 +168,7 @@ function create({ experiment, feed, overlay }) {
     words.ariaLive = experiment.player.playing.value ? "off" : "polite";
     fill(words, ...working(view, stage, part, sample.classes).map((line) => el("span", {}, line)));
     const keys = [{ label: "The point", shape: classShape(0), colour: "muted", ringed: true }];
-    overlay({ marks: pin(sample.positionOf(view.row)), keys });
+    overlay({ marks: [rings([sample.positionOf(view.row)], 12, { colour: "ink", width: 3 })], keys });
   });
 
   return [el("div", { class: "controls" }, back, on, title, count), easel(diagram.element), words];
