@@ -14,6 +14,7 @@ import { selectedLast, standings, strokeOf } from "./racers.js";
 const MARGINS = { l: 3, r: 0.9, t: 0.5, b: 1.3 };
 /** The axis reaches at most this many powers of ten above and below the starting loss. */
 const [ABOVE, BELOW] = [3, 8];
+const STRETCHES = 250;
 
 /**
  * Whole powers of ten, which seldom change during a drag.
@@ -24,6 +25,25 @@ function decades(powers) {
   const [low, high] = extent(...powers);
   const first = Math.ceil(powers[0][0]);
   return [clamp(Math.floor(low), first - BELOW, first - 1), Math.min(Math.ceil(high), first + ABOVE)];
+}
+
+/**
+ * A long run has more steps than the chart has pixels: of each stretch, only the lowest and the highest are kept.
+ * @param {Float64Array} values
+ * @param {number} stretch
+ */
+function thinned(values, stretch) {
+  const steps = [0];
+  for (let first = 1; first < values.length; first += stretch) {
+    let [low, high] = [first, first];
+    for (let i = first; i < Math.min(first + stretch, values.length); i++) {
+      if (values[i] < values[low]) low = i;
+      if (values[i] > values[high]) high = i;
+    }
+    steps.push(Math.min(low, high));
+    if (low !== high) steps.push(Math.max(low, high));
+  }
+  return { steps, heights: steps.map((step) => values[step]) };
 }
 
 /** @param {import("./state.js").Racecourse} course */
@@ -64,13 +84,10 @@ export function curves(course) {
         },
       }));
     }
-    const lines = all.map((standing, i) =>
-      curve(
-        powers[i].map((_, step) => step),
-        powers[i],
-        strokeOf(standing),
-      ),
-    );
+    const lines = all.map((standing, i) => {
+      const { steps, heights } = thinned(powers[i], Math.ceil(frames.length / STRETCHES));
+      return curve(steps, heights, strokeOf(standing));
+    });
     surface.draw({ only: lines }, window);
     setText(
       caption,

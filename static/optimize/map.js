@@ -17,6 +17,8 @@ export const FORCES = {
   momentum: { colour: "ink", width: 2.2, dash: [5, 3] },
   sizes: { colour: "ink", width: 1.2, opacity: 0.6 },
 };
+/** Of the map's width. */
+const FINEST = 1 / 1000;
 const LONGEST_ARROW = 85;
 const LONGEST_RADIUS = 34;
 
@@ -39,8 +41,15 @@ function inView({ path, at }, window) {
   const edges = [padded(window.x, 0.05), padded(window.y, 0.05)];
   /** @type {{x: number[], y: number[], starts: number[]}} */
   const kept = { x: [], y: [], starts: [] };
+  const fine = edges.map(([low, high]) => (high - low) * FINEST);
   let joined = false;
   for (let step = 0; step < at; step++) {
+    // A path at rest would pile thousands of steps on one pixel.
+    const [x, y] = [
+      path[2 * step + 2] - kept.x[kept.x.length - 1],
+      path[2 * step + 3] - kept.y[kept.y.length - 1],
+    ];
+    if (joined && Math.abs(x) < fine[0] && Math.abs(y) < fine[1]) continue;
     let [enters, leaves] = [0, 1];
     for (let axis = 0; axis < 2; axis++) {
       const [from, by] = [path[2 * step + axis], path[2 * step + 2 + axis] - path[2 * step + axis]];

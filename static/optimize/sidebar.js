@@ -50,7 +50,7 @@ function dataMenu(course) {
     el("label", { for: select.id }, "Data"),
     select,
   );
-  effect([course.spec, currentData], () => {
+  effect([course.settings, currentData], () => {
     const { surface, data } = course.spec.value;
     element.hidden = surface.kind !== "data";
     const offered = course.entries.data.filter(
@@ -96,7 +96,7 @@ function surfaceSection(course) {
     return { kinds: [surface.kind, data.kind, course.task], ...built };
   };
   let shown = build();
-  effect([spec, problems], () => {
+  effect([course.settings, problems], () => {
     if (!same(shown.kinds, [spec.value.surface.kind, spec.value.data.kind, course.task])) shown = build();
     shown.show(spec.value, 2);
     shown.blame(problems.value);
@@ -131,7 +131,7 @@ function racerList(course) {
     );
     return { element: el("div", {}, label, remove), input, title, summary, remove };
   });
-  effect([spec, selected], () => {
+  effect([course.settings, selected], () => {
     const { optimizers, surface } = spec.value;
     for (const [index, { element, input, title, summary, remove }] of rows.entries()) {
       const racer = optimizers[index];
@@ -186,7 +186,7 @@ function racerSection(course) {
     form(roots, "regression", read, write),
   );
   const slot = el("div");
-  effect([spec, selected], () => {
+  effect([course.settings, selected], () => {
     const shown = forms[Number(spec.value.surface.kind === "data")];
     if (shown.element.parentNode !== slot) fill(slot, shown.element);
     shown.show(read(), 2);

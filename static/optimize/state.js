@@ -66,6 +66,13 @@ export class Racecourse {
       racer: fieldOf("optimizers", lab.$defs?.Racer ?? {}),
     };
     this.spec = new Signal(this.#completed({}));
+    /** Changes whenever `spec` does, but for its start: a drag need not touch the controls. */
+    this.settings = new Signal(this.spec.value);
+    this.spec.watch(() => {
+      const [now, before] = /** @type {Api.Settings[]} */ ([this.spec.value, this.settings.value]);
+      if (Object.keys(now).some((key) => key !== "start" && now[key] !== before[key]))
+        this.settings.set(this.spec.value);
+    });
 
     const follower = new Follower(
       () => (visible.value ? this.#request() : null),
