@@ -6,7 +6,7 @@ import { effect } from "../lib/signal.js";
 import { action, closeSheet, openSheet } from "../shell/dialog.js";
 import { fileIn, showTableDialog } from "./dialog.js";
 import { Drawing } from "./drawing.js";
-import { counted, lengthOf, rowsText } from "./selection.js";
+import { counted, lengthOf, MOST_POINTS, rowsText } from "./selection.js";
 import { drawOn } from "./sheet.js";
 import { tableOf } from "./shelf.js";
 import { sliceControls } from "./slice.js";
@@ -18,6 +18,7 @@ import { toolbar } from "./toolbar.js";
 
 /** Where the sidebar stands beside the plot, as in workspace.css. */
 const WIDE = matchMedia("(width >= 1100px)");
+const QUICK_ROWS = 2000;
 const NO_ORIGIN = { classes: null, names: null, dates: null };
 
 /** @param {Owner} owner */
@@ -59,6 +60,18 @@ function census({ spec, run, task }) {
     split ? [`${chosen(split.x.length)} ${name}`] : [],
   );
   return `${text} Split: ${parts.join(", ")}.`;
+}
+
+/**
+ * Another size of sample that is worth offering: fewer rows if these are refused or slow, else all; or 0.
+ * @param {ReturnType<typeof selectionOf>} selected
+ * @param {Api.Problem[]} problems
+ */
+function sizeToOffer({ x, complete }, problems) {
+  if (x.length > QUICK_ROWS) return QUICK_ROWS;
+  if (x.length >= 100 && problems.some(({ msg }) => /fewer points/i.test(msg)))
+    return Math.floor(x.length / 2);
+  return x.length < complete ? Math.min(complete, MOST_POINTS) : 0;
 }
 
 export class OwnData {
@@ -153,12 +166,11 @@ export class OwnData {
       if (note.hidden) return;
       setText(name, tableOf(data.id)?.name ?? "");
       setText(text, census(owner));
-      const half = drawing.active ? 0 : Math.floor(selectionOf(data, owner.task).x.length / 2);
-      const tooMany = half >= 100 && problems.value.some(({ msg }) => /points|rows/.test(msg));
-      offer.hidden = drawing.active ? !this.#origin : !tooMany;
-      offer.onclick = () => (drawing.active ? this.#copy() : owner.changeData({ ...data, sample: half }));
+      const size = drawing.active ? 0 : sizeToOffer(selectionOf(data, owner.task), problems.value);
+      offer.hidden = drawing.active ? !this.#origin : !size;
+      offer.onclick = () => (drawing.active ? this.#copy() : owner.changeData({ ...data, sample: size }));
       const origin = this.#origin?.own ? "your table" : this.#origin?.title;
-      setText(offer, drawing.active ? `Start from ${origin}` : `Use a sample of ${chosen(half)} rows`);
+      setText(offer, drawing.active ? `Start from ${origin}` : `Use ${chosen(size)} rows`);
     });
     return [this.#home, note, sliceControls(owner)];
   }
