@@ -102,7 +102,7 @@ def _with_examples(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
 
 def _add_route(app: FastAPI, jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> None:
     async def compute(body: Any) -> Response:
-        return Job(jobs, endpoint.frames(body, streaming), streaming)
+        return Job(jobs, endpoint.frames(body, streaming), streaming, endpoint.prompt)
 
     compute.__annotations__["body"] = endpoint.request
     path = f"{endpoint.path}/stream" if streaming else endpoint.path

@@ -11,19 +11,28 @@ from collections.abc import Iterator
 
 import anyio
 from fastapi import Response
+from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from core import pausing
 from core.spec import Refusal
 from server.answers import ErrorFrame, Problem
+from server.crowd import BRIEF, LONG, PROMPT, Crowd, Full, Ticket
 from server.encoding import to_json
 from server.errors import problem_of, refused
-from server.limits import DEADLINE_SECONDS, OPEN_REQUESTS
+from server.limits import DEADLINE_SECONDS, reserve
 from server.warmup import WarmUp
 
 logger = logging.getLogger("uvicorn.error")
 FAULT = Problem([], "The server failed on this request. That is a fault in Boundary Lab.", "fault")
 FULL = Problem([], "The server is full. Try again in a moment.", "full")
+PARSED_SIZE = 20  # bytes of Python's objects for a byte of body, at worst
+
+
+def _refusal(problem: Problem) -> Response:
+    if problem is FULL:
+        return refused(503, [problem], {"Retry-After": "1"})
+    return refused(500 if problem is FAULT else 422, [problem])
 
 
 class Abandoned(Exception):
@@ -35,32 +44,35 @@ class Jobs:
 
     def __init__(self, warm_up: WarmUp) -> None:
         self.warm_up = warm_up
-        self.open = 0
+        self.crowd = Crowd()
 
 
 class Job(Response):
-    def __init__(self, jobs: Jobs, frames: Iterator[object], streaming: bool) -> None:
+    def __init__(self, jobs: Jobs, frames: Iterator[object], streaming: bool, prompt: bool = False) -> None:
         super().__init__()
+        self.ticket = Ticket(jobs.crowd, LONG if not prompt else BRIEF if streaming else PROMPT)
         self.jobs, self.frames, self.streaming = jobs, frames, streaming
         self.abandoned, self.deadline = False, float("inf")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self.jobs.open >= OPEN_REQUESTS:
-            await refused(503, [FULL], {"Retry-After": "1"})(scope, receive, send)
-            return
-        self.jobs.open += 1
         try:
-            async with anyio.create_task_group() as tasks:
-                tasks.start_soon(self._listen, receive, tasks.cancel_scope)
-                while not self.jobs.warm_up.ready:
-                    await anyio.sleep(0.05)
-                self.deadline = time.monotonic() + DEADLINE_SECONDS
-                with anyio.move_on_after(DEADLINE_SECONDS + 10):  # for a reader that never reads
-                    await self._answer(scope, receive, send)
-                tasks.cancel_scope.cancel()
+            with self.ticket:
+                self.ticket.reserve(0, PARSED_SIZE * int(Headers(scope=scope).get("content-length", 0)))
+                await self._serve(scope, receive, send)
+        except Full:
+            await _refusal(FULL)(scope, receive, send)
         finally:
             self.abandoned = True
-            self.jobs.open -= 1
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._listen, receive, tasks.cancel_scope)
+            while not self.jobs.warm_up.ready:
+                await anyio.sleep(0.05)
+            self.deadline = time.monotonic() + DEADLINE_SECONDS
+            with anyio.move_on_after(DEADLINE_SECONDS + 10):  # for a reader that never reads
+                await self._answer(scope, receive, send)
+            tasks.cancel_scope.cancel()
 
     async def _listen(self, receive: Receive, everything: anyio.CancelScope) -> None:
         while (await receive())["type"] != "http.disconnect":
@@ -71,7 +83,7 @@ class Job(Response):
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         line = await anyio.to_thread.run_sync(self._next)
         if isinstance(line, Problem):
-            await refused(500 if line is FAULT else 422, [line])(scope, receive, send)
+            await _refusal(line)(scope, receive, send)
         elif not self.streaming:
             await Response(line, media_type="application/json")(scope, receive, send)
         else:
@@ -86,10 +98,14 @@ class Job(Response):
     def _next(self) -> bytes | Problem:
         """The next frame; no bytes after the last."""
         pausing.hook.set(self._check)
+        reserve.set(self.ticket.reserve)
         try:
-            self._check()
-            frame = next(self.frames, None)
-            return b"" if frame is None else to_json(frame)
+            with self.ticket.computing():
+                self._check()
+                frame = next(self.frames, None)
+                return b"" if frame is None else to_json(frame)
+        except Full:
+            return FULL
         except Abandoned:
             return b""
         except Refusal as refusal:
@@ -99,6 +115,8 @@ class Job(Response):
             return FAULT
 
     def _check(self) -> None:
+        if not self.abandoned:
+            self.ticket.give_way()
         if self.abandoned:
             raise Abandoned
         if time.monotonic() > self.deadline:

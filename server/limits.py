@@ -1,12 +1,19 @@
 """Limits on a request as a whole. Those on single fields stand with the fields."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
 from core.spec import Refusal
 
 BODY_BYTES = 16 * 2**20
 WORK_SECONDS = 120  # of one core, as forecast before anything runs
 DEADLINE_SECONDS = 180  # on the clock, for a forecast that was too hopeful
-MEMORY_BYTES = 600 * 10**6  # as forecast
-OPEN_REQUESTS = 256
+MEMORY_BYTES = 600 * 10**6  # as forecast: for one request, and for all that are open together
+OPEN_REQUESTS = 512
+HEAVY_SECONDS, HEAVY_REQUESTS = 1, 24  # Fewer than there are threads, so that some are always left for light ones.
+
+# Told the seconds and bytes of work that is within the limits. The server's raises if it has no room just now.
+reserve: ContextVar[Callable[[float, float], None]] = ContextVar("reserve", default=lambda seconds, memory: None)
 
 
 def check_work(seconds: float, memory: float, remedy: str, *path: str) -> None:
@@ -19,6 +26,7 @@ def check_work(seconds: float, memory: float, remedy: str, *path: str) -> None:
         raise Refusal(
             f"{cause} Use fewer points or classes, a smaller grid or a smaller model.", *path, kind="too_much_work"
         )
+    reserve.get()(seconds, memory)
 
 
 def check_repeats(

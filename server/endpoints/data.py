@@ -63,4 +63,5 @@ ENDPOINT = Endpoint(
         "With the best possible boundary": {"data": {"kind": "xor", "n": 20}, "grid": {"size": 8, "lines": True}},
     },
     streams=False,
+    prompt=True,
 )

@@ -210,4 +210,5 @@ ENDPOINT = Endpoint(
         },
     },
     lab=True,
+    prompt=True,
 )

@@ -256,4 +256,5 @@ ENDPOINT = Endpoint(
         },
     },
     rehearsals=_rehearsals,
+    prompt=True,
 )

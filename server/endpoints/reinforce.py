@@ -197,4 +197,5 @@ ENDPOINT = Endpoint(
         },
     },
     lab=True,
+    prompt=True,
 )

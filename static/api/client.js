@@ -2,7 +2,6 @@
 import { sleep } from "../lib/timing.js";
 
 const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
-const RETRIES_WHEN_FULL = 4;
 
 /** The server answered, and said no. */
 export class Refused extends Error {
@@ -54,12 +53,13 @@ async function overNetwork(transfer, signal) {
 async function send(path, body, signal) {
   const json = { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const post = { method: "POST", ...(body instanceof Blob ? { body } : json) };
-  for (let attempt = 0; ; attempt++) {
+  while (true) {
     const response = await overNetwork(fetch(`api/${path}`, { ...(body && post), signal }), signal);
     if (response.ok) return response;
     const wait = Number(response.headers.get("retry-after"));
-    if (wait && attempt < RETRIES_WHEN_FULL) {
-      await sleep(1000 * wait);
+    if (wait) {
+      // At random within a second, or a whole hall would come back at once.
+      await sleep(1000 * (wait + Math.random()));
       continue;
     }
     const answer = await response.json().catch(() => null);

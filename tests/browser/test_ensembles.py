@@ -30,7 +30,7 @@ def test_a_bags_base_is_chosen_and_set_like_any_model(lab):
     lab.page.locator('[data-path="model.base.k"] input').press("Home")
     lab.page.wait_for_url(lambda url: state_in(url)["model"]["base"] == {"kind": "knn", "k": 1, "weights": "uniform"})
 
-    lab.page.get_by_role("radiogroup", name="Panel").get_by_text("Inside").click()
+    lab.choose("Inside")
     lab.page.get_by_role("button", name="Later members").click()
     lab.page.get_by_role("button", name="Member 14").click()
     expect(lab.page.locator(".legends")).to_contain_text("Member 14")

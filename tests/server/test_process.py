@@ -109,4 +109,4 @@ def test_a_client_that_leaves_stops_its_work(api, streaming):
     rescue.start()
     anyio.run(Job(api.app.state.jobs, endless(), streaming), {"type": "http"}, leave, send)
     rescue.cancel()
-    assert (stopped.is_set(), rescued, api.app.state.jobs.open) == (True, [], 0)
+    assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.open) == (True, [], 0)

@@ -1,6 +1,6 @@
 import pytest
 
-from server import jobs
+from server import jobs, limits
 
 TWO = {"kind": "points", "x": [[0], [1]], "y": [0, 1]}
 LARGE_NETWORK = {"kind": "mlp", "hidden": [64] * 10, "training": {"epochs": 100_000}}
@@ -97,7 +97,7 @@ def test_a_body_past_the_limit(api):
 
 
 def test_a_full_server_says_when_to_come_back(api, monkeypatch):
-    monkeypatch.setattr(jobs, "OPEN_REQUESTS", 0)
+    monkeypatch.setattr(limits, "OPEN_REQUESTS", 0)
     response = api.http.post("/api/fit", json={})
     assert (response.status_code, response.headers["retry-after"]) == (503, "1")
 

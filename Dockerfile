@@ -1,0 +1,17 @@
+FROM python:3.11-slim
+# Kernels are compiled for the processor that builds the image. On another kind they compile again at first start.
+ENV BOUNDARYLAB_CACHE=/var/cache/boundarylab PIP_NO_CACHE_DIR=1
+
+COPY pyproject.toml constraints.txt README.md /source/
+COPY core /source/core
+COPY server /source/server
+COPY static /source/static
+RUN pip install -c /source/constraints.txt /source && rm -r /source
+RUN useradd --system lab && install -d -o lab "$BOUNDARYLAB_CACHE"
+
+USER lab
+RUN python -m server.warmup
+
+EXPOSE 8000
+HEALTHCHECK --start-period=5m CMD python -c "import json, urllib.request as web; raise SystemExit(not json.load(web.urlopen('http://127.0.0.1:8000/api/health'))['ready'])"
+CMD ["boundarylab", "--host", "0.0.0.0", "--no-browser"]
