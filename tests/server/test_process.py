@@ -107,6 +107,6 @@ def test_a_client_that_leaves_stops_its_work(api, streaming):
     rescued = []
     rescue = threading.Timer(30, lambda: (rescued.append(True), stopped.set()))
     rescue.start()
-    anyio.run(Job(api.app.state.jobs, endless(), streaming), {"type": "http"}, leave, send)
+    anyio.run(Job(api.app.state.jobs, endless(), streaming), {"type": "http", "headers": []}, leave, send)
     rescue.cancel()
     assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.open) == (True, [], 0)
