@@ -1,7 +1,7 @@
 /** The sheet over the plot that takes strokes, by mouse, touch and keyboard, and shows the points at once. */
 import { el, setText } from "../lib/dom.js";
 import { along, clamp, shareOf } from "../lib/numbers.js";
-import { effect } from "../lib/signal.js";
+import { effect, Signal } from "../lib/signal.js";
 import { ARROWS, KEY_STEP } from "../plot/gestures.js";
 import { disc, dots, rings } from "../plot/marks.js";
 import { classColour, classShape, colour, ramp, VALUE_COLOURS } from "../plot/palette.js";
@@ -202,7 +202,10 @@ export function drawOn(drawing, surface) {
     showBrush(false);
   });
 
-  effect([owner.spec, owner.run, tool], () => {
+  // A run is replaced at every batch of frames, but only another sample changes the ink.
+  const sample = new Signal(owner.run.value?.sample);
+  owner.run.watch(() => sample.set(owner.run.value?.sample));
+  effect([owner.spec, sample, tool], () => {
     sheet.hidden = !drawing.active || tool.value === "probe";
     sheet.dataset.tool = tool.value;
     hint.hidden = drawing.points.length > 0;

@@ -46,7 +46,12 @@ export function swatch(key) {
 /** @param {Key} key */
 export function keyElement(key) {
   if (!("colours" in key))
-    return el("span", { class: "key" }, swatch(key), el("span", { class: "name" }, key.label));
+    return el(
+      "span",
+      { class: "key" },
+      swatch(key),
+      el("span", { class: "name", title: key.label.length > 20 && key.label }, key.label),
+    );
   const gradient = `linear-gradient(to right, ${key.colours.map((name) => `var(--${name})`)})`;
   const bar = el("span", { class: "scale", style: `background: ${gradient}` });
   return el(

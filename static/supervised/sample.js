@@ -26,7 +26,6 @@ const BOUNDARY = { colour: "ink", width: 2.4 };
 const FIT = { colour: "fit", width: 3.2 };
 const CIRCLE = classShape(0);
 const SMALL_CIRCLE = "M-.5 0a.5 .5 0 1 0 1 0a.5 .5 0 1 0-1 0z";
-const MOST_CLASS_KEYS = 10;
 
 /**
  * Points shrink as they grow many.
@@ -177,7 +176,7 @@ export class Sample {
     const ends = this.range.map((end) => valueText(end, this.range));
     /** @type {Key[]} */
     const meanings =
-      this.#classKeys() ??
+      this.classes?.map(classKey) ??
       (this.inputs === 2 ? [{ label: this.axes.target, colours: VALUE_COLOURS, ends }] : []);
     const known = train.y.filter((target) => target !== null).length;
     // Beside unlabelled points, the held-out ones would give the classes away.
@@ -251,12 +250,5 @@ export class Sample {
    */
   position({ x, y }, i) {
     return this.inputs === 2 ? this.placeOf(x[i]) : [x[i][0], this.heightOf(y?.[i] ?? null)];
-  }
-
-  #classKeys() {
-    const keys = this.classes?.map(classKey);
-    if (!keys || keys.length <= MOST_CLASS_KEYS + 1) return keys;
-    const rest = { label: `and ${keys.length - MOST_CLASS_KEYS} more`, shape: "", colour: "point" };
-    return [...keys.slice(0, MOST_CLASS_KEYS), rest];
   }
 }
