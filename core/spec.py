@@ -65,8 +65,7 @@ def _only_numbers(value: object) -> object:
     return value
 
 
-ONLY_NUMBERS = BeforeValidator(_only_numbers)  # In an `Annotated`, bounds go before this, or the schema misnames them.
-Whole = Annotated[int, ONLY_NUMBERS]
+Whole = Annotated[int, BeforeValidator(_only_numbers)]
 Real = Annotated[float, Field(strict=True)]
 Coordinate = Annotated[Real, Field(ge=-LARGEST_INPUT, le=LARGEST_INPUT)]
 

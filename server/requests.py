@@ -9,11 +9,11 @@ from core.data.points import MOST_INPUTS, Row
 from core.gradient.checkpoint import Checkpoint
 from core.inside.offers import Focus
 from core.models import MLP, AnyModel
-from core.spec import ONLY_NUMBERS, Coordinate, Spec, Whole, seed_setting
+from core.spec import Coordinate, Spec, Whole, seed_setting
 from core.studies.decomposition import Loss
 
 Range = tuple[Coordinate, Coordinate]
-Column = Annotated[int, Field(ge=0), ONLY_NUMBERS]
+Column = Annotated[Whole, Field(ge=0)]
 
 
 class GridRequest(Spec):
@@ -55,7 +55,7 @@ class FitRequest(ModelRequest):
     )
     explain: StrictBool = Field(False, description="Give reasons for the predictions at up to 16 points.")
     frames: Whole = Field(60, ge=1, le=2000, description="The most frames that a stream sends.")
-    steps: list[Annotated[int, Field(ge=0, le=10**9), ONLY_NUMBERS]] | None = Field(
+    steps: list[Annotated[Whole, Field(ge=0, le=10**9)]] | None = Field(
         None, max_length=2000, description="In place of `frames`: a stream sends these steps, and the last."
     )
     views: list[Annotated[str, Field(max_length=40)]] = Field(

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from core.data.dataset import MOST_POINTS
 from core.data.sample import NO_LABEL, Data
-from core.spec import ONLY_NUMBERS, Real, Refusal, Spec, Whole, setting
+from core.spec import Real, Refusal, Spec, Whole, setting
 
 POSITIVE = 1  # the second class
 
@@ -44,7 +44,7 @@ class HiddenLabels(Spec):
         primary=True,
         when={"labels": ["positive"]},
     )
-    revealed: tuple[Annotated[int, Field(ge=0, lt=MOST_POINTS), ONLY_NUMBERS], ...] = setting(
+    revealed: tuple[Annotated[Whole, Field(ge=0, lt=MOST_POINTS)], ...] = setting(
         (),
         "Revealed",
         "More training rows that keep their label.",

@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from core.arrays import Indices, Vector
-from core.spec import ONLY_NUMBERS, Real, Spec, Whole
+from core.spec import Real, Spec, Whole
 
 MOST_EPOCHS = 100_000
 
 Numbers = Annotated[list[Real], Field(max_length=200_000, fail_fast=True)]
 Squares = Annotated[list[Annotated[Real, Field(ge=0)]], Field(max_length=200_000, fail_fast=True)]
-Epoch = Annotated[int, Field(ge=0, le=MOST_EPOCHS), ONLY_NUMBERS]
+Epoch = Annotated[Whole, Field(ge=0, le=MOST_EPOCHS)]
 
 
 class Best(Spec):

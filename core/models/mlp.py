@@ -33,7 +33,7 @@ from core.models.predictor import Predictor
 from core.pausing import in_slices
 from core.randomness import Purpose, key_for, uniforms
 from core.scores import per_class
-from core.spec import ONLY_NUMBERS, Real, Refusal, setting
+from core.spec import Real, Refusal, Whole, setting
 from core.views import Facts, View
 
 INITIALIZATIONS = {
@@ -52,7 +52,7 @@ class MLP(Model, title="Neural network"):
     step_name = "epoch"
 
     kind: Literal["mlp"] = "mlp"
-    hidden: tuple[Annotated[int, Field(ge=1, le=64), ONLY_NUMBERS], ...] = setting(
+    hidden: tuple[Annotated[Whole, Field(ge=1, le=64)], ...] = setting(
         (8, 8), "Hidden layers", "How many units each hidden layer has.", length=(0, 10), primary=True
     )
     activation: Literal["relu", "leaky_relu", "tanh", "sigmoid", "linear"] = setting(

@@ -70,7 +70,7 @@ def _within(value: object, schema: dict[str, Any], control: Control, path: Path)
             yield from _within(item, schema.get("items", {}), control, (*path, index))
     elif schema.get("type") in ("integer", "number"):
         # pydantic leaves a bound under its own name if another validator comes between it and the number.
-        low, high = schema.get("minimum", schema.get("ge", 0)), schema.get("maximum", schema.get("le", 1))
+        low, high = schema.get("minimum", 0), schema.get("maximum", 1)
         yield Setting(path, schema["type"] == "integer", (low, high), control)
 
 

@@ -13,7 +13,7 @@ from core.metrics import regression_metrics
 from core.models.contract import spread
 from core.models.fitted import Fitted, Status
 from core.models.outcomes import Outcomes
-from core.spec import ONLY_NUMBERS, Refusal, Whole
+from core.spec import Refusal, Whole
 from core.studies.average import Average
 from core.studies.cross_validation import CrossValidation, Fold
 from server.answers import Answer, Grid
@@ -28,7 +28,7 @@ MOST_DRAWN = 10
 class CrossValidationRequest(ModelRequest):
     folds: Whole = Field(5, ge=2, le=10_000, description="Up to one for each training point: leave-one-out.")
     grid: GridRequest | None = Field(None, description=f"Where to draw the models of the first {MOST_DRAWN} folds run.")
-    only: list[Annotated[int, Field(ge=0), ONLY_NUMBERS]] | None = Field(
+    only: list[Annotated[Whole, Field(ge=0)]] | None = Field(
         None, min_length=1, max_length=MOST_DRAWN, description="Run just these folds, counted from 0, to draw them."
     )
     frames: Whole = Field(20, ge=1, le=200, description="The most frames that a stream sends.")
