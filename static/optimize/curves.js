@@ -11,7 +11,7 @@ import { curve } from "../plot/marks.js";
 import { Surface } from "../plot/surface.js";
 import { selectedLast, standings, strokeOf } from "./racers.js";
 
-const MARGINS = { l: 3, r: 0.9, t: 0.5, b: 1.3 };
+const MARGINS = { l: 3, r: 1.3, t: 0.5, b: 1.3 };
 /** The axis reaches at most this many powers of ten above and below the starting loss. */
 const [ABOVE, BELOW] = [3, 8];
 const STRETCHES = 250;

@@ -69,7 +69,7 @@ function inView({ path, at }, window) {
 }
 
 /**
- * Each path so far, with its optimizer's shape at its head.
+ * Each path so far, and its optimizer's shape at its head.
  * @param {Standing[]} all
  * @param {import("../plot/surface.js").Window} window
  */
@@ -77,7 +77,7 @@ export function trails(all, window) {
   const ordered = selectedLast(all);
   const paths = ordered.map((standing) => lines(inView(standing, window), strokeOf(standing)));
   const heads = ordered.map(({ point: [x, y], shape, paint }) => ({ x, y, shape, paint }));
-  return [...paths, dots(heads, { radius: 6 })];
+  return { paths, heads: dots(heads, { radius: 6 }) };
 }
 
 /**

@@ -60,10 +60,12 @@ function contourMap(course) {
     if (!run.value || element.hidden) return;
     const { grid, optima, paths } = run.value;
     const [shown, all] = [window.value ?? grid.area, standings(course, run.value)];
+    const walked = trails(all, shown);
     const marks = [
+      ...walked.paths,
       dots(optima.map(starAt), STAR_LOOK),
       ...all.filter((standing) => standing.selected).flatMap(forces),
-      ...trails(all, shown),
+      walked.heads,
       ...pin([paths[0][0], paths[0][1]]),
     ];
     surface.draw({ paths: marks, ...(grid !== drawn.grid && { ground: ground(grid) }) }, shown);
