@@ -154,6 +154,6 @@ def interleaved(data: Data, order: Ints) -> Ints:
 
 
 def check_width(rows: list[list[float]], inputs: int, *path: str) -> None:
-    for index, row in enumerate(rows):
-        if len(row) != inputs:
-            raise Refusal(f"Each row needs {inputs} numbers, like the data's; this one has {len(row)}.", *path, index)
+    if set(map(len, rows)) - {inputs}:
+        index, row = next((index, row) for index, row in enumerate(rows) if len(row) != inputs)
+        raise Refusal(f"Each row needs {inputs} numbers, like the data's; this one has {len(row)}.", *path, index)

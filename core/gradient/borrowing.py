@@ -1,12 +1,15 @@
 """Numba counts the references to an array every time it is sliced or passed on. On a minibatch of ten points,
 that counting takes as long as the arithmetic."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from numba.extending import intrinsic
 
-from core.arrays import Floats
+Array = TypeVar("Array")
+
+
+class _Same(Protocol):
+    def __call__(self, array: Array, /) -> Array: ...
 
 
 def _without_owner(typing_context: Any, array: Any) -> Any:
@@ -20,4 +23,4 @@ def _without_owner(typing_context: Any, array: Any) -> Any:
 
 # Inside a kernel: the same array, uncounted. Use it only on the kernel's own arguments, which its caller keeps
 # alive, and never return it.
-borrowed = cast(Callable[[Floats], Floats], intrinsic(_without_owner))
+borrowed = cast(_Same, intrinsic(_without_owner))

@@ -125,10 +125,11 @@ class Bags:
         if self._total is None:
             self._total = np.zeros((data.shape.outputs, len(data)))
         for member in range(len(self._errors), count):
-            missed, scores = self.counts(member) == 0, np.zeros_like(self._total)
-            add_member(member, scores, data.x)
-            self._total += scores * missed
-            self._judges += missed
+            (missed,) = (self.counts(member) == 0).nonzero()
+            scores = np.zeros((len(self._total), len(missed)))
+            add_member(member, scores, data.x.take(missed, 0))
+            self._total[:, missed] += scores
+            self._judges[missed] += 1
             self._errors.append(self._error(self._total))
         return self._errors[count - 1]
 

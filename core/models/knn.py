@@ -15,6 +15,7 @@ from core.arrays import Floats, Ints
 from core.compiled import inlined, kernel
 from core.data.lattice import Where, points_of
 from core.data.sample import Data, Shape
+from core.gradient.borrowing import borrowed
 from core.models.contract import Advice, Cost, Model, Run
 from core.models.fitted import Step
 from core.models.predictor import Predictor
@@ -101,12 +102,22 @@ def _nearest_first(candidates: Ints, count: int, distances: Floats, k: int) -> N
 
 
 @kernel
-def _prune(x: Floats, centre: Floats, reach: Floats, candidates: Ints, count: int, k: int, kept: Ints) -> int:
+def _prune(
+    x: Floats,
+    centre: Floats,
+    reach: Floats,
+    candidates: Ints,
+    count: int,
+    k: int,
+    kept: Ints,
+    distances: Floats,
+    slack: Floats,
+) -> int:
     """Writes to `kept` those that could be among the k nearest somewhere within `reach` of `centre`.
 
     Moving by m from the centre changes a squared distance by -2 m'(row - anchor), plus terms that are the same
     for every row. With the anchor amid the k nearest, that is a small amount for the rows that matter."""
-    distances, slack = np.empty(count), np.zeros(count)
+    slack[:count] = 0
     _measure(x, centre, candidates, count, distances)
     _nearest_first(candidates, count, distances, k)
     rounding = distances[k - 1]
@@ -129,10 +140,18 @@ def _prune(x: Floats, centre: Floats, reach: Floats, candidates: Ints, count: in
 
 @kernel
 def _vote(
-    x: Floats, y: Floats, k: int, by_distance: bool, points: Floats, box: Ints, candidates: Ints, scores: Floats
+    x: Floats,
+    y: Floats,
+    k: int,
+    by_distance: bool,
+    points: Floats,
+    box: Ints,
+    candidates: Ints,
+    scores: Floats,
+    distances: Floats,
+    votes: Floats,
 ) -> None:
     classes, count = len(scores), len(candidates)
-    distances, votes = np.empty(count), np.empty(classes)
     for i in box:
         _measure(x, points[i], candidates, count, distances)
         _nearest_first(candidates, count, distances, k)
@@ -175,32 +194,36 @@ def _enclose(points: Floats, box: Ints, centre: Floats, reach: Floats) -> int:
 
 
 @kernel
-def _predict(x: Floats, y: Floats, outputs: int, k: int, by_distance: bool, points: Floats) -> Floats:
-    scores, order, spare = (np.empty((outputs, len(points))), np.arange(len(points)), np.empty(len(points), np.int64))
-    centre, reach = np.empty(x.shape[1]), np.empty(x.shape[1])
-    candidates, counts = np.empty((DEEPEST + 2, len(x)), np.int64), np.full(DEEPEST + 2, len(x))
-    for row in range(len(x)):
-        candidates[0, row] = row
-    boxes = [(0, len(points), 0)]
+def _search(
+    x: Floats, y: Floats, k: int, by_distance: bool, points: Floats, scores: Floats, indices: Ints, numbers: Floats
+) -> None:
+    """`indices` and `numbers` are room to work in."""
+    x, y, points, scores = borrowed(x), borrowed(y), borrowed(points), borrowed(scores)
+    indices, numbers = borrowed(indices), borrowed(numbers)
+    order, spare, candidates = indices[0], indices[1], indices[2:]  # The candidates have a row for each depth.
+    distances, slack, votes = numbers[0], numbers[1], numbers[2, : len(scores)]
+    centre, reach = numbers[3, : x.shape[1]], numbers[4, : x.shape[1]]
+    for i in range(len(order)):
+        order[i] = candidates[0, i] = i
+    boxes = [(0, len(points), 0, len(x))]
     while boxes:
-        start, end, depth = boxes.pop()
-        box = order[start:end]
+        start, end, depth, count = boxes.pop()
+        box, kept = order[start:end], candidates[depth + 1]
         widest = _enclose(points, box, centre, reach)
-        count = counts[depth + 1] = _prune(x, centre, reach, candidates[depth], counts[depth], k, candidates[depth + 1])
-        if len(box) <= SMALLEST_BOX or depth == DEEPEST or reach[widest] == 0:
-            _vote(x, y, k, by_distance, points, box, candidates[depth + 1, :count], scores)
+        count = _prune(x, centre, reach, candidates[depth], count, k, kept, distances, slack)
+        if len(box) <= SMALLEST_BOX or count == k or depth == DEEPEST or reach[widest] == 0:
+            _vote(x, y, k, by_distance, points, box, kept[:count], scores, distances, votes)
             continue
         below = above = 0
         for i in box:
-            box[below] = spare[above] = i
+            box[np.uint64(below)] = spare[np.uint64(above)] = i
             is_below = points[np.uint64(i), widest] < centre[widest]
             below, above = below + is_below, above + (not is_below)
         for place in range(above):
             box[below + place] = spare[place]
-        boxes.append((start + below, end, depth + 1))
+        boxes.append((start + below, end, depth + 1, count))
         if below:
-            boxes.append((start, start + below, depth + 1))
-    return scores
+            boxes.append((start, start + below, depth + 1, count))
 
 
 @dataclass(frozen=True)
@@ -212,18 +235,19 @@ class KNNDetails:
 
 class Neighbours(Predictor):
     def __init__(self, data: Data, k: int, by_distance: bool) -> None:
-        self.data, self.k, self.by_distance = data, k, by_distance
+        self.data, self.shape, self.k, self.by_distance = data, data.shape, k, by_distance
         self.scale = "probability" if data.classes else "value"
         self.smooth = False
 
     def scores(self, where: Where) -> Floats:
-        data, shape = self.data, self.data.shape
-        y = data.y.astype(np.float64)
-        return in_slices(
-            lambda x: _predict(data.x, y, shape.outputs, self.k, self.by_distance, x),
-            points_of(where),
-            _point_seconds(self.k, shape),
-        )
+        return in_slices(self._scores, points_of(where), _point_seconds(self.k, self.shape))
+
+    def _scores(self, points: Floats) -> Floats:
+        x, scores = self.data.x, np.empty((self.shape.outputs, len(points)))
+        room = max(*x.shape, *scores.shape)
+        indices, numbers = np.empty((DEEPEST + 4, room), np.int64), np.empty((5, room))
+        _search(x, self.data.y.astype(np.float64), self.k, self.by_distance, points, scores, indices, numbers)
+        return scores
 
     def details(self) -> KNNDetails:
         return KNNDetails(len(self.data))
