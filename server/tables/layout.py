@@ -16,7 +16,7 @@ from server.tables.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Report, Row
 
 HEAD_ROWS, FOOT_ROWS = 120, 10
 TELLING_COLUMNS = 30  # enough to tell a row of numbers from a row of words
-CELLS_AT_A_TIME = 50_000
+ROWS_AT_A_TIME = 200  # few enough to be freed before the garbage collector looks at them
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[%$€£°-]|°[CF]|[kcmµμn]?(?:[mgsVAWN]|[lL]|Hz|Pa)[²³23]?(?:/\w+)?|min|h|yr|lbs?|ft|in")
 _SUMMARY = re.compile(
@@ -245,12 +245,12 @@ def _regular(rows: Iterator[Row], head: Head, header: list[str] | None, report: 
 def _packed(rows: Iterator[Row]) -> tuple[list[int], list[NDArray[np.str_]]]:
     numbers: list[int] = []
     blocks: list[NDArray[np.str_]] = []
-    widest = 100
-    while some := list(islice(rows, CELLS_AT_A_TIME // widest)):
+    widest = 0
+    while some := list(islice(rows, ROWS_AT_A_TIME)):
         pause()
         numbers += [row.number for row in some]
         width = max(len(row.cells) for row in some)
-        widest = max(width, widest if blocks else 10)
+        widest = max(width, widest)
         if len(numbers) > MOST_ROWS:
             raise Refusal(f"This table has more than {MOST_ROWS:,} rows, which is the limit. Save a sample of them.")
         if len(numbers) * widest > MOST_CELLS:
