@@ -1,15 +1,25 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from typing import Any
+from unittest.mock import patch
 
 import pytest
-from playwright.sync_api import Browser, Error, expect, sync_playwright
+from playwright.sync_api import Browser, Error, Page, expect, sync_playwright
 
 from benchmarks.serving import Server
 from tests.browser.lab import Lab
 
 expect.set_options(timeout=20_000)
+
+USUAL: dict[str, Any] = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
+FORGET = """async () => {
+  localStorage.clear();
+  sessionStorage.clear();
+  for (const { name } of await indexedDB.databases())
+    await new Promise((resolve) => { indexedDB.deleteDatabase(name).onsuccess = resolve; });
+}"""
 
 
 @pytest.fixture(scope="package")
@@ -37,25 +47,46 @@ def server(browser: Browser) -> Iterator[Server]:
         started.stop()
 
 
+def watched(page: Page, url: str, faults: list[str]) -> Lab:
+    """A script error, a breach of the content policy or a request elsewhere is a fault, and fails the test."""
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+    return Lab(page, url)
+
+
 @pytest.fixture
 def new_lab(browser: Browser, server: Server) -> Iterator[Callable[..., Lab]]:
-    """Makes pages. A script error, a breach of the content policy or a request elsewhere fails the test."""
+    """Makes pages that share nothing, each with its own options."""
     faults: list[str] = []
+    with ExitStack() as contexts:
 
-    def make(**options: Any) -> Lab:
-        options = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"} | options
-        page = browser.new_context(**options).new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: sent.url.startswith(server.url) or faults.append(sent.url))
-        return Lab(page, server.url)
+        def make(**options: Any) -> Lab:
+            context = contexts.enter_context(browser.new_context(**USUAL | options))
+            return watched(context.new_page(), server.url, faults)
 
-    yield make
-    for context in browser.contexts:
-        context.close()
+        yield make
     assert faults == []
 
 
+@pytest.fixture(scope="package")
+def kept_page(browser: Browser) -> Page:
+    """Loading the scripts in a new page takes twice as long as in one that has had them."""
+    return browser.new_context(**USUAL).new_page()
+
+
 @pytest.fixture
-def lab(new_lab: Callable[..., Lab]) -> Lab:
-    return new_lab()
+def lab(kept_page: Page, server: Server) -> Iterator[Lab]:
+    """The kept page, which forgets afterwards whatever the test did to it."""
+    page, faults = kept_page, []
+    with patch.object(page, "on", wraps=page.on) as listening:
+        yield watched(page, server.url, faults)
+    for call in listening.call_args_list:
+        page.remove_listener(*call.args)
+    page.unroute_all(behavior="ignoreErrors")
+    page.context.set_offline(False)
+    page.goto(f"{server.url}static/icon.svg")
+    page.evaluate(FORGET)
+    page.set_viewport_size(USUAL["viewport"])
+    page.mouse.move(0, 0)
+    assert faults == []

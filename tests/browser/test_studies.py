@@ -16,7 +16,7 @@ def test_a_sweep_marks_the_best_value_and_loads_one_without_running_again(lab: L
     request = {"data": MOONS, "model": TREE, "values": [1, 2, 6, None], "replicates": 5}
     sweep = lab.page.request.post(f"{lab.url}api/sweep", data=request).json()
     best = sweep["rows"][sweep["best"]]
-    expect(lab.page.locator(".sweep-place")).to_contain_text(f"Best: Depth {best['value']}")
+    expect(lab.page.locator(".sweep-place")).to_contain_text(f"Best: Depth {best['value'] or 'No limit'}")
     numbers = [lab.percent(best[name]) for name in ["total", "train_error", "bias", "variance", "noise"]]
     expect(lab.page.locator(".sweep-numbers dd")).to_have_text(numbers)
 
