@@ -9,7 +9,6 @@ from typing import Any
 
 from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from core import __version__
@@ -22,6 +21,7 @@ from server.errors import TooLargeAsJson, on_http_error, on_invalid
 from server.jobs import Job, Jobs
 from server.lessons.routes import add_lessons
 from server.limits import BODY_BYTES
+from server.origins import Origins
 from server.page import add_page
 from server.sharing import add_sharing
 from server.tables.route import add_tables
@@ -41,7 +41,7 @@ class JsonLines(Response):
     media_type = "application/jsonl"
 
 
-def create_app(lesson_folders: Sequence[Path] = ()) -> FastAPI:
+def create_app(lesson_folders: Sequence[Path] = (), origins: Sequence[str] = ()) -> FastAPI:
     warm_up = WarmUp()
 
     @asynccontextmanager
@@ -52,16 +52,20 @@ def create_app(lesson_folders: Sequence[Path] = ()) -> FastAPI:
         finally:
             warm_up.stop()
 
-    app = FastAPIOffline(
+    app = FastAPI(
         title="Boundary Lab",
         version=__version__,
         description=DESCRIPTION,
         lifespan=lifespan,
+        servers=[{"url": "."}],  # beside the document, under whatever prefix a proxy gives it
+        docs_url=None,
         redoc_url=None,
+        redirect_slashes=False,  # A redirect would not know that prefix.
         separate_input_output_schemas=False,
         exception_handlers={RequestValidationError: on_invalid, HTTPException: on_http_error},
     )
     app.add_middleware(TooLargeAsJson)
+    app.add_middleware(Origins, origins)
     app.state.jobs = jobs = Jobs(warm_up)
 
     @app.get("/api/health", summary="Whether the server is ready")

@@ -3,6 +3,9 @@
 import argparse
 import contextlib
 import errno
+import os
+import re
+import signal
 import socket
 import sys
 import threading
@@ -18,6 +21,14 @@ def main() -> None:
     parser.add_argument("--port", type=_port, default=8000, help="default 8000; 0 picks a free one")
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
     parser.add_argument(
+        "--allow-origin",
+        type=_origin,
+        action="append",
+        default=[],
+        metavar="URL",
+        help="let that site's pages use the API",
+    )
+    parser.add_argument(
         "--lessons", type=_folder, action="append", default=[], metavar="DIR", help="add the .toml lessons in a folder"
     )
     parser.add_argument(
@@ -29,13 +40,21 @@ def main() -> None:
         if options.check_lessons:
             _check(options.lessons)
         else:
-            _serve(_listen(options.host, options.port), not options.no_browser, options.lessons)
+            _serve(_listen(options.host, options.port), options)
 
 
 def _folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder")
     return Path(text)
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it: in lower case, and without its scheme's usual port."""
+    origin = text.lower().removesuffix("/")
+    if not re.fullmatch(r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?", origin):
+        raise argparse.ArgumentTypeError("an origin is a scheme and a host, with no path, like https://example.org")
+    return origin.removesuffix(":443" if origin.startswith("https") else ":80")
 
 
 def _check(lesson_folders: list[Path]) -> None:
@@ -62,20 +81,22 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _serve(listener: socket.socket, open_browser: bool, lesson_folders: list[Path]) -> None:
+def _serve(listener: socket.socket, options: argparse.Namespace) -> None:
+    # uvicorn takes these over while it serves, and passes them on once it has shut down. There is nothing to save,
+    # and Python's own exit would wait for a thread that is compiling.
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: os._exit(0))
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     print(f"Boundary Lab is at {url} (Ctrl-C stops it)", flush=True)
-    if open_browser:
+    if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-
-    import uvicorn
 
     from server.app import create_app
     from server.lessons.report import report_faults
+    from server.serving import serve
 
-    app = create_app(lesson_folders)
-    threading.Thread(target=report_faults, args=(lesson_folders,), daemon=True).start()
-    config = uvicorn.Config(app, access_log=False, timeout_graceful_shutdown=1, timeout_keep_alive=75)
-    uvicorn.Server(config).run([listener])
+    app = create_app(options.lessons, options.allow_origin)
+    threading.Thread(target=report_faults, args=(options.lessons,), daemon=True).start()
+    serve(app, listener)

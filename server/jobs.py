@@ -4,9 +4,7 @@ Each frame is a separate piece of work, so a reader that stalls holds no thread.
 any header is sent, so that a stream can still be refused.
 """
 
-import logging
 import time
-import traceback
 from collections.abc import Iterator
 
 import anyio
@@ -21,9 +19,9 @@ from server.crowd import BRIEF, LONG, PROMPT, Crowd, Full, Ticket
 from server.encoding import to_json
 from server.errors import problem_of, refused
 from server.limits import DEADLINE_SECONDS, reserve
+from server.logs import logger
 from server.warmup import WarmUp
 
-logger = logging.getLogger("uvicorn.error")
 FAULT = Problem([], "The server failed on this request. That is a fault in Boundary Lab.", "fault")
 FULL = Problem([], "The server is full. Try again in a moment.", "full")
 PARSED_SIZE = 20  # bytes of Python's objects for a byte of body, at worst
@@ -110,8 +108,8 @@ class Job(Response):
             return b""
         except Refusal as refusal:
             return problem_of(refusal)
-        except Exception as error:  # Its message could quote the user's data, so only its place is logged.
-            logger.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+        except Exception:
+            logger.exception("A computation failed.")
             return FAULT
 
     def _check(self) -> None:

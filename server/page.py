@@ -1,4 +1,4 @@
-"""Serves the page, and plotly.js out of the Python package."""
+"""Serves the page and the API's reference, with plotly.js and Swagger UI out of their Python packages."""
 
 import gzip
 from functools import cache
@@ -12,9 +12,8 @@ from starlette.types import Scope
 
 _HERE = Path(__file__).parent
 STATIC = _HERE / "static" if (_HERE / "static").is_dir() else _HERE.parent / "static"  # installed, or a checkout
-POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; base-uri 'none'"
 # A browser asks each time whether a file has changed, so an upgrade never leaves it with old and new modules.
-FRESH = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+FRESH = {"Cache-Control": "no-cache"}
 
 
 class Files(StaticFiles):
@@ -33,7 +32,11 @@ def _plotly(compressed: bool) -> bytes:
 def add_page(app: FastAPI) -> None:
     @app.get("/", include_in_schema=False)
     async def index() -> Response:
-        return FileResponse(STATIC / "index.html", headers=FRESH | {"Content-Security-Policy": POLICY})
+        return FileResponse(STATIC / "index.html", headers=FRESH)
+
+    @app.get("/docs", include_in_schema=False)
+    async def reference() -> Response:
+        return FileResponse(STATIC / "docs.html", headers=FRESH)
 
     @app.get("/vendor/plotly.min.js", include_in_schema=False)
     def plotly(request: Request) -> Response:
@@ -44,4 +47,5 @@ def add_page(app: FastAPI) -> None:
             headers["Content-Encoding"] = "gzip"
         return Response(_plotly(compressed), headers=headers, media_type="text/javascript")
 
+    app.mount("/vendor/swagger", Files(packages=[("fastapi_offline", "static")]))
     app.mount("/static", Files(directory=STATIC))

@@ -38,7 +38,7 @@ def test_docs_load_nothing_from_elsewhere(api):
     addresses = re.findall(r'(?:src|href)="([^"]+)"', api.http.get("/docs").text)
     assert len(addresses) >= 2
     for address in addresses:
-        assert re.match("/[^/]", address)
+        assert re.fullmatch(r"\w[\w./-]+", address)  # relative, so that it holds under a prefix
         assert api.http.get(address).status_code == 200
 
 

@@ -1,0 +1,9 @@
+/** The API's reference. FastAPI's own page for it has an inline script, and paths that ignore a proxy's prefix. */
+const swagger = Reflect.get(window, "SwaggerUIBundle");
+
+swagger({
+  url: new URL("openapi.json", location.href).href,
+  dom_id: "#reference",
+  deepLinking: true,
+  validatorUrl: null,
+});
