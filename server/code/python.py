@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from core.spec import Spec
 
-WIDTH = 56  # what the panel shows without scrolling
+WIDTH = 54  # what the panel shows without scrolling
 
 Statement = str | tuple[str, object]  # a line of our own, or a name and its value
 

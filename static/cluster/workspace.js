@@ -1,4 +1,5 @@
 /** The Cluster tab: k-means, Gaussian mixtures and PCA, on points with no labels. */
+import { code } from "../panels/code.js";
 import { tabbedCard } from "../shell/tabbed.js";
 import { workspaceOf } from "../supervised/workspace.js";
 import { codes } from "./codes.js";
@@ -10,6 +11,7 @@ import { summary } from "./summary.js";
 const PANELS = [
   { id: "how-many", title: "How many?", create: howMany },
   { id: "codes", title: "One-hot or distributed", create: codes },
+  code,
 ];
 const PHASES = {
   start: "start",

@@ -3,6 +3,7 @@ import { el, fill, newId, setText } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { effect, Signal } from "../lib/signal.js";
 import { action } from "../shell/dialog.js";
+import { presenting } from "../shell/present.js";
 import { lessonLink } from "./course.js";
 import { richText } from "./text.js";
 
@@ -75,6 +76,17 @@ function outcome({ lesson, prediction }) {
   );
 }
 
+/**
+ * A hall cannot scroll, so while presenting a long page gets smaller type.
+ * @param {HTMLElement} text
+ */
+function shrinkToFit(text) {
+  for (const size of ["", "92%", "85%", "78%"]) {
+    text.style.fontSize = size;
+    if (!presenting.value || text.scrollHeight <= text.clientHeight) return;
+  }
+}
+
 /** @param {Address} address */
 export function startLessonPanel(address) {
   const { course, router } = address;
@@ -95,6 +107,7 @@ export function startLessonPanel(address) {
     body,
     el("div", { class: "lesson-foot" }, all, back, next),
   );
+  new ResizeObserver(() => shrinkToFit(body)).observe(body);
   const rule = document.head.appendChild(el("style"));
 
   /** @type {Api.LessonPage | undefined} */
@@ -123,6 +136,7 @@ export function startLessonPanel(address) {
     setText(rule, hidingAllBut(drawn.controls));
     panel.dataset.stage = drawn.stage;
     everything.set(false);
+    shrinkToFit(body);
   }
 
   effect([course.place, router.shown, everything], () => {

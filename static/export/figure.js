@@ -46,14 +46,14 @@ function backdrop(style, box) {
   const { x, y, width, height, right, bottom } = box;
   const rx = Math.min(Number.parseFloat(style.borderRadius) || 0, height / 2) || undefined;
   const parts = patch(style.backgroundColor, { ...placed(box), rx });
-  const colours = style.backgroundImage.match(/(rgba?|color)\([^)]*\)/g) ?? [];
+  const colours = [...style.backgroundImage.matchAll(/((?:rgba?|color)\([^)]*\))(?: ([\d.]+)(%|px))?/g)];
   if (colours.length > 1) {
     const id = newId();
-    const stops = colours
-      .map(plainColour)
-      .map(({ rgb, opacity }, i) =>
-        shape("stop", { offset: i / (colours.length - 1), "stop-color": rgb, "stop-opacity": opacity }),
-      );
+    const stops = colours.map(([, paint, at, unit], i) => {
+      const { rgb, opacity } = plainColour(paint);
+      const offset = at ? Number(at) / (unit === "%" ? 100 : width) : i / (colours.length - 1);
+      return shape("stop", { offset, "stop-color": rgb, "stop-opacity": opacity });
+    });
     const thick = Number(style.backgroundSize.match(/ ([\d.]+)px$/)?.[1] ?? height);
     const strip = { x, y: y + (height - thick) / 2, width, height: thick, rx, fill: `url(#${id})` };
     parts.push(shape("linearGradient", { id }, ...stops), shape("rect", strip));

@@ -1,6 +1,7 @@
 /** The same learner on many fresh draws: how far its average is from the truth, and how much its fits scatter. */
 import { online } from "../api/connection.js";
 import { Study } from "../api/study.js";
+import { offerTable } from "../export/tables.js";
 import { choices, menu } from "../lib/choices.js";
 import { el } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
@@ -90,6 +91,16 @@ function studies(experiment, shown, loss, replicates) {
   });
   return { whole, darts, mapped, request, reset };
 }
+
+/** @param {Api.Study} frame */
+const termRows = (frame) =>
+  TERMS.map((term) => ({
+    term: term === "bias" && frame.noise === null ? "Bias and noise" : termName(term, frame.loss),
+    value: frame[term],
+    standard_error: frame.standard_error[term],
+    loss: frame.loss,
+    models: frame.replicates,
+  })).filter(({ value }) => value !== null);
 
 /** @type {import("./index.js").Panel} */
 export const biasVariance = {
@@ -187,6 +198,10 @@ export const biasVariance = {
       keys.show(scene.keys);
       terms.show(termBars(frame));
       feature(place.value === "plot" && fresh ? { marks, keys: scene.keys } : null);
+    });
+    offerTable(element, "Bias and variance", () => {
+      const frame = whole.answers(request()) ? whole.frame.value : null;
+      return frame && termRows(frame);
     });
     return element;
   },

@@ -14,6 +14,7 @@ export const tilesFor = (count, onChoose) =>
       "button",
       { type: "button", class: "tile", onclick: () => onChoose(place) },
       picture,
+      " ",
       caption,
     );
     return { element, surface, number, caption, shows: /** @type {object | undefined} */ (undefined) };

@@ -60,7 +60,8 @@ function freezer(frozen) {
     show(layers) {
       if (element.childElementCount !== layers) {
         const buttons = Array.from({ length: layers }, (_, i) => {
-          const [text, name] = i + 1 < layers ? [String(i + 1), `layer ${i + 1}`] : ["Out", "the output"];
+          const [text, name] =
+            i + 1 < layers ? [String(i + 1), `layer ${i + 1}`] : ["Out", "Out, the output layer"];
           return el(
             "button",
             { type: "button", "aria-label": `Freeze ${name}`, onclick: () => toggle(i + 1) },
