@@ -24,7 +24,7 @@ def per_slice(seconds_each: float) -> int:
 
 def in_slices(function: Callable[[Floats], Floats], x: Floats, seconds_each: float) -> Floats:
     """`function(x)`, which has one column for each row of `x`, a few rows at a time."""
-    size = max(64, per_slice(seconds_each))
+    size = max(per_slice(seconds_each), min(64, per_slice(seconds_each / 8)))  # Very few at a time would be wasteful.
     if len(x) <= size:
         return function(x)
     parts = []

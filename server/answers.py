@@ -157,6 +157,7 @@ class DataAnswer(Answer):
     truth: Grid | None
     """The best possible predictor, if a `grid` was asked for and the distribution is known."""
     warnings: list[str]
+    status: Literal["done"] = "done"
 
 
 @dataclass(frozen=True)

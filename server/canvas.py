@@ -10,6 +10,7 @@ from core.arrays import Answers, Floats
 from core.data.dataset import Dataset, Splits
 from core.data.lattice import Lattice
 from core.models.fitted import Fitted
+from core.pausing import pause
 from core.scores import LARGEST_SCORE, Scores
 from core.spec import Refusal
 from core.views import ClassLines, Levels, View
@@ -30,6 +31,14 @@ def default_area(dataset: Dataset, splits: Splits, columns: tuple[int, int] = (0
 def _either_side(vertices: Floats) -> tuple[Floats, Floats]:
     """The two neighbouring cells between which each vertex of a contour lies."""
     return np.floor(vertices + 1e-6), np.ceil(vertices - 1e-6)
+
+
+def _leads(values: Floats, winners: Answers) -> Floats:
+    """How far each class is ahead of the best of the others. It is above 0 just where that class wins."""
+    leads, won = np.subtract(values, values.max(axis=0), order="C"), winners * len(winners) + np.arange(len(winners))
+    leads.ravel()[won] = -np.inf
+    leads.ravel()[won] = np.maximum(-leads.max(axis=0), 1e-300)
+    return leads
 
 
 def _held(given: list[float | None] | None, x: Floats) -> Floats:
@@ -72,12 +81,17 @@ class Canvas:
     def seconds(self, outputs: int) -> float:
         """To draw and write out one frame."""
         numbers = 2 + (outputs if self.request.probability else 0)
-        return len(self.lattice) * (1e-8 * outputs + numbers * (4e-8 if self.request.encoding == "list" else 5e-9))
+        writing = numbers * (4e-8 if self.request.encoding == "list" else 5e-9)
+        return len(self.lattice) * ((3e-8 if self.traces_lines else 1e-8) * outputs + writing)
 
     def memory(self, outputs: int) -> int:
         """Of one grid, kept and written out."""
         numbers = 2 + (outputs if self.request.probability else 0)
         return len(self.lattice) * numbers * (48 if self.request.encoding == "list" else 16)
+
+    def scoring_bytes(self, outputs: int) -> int:
+        """While one model is drawn: the cells' inputs, as given and standardized, and its scores there."""
+        return len(self.lattice) * (16 * len(self.lattice.held) + 24 * outputs)
 
     def of_model(self, fitted: Fitted) -> Grid:
         return self.grid(fitted.scores(self.lattice), None if fitted.predictor.smooth else fitted.predict)
@@ -113,13 +127,10 @@ class Canvas:
         winners, values = scores.predicted, scores.values
         present = np.bincount(winners).nonzero()[0]
         outlines = []
+        leads = None if predict or len(present) < 2 else _leads(values, winners)
         for k in present[1:]:
             inside = winners == k
-            if predict:
-                lines = self._contours(1.0 * inside, 0.5)
-            else:
-                lead = values[k] - np.delete(values, k, axis=0).max(axis=0)
-                lines = self._contours(np.where(inside, np.maximum(lead, 1e-300), lead), 0)
+            lines = self._contours(1.0 * inside, 0.5) if leads is None else self._contours(leads[k], 0)
             if k != present[-1]:
                 lines = [part for line in lines for part in self._clear_of(winners > k, line)]
             outlines += self._pinned(lines, inside, k, predict) if predict and lines else lines
@@ -137,6 +148,7 @@ class Canvas:
 
     def _contours(self, field: Floats, level: float) -> list[Floats]:
         """Polylines of (column, row), counted in cells."""
+        pause()
         generator = contour_generator(z=field.reshape(self.lattice.shape), line_type=LineType.Separate)
         return generator.lines(level)  # type: ignore[return-value]
 

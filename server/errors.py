@@ -15,6 +15,7 @@ from server.encoding import to_json
 from server.limits import BODY_BYTES
 
 MOST_PROBLEMS = 20
+NOT_JSON = "Send JSON, with the header `content-type: application/json`."
 MESSAGES = {
     400: "The body could not be read. It must be JSON, in UTF-8, and not deeply nested.",
     413: f"The body is larger than the limit of {BODY_BYTES // 2**20} MB.",
@@ -40,6 +41,8 @@ def in_words(error: ValidationError, given: Any) -> str:
 
 
 async def on_invalid(request: Request, error: RequestValidationError) -> Response:
+    if isinstance(error.body, bytes):
+        return refused(422, [Problem(["body"], NOT_JSON, "content_type")])
     problems = [
         Problem(_path(found["loc"], error.body), _printable(found["msg"]), found["type"])
         for found in error.errors()[:MOST_PROBLEMS]

@@ -60,7 +60,7 @@ class Showing:
         seconds = sum(
             (offer.seconds + 5e-8 * offer.maps * cells) * (1 if offer.steady else self.frames) for offer in offers
         )
-        check_work(seconds, 0, "Ask for fewer views or frames, or use a smaller model.", "views")
+        check_work(seconds, 48 * maps * cells, "Ask for fewer views or frames, or use a smaller model.", "views")
 
 
 def _packed(value: Any, encoding: Encoding, bulk: bool = False) -> Any:

@@ -20,7 +20,7 @@ def _noise(default: float, most: float = 0.6) -> Any:
 
 
 def _classes(default: int) -> Any:
-    return setting(default, "Classes", "How many classes there are.", within=(2, 8), slider=(2, 8), primary=True)
+    return setting(default, "Classes", "How many classes there are.", within=(2, 20), slider=(2, 8), primary=True)
 
 
 def _around(angle: Floats, radius: Floats | float) -> Floats:

@@ -14,6 +14,7 @@ import numpy as np
 from core.arrays import Floats
 from core.compiled import inlined, kernel
 from core.fastmath import log
+from core.gradient.factoring import factor_in_place
 from core.gradient.least_squares import Design
 from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, evaluate
 from core.gradient.matrices import cholesky, solve_lower, solve_upper
@@ -21,6 +22,8 @@ from core.pausing import pause
 
 MOST_STEPS = 400
 WIDTHS = tuple(10.0**-power for power in range(1, 11))
+LONG_STEP = 2e8  # multiplications: a step of more is taken in pieces, with pauses between
+PIECE = 512  # points
 TETHER = 1e-6  # times mu: a pull towards zero, or the rounded corner would push some weights out for ever
 
 
@@ -140,14 +143,45 @@ def _hessian(problem: Problem, here: Point, mu: float) -> Floats:
             block = weighted @ z.T
             for r in range(size):
                 for s in range(size):
-                    hessian[a * size + r, b * size + s] = block[r, s] + (a == b) * 2 * problem.ridge[r, s]
-                if problem.loss == SOFTMAX and not problem.lasso[r]:
-                    # Adding the same to every class changes no probability. Any curvature will do there.
-                    hessian[a * size + r, b * size + r] += 1e-6
+                    hessian[a * size + r, b * size + s] = block[r, s]
+    return _penalised(hessian, problem, here, mu)
+
+
+def _hessian_in_pieces(problem: Problem, here: Point, mu: float) -> Floats:
+    """The same, with a whole row of blocks as one product."""
+    (outputs, size), curvatures = here.theta.shape, _curvatures(problem, here, mu)
+    hessian = np.zeros((outputs * size, outputs * size))
+    for start in range(0, len(problem.shares), PIECE):
+        z, shares, p = (whole[..., start : start + PIECE] for whole in (problem.z, problem.shares, curvatures))
+        p = np.where(p > 1e-100, p, 0)  # Their products would be subnormal numbers, which are slow.
+        mixed = (p[:, None] * z).reshape(outputs * size, -1)
+        for a in range(outputs):
+            pause()
+            own = slice(a * size, (a + 1) * size)
+            weighted = mixed[own]
+            if problem.loss == SOFTMAX:
+                hessian[own, : own.start] -= (weighted * shares) @ mixed[: own.start].T
+                weighted = weighted * (shares * (1 - p[a]))
+            hessian[own, own] += weighted @ z.T
+    hessian.flat[:: len(hessian) + 1] *= 1 + 1e-13  # more than rounding can take away
+    return _penalised(hessian, problem, here, mu)
+
+
+@kernel
+def _penalised(hessian: Floats, problem: Problem, here: Point, mu: float) -> Floats:
+    """Adds the curvature of the penalties to that of the loss."""
+    (outputs, size), points = here.theta.shape, len(problem.shares)
+    for a in range(outputs):
         for r in range(size):
-            lasso = problem.lasso[r]
-            corner = lasso**2 * _soft_abs_curvature(lasso * here.theta[a, r], mu / len(shares)) if lasso else 0.0
-            hessian[a * size + r, a * size + r] += corner + 2 * TETHER * mu / problem.unit
+            row, lasso = hessian[a * size + r], problem.lasso[r]
+            for s in range(size):
+                row[a * size + s] += 2 * problem.ridge[r, s]
+            if problem.loss == SOFTMAX and not lasso:
+                # Adding the same to every class changes no probability. Any curvature will do there.
+                for b in range(a + 1):
+                    row[b * size + r] += 1e-6
+            corner = lasso**2 * _soft_abs_curvature(lasso * here.theta[a, r], mu / points) if lasso else 0.0
+            row[a * size + r] += corner + 2 * TETHER * mu / problem.unit
     return hessian
 
 
@@ -156,7 +190,16 @@ def _step(problem: Problem, here: Point, mu: float, mu_before: float) -> tuple[P
     """The next point, the fall that the parabola promised, and the least margin there.
 
     Just after mu has shrunk, the curvature of the wider corner aims far better than the new one's."""
-    lower = cholesky(_hessian(problem, here, mu_before), 1e-14)
+    return _step_with(cholesky(_hessian(problem, here, mu_before), 1e-14), problem, here, mu)
+
+
+def _step_in_pieces(problem: Problem, here: Point, mu: float, mu_before: float) -> tuple[Point, float, float]:
+    return _step_with(factor_in_place(_hessian_in_pieces(problem, here, mu_before)), problem, here, mu)
+
+
+@kernel
+def _step_with(lower: Floats, problem: Problem, here: Point, mu: float) -> tuple[Point, float, float]:
+    """`lower` is the Hessian's Cholesky factor."""
     half = solve_lower(lower, here.gradient.ravel())
     direction, promised = solve_upper(lower, half), (half**2).sum()
     length = 1.0
@@ -183,11 +226,13 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
     negligible = 1e-3 * design.shares.min()
     widths = [unit * width for width in WIDTHS] if l1 or loss == HINGE else [0.0]
     path, before = [back @ theta.T], widths[0]
+    work = points * (theta.size**2 + 50 * len(theta) ** 2) + theta.size**3
+    step = _step_in_pieces if work > LONG_STEP else _step
     for mu in widths:
         here, settled = _evaluate(problem, theta, mu), False
         while not settled:
             pause()
-            here, promised, margin = _step(problem, here, mu, before)
+            here, promised, margin = step(problem, here, mu, before)
             theta, value, previous = here.theta, here.value, theta
             path.append(back @ theta.T)
             if free and (margin >= 1 if loss == HINGE else value < negligible):

@@ -55,7 +55,7 @@ class Bagging(Model, title="Bagging"):
     def cost(self, shape: Shape) -> Cost:
         each = self.base.cost(shape)
         point = each.point + 1e-9 * shape.outputs
-        kept = 32 * shape.rows * (shape.inputs + shape.outputs) + each.kept
+        kept = 12 * shape.rows * (shape.inputs + shape.outputs + 6) + each.kept
         seconds = self.members * (1e-4 + each.fit + shape.rows * point)
         return Cost(seconds, self.members * point, each.memory + self.members * kept, additive=True)
 

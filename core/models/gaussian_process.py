@@ -20,6 +20,7 @@ from core.data.lattice import Where, points_of
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
 from core.data.similarity import RBF, Similarity, table
+from core.gradient.factoring import factor_in_place
 from core.models.contract import Advice, Cost, Model, Run
 from core.models.fitted import Step
 from core.models.predictor import Predictor
@@ -28,6 +29,7 @@ from core.spec import Real, Refusal, setting
 from core.views import Band, Facts, Reason, View
 
 MOST_POINTS = 4000
+FACTORED_AT_ONCE = 2000  # points
 LEAST_NOISE = 1e-10  # as a share of the prior's variance: with none, K is singular to within rounding
 
 
@@ -85,7 +87,10 @@ class GaussianProcess(Model, title="Gaussian process"):
         similarity = Similarity(RBF, 0.5 / self.length_scale**2)
         matrix = table(similarity, data.x, np.ascontiguousarray(data.x.T))  # K over amplitude^2
         matrix.flat[:: len(y) + 1] += max((self.noise / self.amplitude) ** 2, LEAST_NOISE) / data.weights
-        lower = cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
+        if len(y) > FACTORED_AT_ONCE:
+            lower = factor_in_place(matrix.T)
+        else:
+            lower = cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
         weights = cho_solve((lower, True), y, check_finite=False)
         misfit = float(y @ weights) / (2 * self.amplitude**2)
         volume = np.log(np.sqrt(2 * np.pi) * self.amplitude * unit.deviation[0] * lower.diagonal()).sum()

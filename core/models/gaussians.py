@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.compiled import kernel, summing_kernel
 from core.gradient.matrices import cholesky
-from core.pausing import in_slices
+from core.pausing import SLICE, in_slices, pause
 
 THINNEST = 1e-9  # of an input's overall variance: added to every Gaussian's, so that none is flat
 BLOCK = 1024  # points at a time: they stay in the processor's cache
@@ -22,7 +22,16 @@ class Gaussians:
     @classmethod
     def of(cls, x: Floats, memberships: Floats) -> "Gaussians":
         """The most likely ones, given how much each point counts for each: (count, points)."""
-        return cls(*_moments(x, memberships))
+        if len(x) * density_seconds(len(memberships), x.shape[1]) < SLICE:
+            return cls(*_moments(x, memberships))
+        each = []
+        for weights in memberships:
+            pause()
+            counted = weights > 0 if weights.any() else slice(1)
+            each.append(_moments(x[counted], weights[counted][None]))
+        _, means, covariances = map(np.concatenate, zip(*each, strict=True))
+        totals = np.maximum(memberships.sum(axis=1), 1e-300)
+        return cls(totals / totals.sum(), means, covariances)
 
     @property
     def floor(self) -> Floats:

@@ -168,7 +168,8 @@ class Linear(Model, title="Linear"):
             seconds += TRIES * (6e-5 + shape.rows * (4e-8 + 5e-10 * rank * loss.outputs))
         if loss.kind != SQUARED or self.l1:
             joint, rank = loss.outputs if loss.kind == SOFTMAX else 1, size if self.l1 else rank
-            step = 1e-5 + shape.rows * joint**2 * (2e-8 + 5e-11 * rank**2) + 4e-11 * (joint * rank) ** 3
+            step = 1e-5 + shape.rows * joint * (2e-8 * min(joint, 8) + 5e-11 * joint * rank**2)
+            step += 2e-11 * (joint * rank) ** 3
             seconds += (60 if self.l1 or loss.kind == HINGE else 15) * step * loss.outputs / joint
             memory += 16 * (joint * rank) ** 2
         return Cost(seconds, point, memory)

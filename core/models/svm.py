@@ -119,7 +119,8 @@ class SVM(Model, title="Support vector machine"):
         steps = min(_budget(shape), span / machines * (1 + (1000 if self.margin == "hard" else self.c) ** 0.6))
         seconds = machines * 4e-5 + steps * (machines * 1e-7 + span * 1e-9) + span**2 / machines * each / 2
         point = machines * 5e-9 + (machines if self.kernel == "linear" else span / 2) * each
-        return Cost(seconds, point, min(CACHE_BYTES, 8 * span**2 / machines))
+        points = 8 * span * (shape.inputs + 4)  # bytes: each machine has its own copy of its points
+        return Cost(seconds, point, min(CACHE_BYTES, 8 * span**2 / machines) + 4 * points, kept=points)
 
     def advice(self) -> Advice:
         looser = "a soft margin" if self.margin == "hard" else "a smaller C"
@@ -211,6 +212,7 @@ class Problem:
     slots: int
 
     def start(self, c: float) -> smo.Dual:
+        pause()
         high = c * self.data.weights
         low, tolerance = -high, TOLERANCE
         if self.data.classes:

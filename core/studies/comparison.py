@@ -62,7 +62,8 @@ class Comparison:
         """Of one replicate, and of one more point to predict at, over the whole table."""
         costs = [(model.cost(draws.shape), draws) for draws in self.draws for model in self.models]
         seconds = sum(1e-4 + cost.fit + (len(draws.x) + draws.shape.rows) * cost.point for cost, draws in costs)
-        return Cost(seconds, sum(cost.point for cost, _ in costs), max(cost.memory for cost, _ in costs))
+        held = sum(draws.x.nbytes + draws.truth.nbytes + draws.splits.points.nbytes for draws in self.draws)
+        return Cost(seconds, sum(cost.point for cost, _ in costs), held + max(cost.memory for cost, _ in costs))
 
     def result(self) -> list[list[Standing]]:
         for _ in self.run():

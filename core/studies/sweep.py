@@ -31,6 +31,7 @@ from core.studies.scoring import losses, weighted_mean
 from core.studies.settings import Path, Setting, Value, changed, numeric_settings
 
 MOST_CELLS = 900
+DRAWS_KEPT = 16  # They can be large.
 USUAL_VALUES = (11, 7)  # for a curve, and for a side of a heat map
 PREVIEW = 2  # replicates that every value gets before any gets the rest, so that the whole curve shows early
 SIZE = ("data", "n")
@@ -148,11 +149,13 @@ class Sweep:
         seed: int = 0,
         loss: Loss | None = None,
         sealed: bool = False,
+        most_seconds: float = math.inf,
     ) -> None:
-        """With `sealed`, the user's test rows are never looked at: the validation rows take their place."""
+        """With `sealed`, the user's test rows are never looked at: the validation rows take their place.
+
+        A forecast draws each dataset. With many, it is given up as soon as it passes `most_seconds`."""
         self.dataset, self.model, self.replicates, self.seed, self.sealed = dataset, model, replicates, seed, sealed
-        # Draws can be large, so only a few are kept.
-        self._draws = lru_cache(maxsize=16)(self._new_draws)
+        self._draws = lru_cache(maxsize=DRAWS_KEPT)(self._new_draws)
         train = self._draws(()).splits.train
         self.loss = chosen_loss(loss, train.classes)
         rows = int(train.labelled.sum())
@@ -167,7 +170,7 @@ class Sweep:
                 self.values.append(self._checked(setting, axis.values, prefix + "values"))
         if (count := math.prod(map(len, self.values))) > MOST_CELLS:
             raise Refusal(f"These make {count:,} pairs of values, and the limit is {MOST_CELLS}.", "second_values")
-        self.cells = self._admitted([axis.values is not None for axis in axes])
+        self.cells = self._admitted([axis.values is not None for axis in axes], most_seconds)
         for i, values in enumerate(self.values):
             running = {cell.values[i] for cell in self.cells}
             self.values[i] = [value for value in values if value in running]
@@ -203,12 +206,16 @@ class Sweep:
             return fitting
         return None
 
-    def _admitted(self, given: Sequence[bool]) -> list[_Cell]:
+    def _admitted(self, given: Sequence[bool], most_seconds: float) -> list[_Cell]:
         """Cells that cannot run are left out if they are only usual. A value that was given is never dropped."""
-        cells, refused = [], []
+        cells, refused, seconds = [], [], 0.0
         for values in product(*self.values):
+            if seconds > most_seconds and self._draws.cache_info().misses > DRAWS_KEPT:
+                excess = f"This would take more than the limit of {most_seconds:g} s of computing."
+                raise Refusal(f"{excess} Use fewer values, replicates or points.", "values", kind="too_much_work")
             try:
                 cells.append(self._cell(values))
+                seconds += self.replicates * cells[-1].cost.fit
             except ValidationError as error:
                 refused.append((values, Refusal(error.errors()[0]["msg"].removeprefix("Value error, "))))
             except Refusal as refusal:
@@ -238,7 +245,10 @@ class Sweep:
         model.admit(shape)
         cost, points, rows = model.cost(shape), len(draws.x), shape.outputs + 2
         seconds = 1e-4 + 1e-7 * shape.rows + cost.fit + (points + shape.rows) * (cost.point + 2e-9 * rows)
-        return _Cell(values, model, lambda: self._draws(key), Cost(seconds, 0, cost.memory), 8 * rows * points)
+        if key:  # Its dataset is drawn for the forecast, for the preview, and once more.
+            seconds += 3 * 4e-8 * (points + 3 * shape.rows) * (shape.inputs + rows) / self.replicates
+        kept = (DRAWS_KEPT if key else 1) * 8 * (points * rows + (points + 3 * shape.rows) * shape.inputs)
+        return _Cell(values, model, lambda: self._draws(key), Cost(seconds, 0, cost.memory + kept), 8 * rows * points)
 
     def _new_draws(self, edits: tuple[tuple[Path, Value], ...]) -> Draws:
         dataset, size = self.dataset, None

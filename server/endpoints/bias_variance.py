@@ -28,9 +28,8 @@ def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarian
     cost = study.cost(len(query) + (len(canvas.lattice) if canvas else 0))
     drawing = len(stops) * 4 * canvas.seconds(study.shape.outputs) if canvas else 0
     darts = count * len(query) * study.shape.outputs
-    check_repeats(
-        count, cost.fit + (drawing + 5e-8 * darts * len(stops)) / count, cost.memory + 50 * darts, "replicates"
-    )
+    memory = cost.memory + 50 * darts + (canvas.scoring_bytes(study.shape.outputs) if canvas else 0)
+    check_repeats(count, cost.fit + (drawing + 5e-8 * darts * len(stops)) / count, memory, "replicates")
 
     def sketch(fitted: Fitted, scores: Scores) -> Any:
         if canvas and canvas.traces_lines and splits.classes:

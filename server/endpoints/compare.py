@@ -60,13 +60,14 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
     pictures, cells, cost = len(canvases) * width, len(splits) * width, study.cost()
     planned = pictures + cells * request.replicates
     stops = spread(range(min(width, planned), planned + 1), request.frames if streaming else 1)
-    drawing = memory = 0.0
+    drawing = memory = scoring = 0.0
     for canvas, draws in zip(canvases, study.draws, strict=False):
         drawing += (cost.fit + cost.point * len(canvas.lattice)) / len(canvases)
         memory += width * canvas.memory(draws.shape.outputs)
+        scoring = max(scoring, canvas.scoring_bytes(draws.shape.outputs))
     writing = len(stops) * width * sum(canvas.seconds(1) for canvas in canvases)
     each = cost.fit + (drawing + writing) / request.replicates
-    check_repeats(request.replicates, each, cost.memory + memory, "replicates", 1, "models")
+    check_repeats(request.replicates, each, cost.memory + memory + scoring, "replicates", 1, "models")
     grids: list[list[Grid | None]] = [[None] * width for _ in canvases]
 
     def picture(cell: int) -> Grid:

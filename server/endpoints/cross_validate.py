@@ -79,7 +79,7 @@ def frames(request: CrossValidationRequest, streaming: bool) -> Iterator[CrossVa
     if canvas:
         each = cost.point * len(canvas.lattice) + len(stops) * canvas.seconds(study.shape.outputs)
         besides += min(count, MOST_DRAWN) * each
-        memory = min(count, MOST_DRAWN) * canvas.memory(study.shape.outputs)
+        memory = min(count, MOST_DRAWN) * canvas.memory(study.shape.outputs) + canvas.scoring_bytes(study.shape.outputs)
     check_repeats(count, cost.fit + besides / count, cost.memory + memory, "folds")
 
     def sketch(place: int, fitted: Fitted) -> Grid | None:

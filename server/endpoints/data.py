@@ -7,16 +7,23 @@ import numpy as np
 from core.data.dataset import Splits
 from core.data.points import Label
 from core.data.sample import Data
+from core.pausing import in_slices
 from core.scores import Scores
 from server.answers import DataAnswer, Grid, Split
 from server.canvas import Canvas, default_area
 from server.endpoints.endpoint import Endpoint
+from server.limits import check_work
 from server.requests import DataRequest
+
+TRUTH_SECONDS = 1e-6  # at one point, at worst
 
 
 def frames(request: DataRequest, streaming: bool) -> Iterator[DataAnswer]:
     splits = request.data.splits()
     canvas = Canvas.of(request.grid, request.data, splits)
+    outputs = splits.train.shape.outputs
+    drawing = canvas.memory(outputs) + canvas.scoring_bytes(outputs) if canvas and splits.distribution else 0
+    check_work(0, drawing + 100 * splits.points.size, "", "grid", "size")
     usable = splits.train.usable()
     whole = usable.augmented()
     yield DataAnswer(
@@ -45,7 +52,7 @@ def _split(data: Data, classes: list[Label] | None) -> Split:
 def _truth(canvas: Canvas, splits: Splits) -> Grid | None:
     if not (distribution := splits.distribution):
         return None
-    truth = distribution.truth(canvas.lattice.points)
+    truth = in_slices(distribution.truth, canvas.lattice.points, TRUTH_SECONDS)
     if not splits.classes:
         return canvas.grid(Scores(truth, "value"))
     # With little noise the probabilities jump between two cells, so the boundary is looked for, not interpolated.
@@ -62,6 +69,5 @@ ENDPOINT = Endpoint(
         "Moons": {"data": {"kind": "moons", "n": 20, "noise": 0.2, "seed": 0}},
         "With the best possible boundary": {"data": {"kind": "xor", "n": 20}, "grid": {"size": 8, "lines": True}},
     },
-    streams=False,
     prompt=True,
 )

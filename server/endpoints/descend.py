@@ -118,7 +118,8 @@ def frames(request: DescendRequest, streaming: bool) -> Iterator[Race]:
         message = f"The limit is {MOST_STEPS_IN_ALL:,} steps in all, so {len(racers)} optimizers can each take"
         raise Refusal(f"{message} {MOST_STEPS_IN_ALL // len(racers):,}.", "steps", kind="too_much_work")
     landscape, encoding = request.surface.landscape(request.data), request.encoding
-    check_work(2 * len(racers) * request.steps * landscape.terrain.seconds, 0, "Take fewer steps.", "steps")
+    steps, cells = len(racers) * request.steps, request.grid.size**2 if request.grid else 0
+    check_work((2 * steps + cells) * landscape.terrain.seconds, 400 * steps + 100 * cells, "Take fewer steps.", "steps")
     grid = _map(landscape, request.grid, encoding) if request.grid else None
     paths = [
         descend(landscape, racer, request.start or landscape.start, request.steps, request.seed) for racer in racers

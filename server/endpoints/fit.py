@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,11 +18,12 @@ from core.models.fitted import Fitted, Follower, Status
 from core.models.unsupervised import Coder
 from core.scores import LARGEST_SCORE, Scores
 from core.spec import Refusal
+from core.wording import counted
 from server.answers import FitFrame, FitMetrics, NaiveFit, Query, TrueMetrics
 from server.canvas import Canvas
 from server.catalog import MODELS, variants
 from server.endpoints.endpoint import Body, Endpoint
-from server.limits import check_work
+from server.limits import WORK_SECONDS, check_work
 from server.requests import FitRequest
 from server.showing import Showing
 from server.unlabelled import Comparison, labelled_share, unsupervised_diagnosis, unsupervised_metrics
@@ -39,6 +40,8 @@ def frames(request: FitRequest, streaming: bool) -> Iterator[FitFrame]:
     if streaming and request.steps is not None:
         stops = [*sorted({step for step in request.steps if timeline[0] <= step < timeline[-1]}), timeline[-1]]
     reporter = Reporter(request, splits, len(stops))
+    if request.steps is None and (affordable := reporter.most_frames()) < len(stops):
+        stops = request.model.stops(timeline, affordable)
     reporter.check_work(len(stops))
     for fitted in request.model.steps(splits.train, request.seed, stops, request.checkpoint):
         cut_short = fitted.status == "running" and request.until is not None and fitted.step.number >= stops[-1]
@@ -69,6 +72,13 @@ def query_points(rows: list[list[float]] | None, splits: Splits) -> Floats:
     return np.array(rows or [], dtype=np.float64).reshape(-1, inputs)
 
 
+class Forecast(NamedTuple):
+    training: float  # seconds
+    showing_once: float
+    showing_each_frame: float
+    memory: float  # bytes
+
+
 class Reporter:
     """Turns each step of one run into a frame. All the points to be scored go to the model together."""
 
@@ -89,25 +99,31 @@ class Reporter:
         self.on_points = Follower(np.concatenate(list(points.values())))
         self.on_cells = Follower(self.canvas.lattice) if self.canvas else None
 
-    def check_work(self, frames: int) -> None:
+    @cached_property
+    def _forecast(self) -> Forecast:
         shape = self.splits.train.shape
         cost, outputs = self.request.model.cost(shape), self.request.model.outputs(shape)
         points = len(self.on_points.where) + (len(self.canvas.lattice) if self.canvas else 0)
         reporting = 3e-4 + 1e-7 * (outputs * (3 * shape.rows + len(self.query)) + 5 * shape.unlabelled)
         reporting += self.canvas.seconds(outputs) if self.canvas else 0
-        showing = (
-            points * cost.point * (1 if cost.additive else frames)
-            + frames * reporting
-            + cost.deviation * (len(self.query) + 512)
-        )
-        memory = cost.memory + 64 * points * outputs
-        if cost.fit > showing:
-            check_work(
-                cost.fit + showing, memory, "Use fewer points, or a smaller model that trains for less long.", "model"
-            )
-        else:
-            remedy = "Ask for fewer frames, a smaller grid or a shorter query, or use a smaller model."
-            check_work(cost.fit + showing, memory, remedy, "frames" if frames > 1 else "model")
+        once, each = (points * cost.point, reporting) if cost.additive else (0, points * cost.point + reporting)
+        memory = cost.memory + points * (64 * outputs + 16 * shape.inputs)
+        memory += 64 * self.query.size if self.unsupervised else 0  # codes and reconstructions
+        return Forecast(cost.fit, once + cost.deviation * (len(self.query) + 512), each, memory)
+
+    def most_frames(self) -> int:
+        """How many fit in the limit on work, with a tenth of it to spare."""
+        training, once, each, _ = self._forecast
+        return max(1, int((0.9 * WORK_SECONDS - training - once) / each))
+
+    def check_work(self, frames: int) -> None:
+        training, once, each, memory = self._forecast
+        remedy, field = "Use fewer points, or a smaller model that trains for less long.", "model"
+        if training < once + frames * each:
+            remedy = "Ask for a smaller grid or a shorter query, or use a smaller model."
+            if frames > 1:
+                remedy, field = f"Up to {counted(self.most_frames(), 'step')} would fit.", "steps"
+        check_work(training + once + frames * each, memory, remedy, field)
 
     def frame(self, fitted: Fitted, status: Status) -> FitFrame:
         step, predictor, last = fitted.step, fitted.predictor, status != "running"

@@ -14,7 +14,7 @@ from core.studies.settings import Value
 from core.studies.sweep import Axis, Sweep, SweepRow
 from server.answers import Answer
 from server.endpoints.endpoint import Endpoint
-from server.limits import check_repeats
+from server.limits import WORK_SECONDS, check_repeats
 from server.requests import ModelRequest
 
 Parameter = Annotated[str, Field(max_length=200)]
@@ -62,7 +62,9 @@ def frames(request: SweepRequest, streaming: bool) -> Iterator[SweepFrame]:
         axes.append(Axis(request.second_parameter, request.second_values))
     elif request.second_values:
         raise Refusal("Name the setting that `second_values` are for.", "second_parameter")
-    sweep = Sweep(request.data, request.model, axes, request.replicates, request.seed, request.loss, request.sealed)
+    sweep = Sweep(
+        request.data, request.model, axes, request.replicates, request.seed, request.loss, request.sealed, WORK_SECONDS
+    )
     cost, two = sweep.cost(), len(axes) == 2
     check_repeats(request.replicates, cost.fit, cost.memory, "replicates", otherwise="values")
     for curve in sweep.curves(spread(range(1, sweep.stages + 1), request.frames) if streaming else ()):

@@ -114,11 +114,13 @@ def _learner(fitted: Fitted, train: Data, distribution: Distribution, canvas: Ca
 def _check_work(transfer: Transfer, few: Data, canvas: Canvas | None, scored: int, probes: int) -> None:
     shape = few.shape
     before, after = transfer.pretraining.cost(shape._replace(rows=transfer.source.n)), transfer.model.cost(shape)
-    check_work(before.fit, before.memory, "Pre-train on fewer points, or for fewer epochs.", "source")
+    related = 32 * transfer.source.n * (shape.inputs + shape.outputs)
+    check_work(before.fit, before.memory + related, "Pre-train on fewer points, or for fewer epochs.", "source")
     each = (probes + len(few)) * after.point
     each += len(canvas.lattice) * after.point + canvas.seconds(shape.outputs) if canvas else 0
     remedy = "Use a smaller model, or fewer epochs or frames."
-    check_work(before.fit + 2 * after.fit + scored * each, after.memory, remedy, "model")
+    memory = after.memory + (3 * canvas.memory(shape.outputs) + canvas.scoring_bytes(shape.outputs) if canvas else 0)
+    check_work(before.fit + 2 * after.fit + scored * each, memory, remedy, "model")
 
 
 ENDPOINT = Endpoint(
