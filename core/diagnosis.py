@@ -47,6 +47,7 @@ def diagnose(
             return Diagnosis("underfitting", f"Underfitting: {figures}. Try {advice.underfitting}.")
         if excess > floor / 2:
             return None
-    if new - train.error > max(notable, 2 * (train.standard_error**2 + new_uncertainty**2) ** 0.5):
+    # Three standard errors: at two, one lucky draw in forty would make a model that underfits look overfitted.
+    if new - train.error > max(notable, 3 * (train.standard_error**2 + new_uncertainty**2) ** 0.5):
         return Diagnosis("overfitting", f"Overfitting: {figures}." + (f" Try {advice.overfitting}." if advice else ""))
     return None

@@ -82,6 +82,7 @@ def test_frames_fall_on_distinct_steps_and_end_at_the_last(steps, count):
         (0.07, 0.09, 0.08, "good"),
         (0.12, 0.06, 0.05, "good"),  # Less error on new points than on its own is luck, not underfitting.
         (0.15, 0.30, 0.08, None),  # some of both
+        (0.113, 0.158, 0.113, None),  # a straight line on the moons, after a lucky draw
         (0.00, 0.20, None, "overfitting"),
         (0.30, 0.31, None, None),  # With no best to compare with, 30% may be all that is possible.
         (0.10, 0.14, None, None),  # within what 250 points can tell
