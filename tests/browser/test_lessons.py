@@ -1,0 +1,105 @@
+"""Lessons, presenting and embedding."""
+
+import re
+
+from playwright.sync_api import expect
+
+from server.lessons.library import COURSE, read_folders
+from tests.browser.lab import Lab
+
+LESSONS = read_folders([COURSE])[0]
+
+
+def test_a_lesson_goes_from_a_prediction_to_its_explanation(lab: Lab):
+    lab.page.goto(lab.url + "#lessons")
+    lab.page.get_by_role("link", name="Underfitting and overfitting").click()
+    lesson, degree = lab.page.get_by_role("region", name="Lesson"), lab.setting("model.degree")
+    expect(degree).to_be_visible()
+    expect(lab.setting("data.noise")).to_be_hidden()
+    lesson.get_by_role("radio", name="Degree 15").check()
+    lab.press("Run it")
+    expect(degree.locator(".readout")).to_have_text("3")
+    degree.locator("input").press("PageDown")  # a clicker turns the page, and leaves the slider alone
+    expect(degree.locator(".readout")).to_have_text("15")
+    lab.press("Why?")
+    expect(lesson).to_contain_text("Not quite. The answer: Degree 3")
+    expect(lesson.locator("math[display=block] msup")).to_be_visible()
+    expect(lab.page).to_have_url(lab.url + "#lesson=overfitting&page=4&prediction=3")
+    lab.press("All settings")
+    expect(lab.setting("data.noise")).to_be_visible()
+
+
+def test_a_link_keeps_the_page_of_a_lesson_and_what_the_learner_changed(lab: Lab):
+    lab.page.goto(lab.url + "#lesson=overfitting&page=2")
+    lab.setting("model.degree").locator("input").press("ArrowRight")
+    lab.saved("state.model.degree === 4")
+    lab.page.reload()
+    expect(lab.setting("model.degree").locator(".readout")).to_have_text("4")
+    expect(lab.page.locator(".lesson-head")).to_contain_text("Experiment 2 of")
+    lab.page.evaluate("location.hash = 'lesson=missing'")
+    expect(lab.page.locator(".notice")).to_contain_text("no such lesson")
+    expect(lab.setting("model.degree").locator(".readout")).to_have_text("4")
+
+
+def test_every_page_of_the_course_opens_and_fits_with_its_controls(lab: Lab):
+    """Requests to compute are left unanswered: tests/server checks what the runs show."""
+    lab.page.route(re.compile(re.escape(lab.url) + "api/(?!lesson|health|catalog)"), lambda route: None)
+    faults = []
+    for name, lesson in LESSONS.items():
+        lab.page.goto(f"{lab.url}#lesson={name}")
+        expect(lab.page.locator(".lesson h2")).to_have_text(lesson.shown.title)
+        found = lab.page.evaluate(
+            """async (pages) => {
+              const faults = [];
+              for (const [i, controls] of pages.entries()) {
+                if (i) document.querySelector(".lesson .main").click();
+                await new Promise((resolve) => setTimeout(resolve));
+                const [head, text] = document.querySelector(".lesson").children;
+                if (!head.textContent.includes(` ${i + 1} of`)) faults.push([i, "is not reached"]);
+                if (text.scrollHeight > text.clientHeight) faults.push([i, "is too long"]);
+                if (text.scrollWidth > text.clientWidth) faults.push([i, "is too wide"]);
+                for (const path of controls) {
+                  const control = `[data-path="${path}"], [data-part="${path.replace(/.kind$/, "")}"]`;
+                  const offered = (element) => element.hidden || element.checkVisibility(); // hidden until it applies
+                  if (![...document.querySelectorAll(control)].some(offered)) faults.push([i, path]);
+                }
+              }
+              return faults;
+            }""",
+            [page.controls for page in lesson.shown.pages],
+        )
+        faults += [(name, *fault) for fault in found]
+    assert faults == []
+
+
+def test_presenting_fills_the_screen_with_larger_type_and_a_clicker_crosses_lessons(lab: Lab):
+    first, second = list(LESSONS.values())[:2]
+    lab.page.goto(f"{lab.url}#lesson={first.shown.id}&page={len(first.shown.pages)}")
+    size = "element => parseFloat(getComputedStyle(element).fontSize)"
+    usual = lab.page.locator(".lesson-text").evaluate(size)
+    lab.press("Present")
+    lab.page.wait_for_function("() => document.fullscreenElement")
+    assert lab.page.locator(".lesson-text").evaluate(size) > 1.2 * usual
+    assert lab.page.evaluate("document.documentElement.scrollHeight") == 720
+    lab.page.keyboard.press("PageDown")
+    expect(lab.page.locator(".lesson h2")).to_have_text(second.shown.title)
+    lab.page.keyboard.press("PageUp")
+    expect(lab.page.locator(".lesson")).to_have_attribute("data-stage", "try")
+    lab.page.keyboard.press("?")
+    expect(lab.page.get_by_role("dialog", name="Shortcuts")).to_contain_text("Blank the screen")
+    lab.press("Close")
+    lab.press("Leave")
+    expect(lab.page.locator("#masthead")).to_be_visible()
+
+
+def test_the_snippet_embeds_a_lesson_without_the_tabs(lab: Lab):
+    lab.page.goto(lab.url + "#lesson=overfitting&page=3")
+    expect(lab.page.locator(".lesson")).to_be_visible()
+    lab.press("Share")
+    snippet = lab.page.get_by_role("textbox", name="In a course page").input_value()
+    lab.page.route("**/course.html", lambda route: route.fulfill(body=snippet, content_type="text/html"))
+    lab.page.goto(lab.url + "course.html")
+    frame = lab.page.frame_locator("iframe")
+    expect(frame.locator('[data-path="model.degree"] .readout')).to_have_text("15")
+    expect(frame.locator("#tabs")).to_be_hidden()
+    expect(frame.get_by_role("link", name="Open in Boundary Lab")).to_be_visible()
