@@ -45,10 +45,12 @@ export function leavesOf(entries, values, path, role = "") {
   const entry = entries.find(({ kind }) => kind === values.kind);
   if (!entry) return [];
   const root = fieldOf("kind", entry.schema);
+  // One of a list of inner models goes by its number, and a lone one by its kind.
+  const owner = typeof path.at(-1) === "number" ? role : role && entry.title;
 
   /** @type {(field: Field, value: Api.Setting, at: Api.Path) => Leaf[]} */
   const walk = (field, value, at) => {
-    const title = `${role && `${role}: `}${field.schema.title ?? field.name}`;
+    const title = `${owner && `${owner}: `}${field.schema.title ?? field.name}`;
     if (value === undefined) return [];
     if (field !== root && value?.kind) return leavesOf(entries, value, at, title);
     if (value?.[0]?.kind)
