@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import errno
+import gc
 import os
 import re
 import signal
@@ -93,10 +94,13 @@ def _serve(listener: socket.socket, options: argparse.Namespace) -> None:
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
+    gc.disable()  # What is imported stays for good. Searching it for garbage would take a third of the start.
     from server.app import create_app
     from server.lessons.report import report_faults
     from server.serving import serve
 
     app = create_app(options.lessons, options.allow_origin)
+    gc.freeze()
+    gc.enable()
     threading.Thread(target=report_faults, args=(options.lessons,), daemon=True).start()
     serve(app, listener)

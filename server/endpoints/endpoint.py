@@ -25,3 +25,8 @@ class Endpoint(Generic[Request]):
     lab: bool = False  # has a tab of its own, whose controls come from the request's schema in the catalog
     # More requests for start-up, to reach kernels that the examples do not. Each list is compiled on one core.
     rehearsals: Callable[[], Sequence[Sequence[Body]]] = list
+
+    @property
+    def routes(self) -> dict[str, bool]:
+        """Each of its addresses, and whether that is the stream."""
+        return {f"/api/{self.path}": False} | ({f"/api/{self.path}/stream": True} if self.streams else {})
