@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any, Literal, TypedDict, Unpack
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 Task = Literal["classification", "regression", "unsupervised"]
 LARGEST_INPUT = 1e30
+MOST_FIELDS = 100
 _BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
 
 
@@ -32,6 +33,15 @@ class Spec(BaseModel):
     """A frozen description of something to compute."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, json_schema_extra=_complete_schema)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, given: object) -> object:
+        """Each unknown field gets an error of its own, and a million of those would take gigabytes."""
+        if isinstance(given, dict) and len(given) > MOST_FIELDS:
+            message = f"This has {len(given):,} fields, and only {len(cls.model_fields)} are known."
+            raise PydanticCustomError("extra_forbidden", message)
+        return given
 
     @property
     def title(self) -> str:

@@ -51,7 +51,10 @@ class ModelRequest(Spec):
 class FitRequest(ModelRequest):
     grid: GridRequest | None = GridRequest()
     query: list[Row] | None = Field(
-        None, max_length=100_000, description="Points at which to predict. Irrelevant inputs may be left out."
+        None,
+        max_length=100_000,
+        fail_fast=True,
+        description="Points at which to predict. Irrelevant inputs may be left out.",
     )
     explain: StrictBool = Field(False, description="Give reasons for the predictions at up to 16 points.")
     frames: Whole = Field(60, ge=1, le=2000, description="The most frames that a stream sends.")

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ USUAL_VALUES = (11, 7)  # for a curve, and for a side of a heat map
 PREVIEW = 2  # replicates that every value gets before any gets the rest, so that the whole curve shows early
 SIZE = ("data", "n")
 NO_EFFECT = "Every value gave the same errors. The setting may not apply with the others as they are."
+
+Edits = tuple[tuple[Path, Value], ...]
 
 
 class Axis(NamedTuple):
@@ -155,7 +157,8 @@ class Sweep:
 
         A forecast draws each dataset. With many, it is given up as soon as it passes `most_seconds`."""
         self.dataset, self.model, self.replicates, self.seed, self.sealed = dataset, model, replicates, seed, sealed
-        self._draws = lru_cache(maxsize=DRAWS_KEPT)(self._new_draws)
+        # Nothing here refers back to the sweep, so its draws are freed as soon as it ends.
+        self._draws = lru_cache(DRAWS_KEPT)(partial(_new_draws, dataset, seed, model.needs_validation, sealed))
         train = self._draws(()).splits.train
         self.loss = chosen_loss(loss, train.classes)
         rows = int(train.labelled.sum())
@@ -248,19 +251,7 @@ class Sweep:
         if key:  # Its dataset is drawn for the forecast, for the preview, and once more.
             seconds += 3 * 4e-8 * (points + 3 * shape.rows) * (shape.inputs + rows) / self.replicates
         kept = (DRAWS_KEPT if key else 1) * 8 * (points * rows + (points + 3 * shape.rows) * shape.inputs)
-        return _Cell(values, model, lambda: self._draws(key), Cost(seconds, 0, cost.memory + kept), 8 * rows * points)
-
-    def _new_draws(self, edits: tuple[tuple[Path, Value], ...]) -> Draws:
-        dataset, size = self.dataset, None
-        for path, value in edits:
-            if path == SIZE and not isinstance(dataset, Generated):
-                size = int(value or 0)
-            else:
-                dataset = changed(dataset, path[1:], value)
-        if isinstance(dataset, Generated):
-            return Draws.of(dataset, self.seed, self.model.needs_validation)
-        splits = dataset.splits()
-        return Resampled(replace(splits, test=splits.validation) if self.sealed else splits, self.seed, size)
+        return _Cell(values, model, partial(self._draws, key), Cost(seconds, 0, cost.memory + kept), 8 * rows * points)
 
     def cost(self) -> Cost:
         """Of one replicate at every value, with the memory of the whole sweep."""
@@ -346,6 +337,19 @@ class Sweep:
         warnings += [NO_EFFECT] if flat and len({cell.values for cell in self.cells}) > 1 else []
         best = errors.index(min(known)) if known else None
         return Curve(outcomes.status(finished), warnings, outcomes.statuses.total(), rows, best)
+
+
+def _new_draws(dataset: Dataset, seed: int, validation: bool, sealed: bool, edits: Edits) -> Draws:
+    size = None
+    for path, value in edits:
+        if path == SIZE and not isinstance(dataset, Generated):
+            size = int(value or 0)
+        else:
+            dataset = changed(dataset, path[1:], value)
+    if isinstance(dataset, Generated):
+        return Draws.of(dataset, seed, validation)
+    splits = dataset.splits()
+    return Resampled(replace(splits, test=splits.validation) if sealed else splits, seed, size)
 
 
 def _named(settings: Sequence[Setting], values: Sequence[Value]) -> str:

@@ -1,9 +1,14 @@
 """What docs/limits.md promises is admitted, and what is too much only as a whole is refused before any work."""
 
+import weakref
+
 import pytest
 
+from core.data import Moons
 from core.data.dataset import Generated
+from core.models import KNN
 from core.models.contract import Model
+from core.studies.sweep import Axis, Sweep
 from server import limits
 from server.catalog import MODELS, kind_of
 from server.endpoints import ENDPOINTS, fit
@@ -106,6 +111,19 @@ def test_a_stream_sends_fewer_frames_rather_than_be_refused(api, monkeypatch):
 def test_a_body_that_is_not_sent_as_json_says_so(api):
     response = api.http.post("/api/fit", data={"seed": "1"})
     assert "content-type: application/json" in response.json()["detail"][0]["msg"]
+
+
+def test_a_flood_of_mistakes_is_one_problem(api):
+    for body in ({"model": {"kind": "svm"} | dict.fromkeys(map(str, range(999)))}, {"query": [["a"]] * 999}):
+        assert len(api.http.post("/api/fit", json=body).json()["detail"]) == 1
+
+
+def test_a_sweeps_datasets_are_freed_with_it():
+    sweep = Sweep(Moons(), KNN(), [Axis("data.n", [10, 20])], replicates=2)
+    sweep.result()
+    draws = weakref.ref(sweep.cells[0].draws())
+    del sweep
+    assert draws() is None
 
 
 def test_data_streams_like_every_other_answer(api):
