@@ -1,26 +1,35 @@
 """Serves the page and the API's reference, with plotly.js and Swagger UI out of their Python packages."""
 
 import gzip
+import hashlib
+import os
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 _HERE = Path(__file__).parent
 STATIC = _HERE / "static" if (_HERE / "static").is_dir() else _HERE.parent / "static"  # installed, or a checkout
-# A browser asks each time whether a file has changed, so an upgrade never leaves it with old and new modules.
-FRESH = {"Cache-Control": "no-cache"}
+# The page names its files under static/@STAMP/, where the stamp changes if any file does. So a browser can keep
+# them without asking after each of 200 modules, and is never left with old and new ones together.
+FRESH, KEPT = {"Cache-Control": "no-cache"}, {"Cache-Control": "max-age=31536000, immutable"}
 
 
 class Files(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers.update(FRESH)
+        stamped = path.startswith("@")
+        response = await super().get_response(path.partition(os.sep)[2] if stamped else path, scope)
+        response.headers.update(KEPT if stamped else FRESH)
         return response
+
+
+def _stamp() -> str:
+    files = (path for path in sorted(STATIC.rglob("*")) if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 
 @cache
@@ -31,8 +40,9 @@ def _plotly(compressed: bool) -> bytes:
 
 def add_page(app: FastAPI) -> None:
     @app.get("/", include_in_schema=False)
-    async def index() -> Response:
-        return FileResponse(STATIC / "index.html", headers=FRESH)
+    def index() -> Response:
+        page = (STATIC / "index.html").read_text(encoding="utf-8")
+        return HTMLResponse(page.replace('="static/', f'="static/@{_stamp()}/'), headers=FRESH)
 
     @app.get("/docs", include_in_schema=False)
     async def reference() -> Response:

@@ -1,10 +1,12 @@
 """The catalog, the OpenAPI document and /docs say what the server does."""
 
 import re
+import shutil
 
 import jsonschema
 import pytest
 
+from server import page
 from server.endpoints import ENDPOINTS
 
 EXAMPLES = [
@@ -60,3 +62,15 @@ def test_plotly_is_served_compressed_and_then_from_the_browsers_cache(api):
     assert first.headers["content-encoding"] == "gzip"
     assert "plotly.js v" in first.text[:100]
     assert api.http.get("/vendor/plotly.min.js", headers={"if-none-match": first.headers["etag"]}).status_code == 304
+
+
+def test_the_pages_files_are_kept_by_the_browser_until_one_changes(api, tmp_path, monkeypatch):
+    def script():
+        return re.search(r'src="(static/[^"]+)"', api.http.get("/").text)[1]
+
+    before = script()
+    assert "immutable" in api.http.get(f"/{before}").headers["cache-control"]
+    monkeypatch.setattr(page, "STATIC", shutil.copytree(page.STATIC, tmp_path / "static"))
+    assert script() == before
+    (page.STATIC / "lib" / "dom.js").write_text("")
+    assert script() != before
