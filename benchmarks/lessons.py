@@ -1,7 +1,8 @@
 """How soon a lesson shows its first picture, in Chromium.
 
-The clock runs from the start of loading the page, until the browser has rendered
-a frame in which the main plot holds the lesson's marks.
+The clock runs from the change of address, as a click in the index makes it, or from the start of loading the page.
+It stops once the browser has rendered a frame in which the main plot was painted after the lesson's own run
+began to arrive.
 """
 
 import shutil
@@ -14,39 +15,57 @@ from benchmarks.timing import print_table
 
 # A message posted from an animation frame is delivered after that frame has been rendered.
 WATCH_PAINTS = """
-const stroke = CanvasRenderingContext2D.prototype.stroke;
-window.firstPicture = new Promise((resolve) => {
-  CanvasRenderingContext2D.prototype.stroke = function (...path) {
-    if (this.canvas.closest(".stage")) {
-      CanvasRenderingContext2D.prototype.stroke = stroke;
-      const channel = new MessageChannel();
-      channel.port1.onmessage = () => resolve(performance.now());
-      requestAnimationFrame(() => channel.port2.postMessage(null));
-    }
-    stroke.apply(this, path);
-  };
-});"""
+let watch;
+window.startWatch = (start) => { window.waited = null; watch = { start, answered: false }; };
+startWatch(0);
+const [send, clear] = [fetch, CanvasRenderingContext2D.prototype.clearRect];
+window.fetch = async (address, options) => {
+  const own = watch;
+  const response = await send(address, options);
+  if (own && /api.(fit|descend|reinforce|compare|convolution)/.test(address)) own.answered = true;
+  return response;
+};
+CanvasRenderingContext2D.prototype.clearRect = function (...box) {
+  if (watch?.answered && this.canvas.closest(".stage")) {
+    const [{ start }, channel] = [watch, new MessageChannel()];
+    watch = null;
+    channel.port1.onmessage = () => { window.waited = performance.now() - start; };
+    requestAnimationFrame(() => channel.port2.postMessage(null));
+  }
+  clear.apply(this, box);
+};"""
+
+
+def waited(page: Page) -> float:
+    return page.wait_for_function("() => window.waited").json_value()
 
 
 def from_loading(page: Page, address: str) -> float:
     page.goto("about:blank")
     page.goto(address, wait_until="commit")
-    return page.evaluate("window.firstPicture")
+    return waited(page)
+
+
+def from_the_index(page: Page, lesson: str) -> float:
+    page.locator('.workspace[data-phase="complete"]').wait_for()
+    page.evaluate("(id) => { startWatch(performance.now()); location.hash = `lesson=${id}`; }", lesson)
+    return waited(page)
 
 
 def measure(server: Server) -> None:
     lessons = [lesson["id"] for lesson in server.http.get("api/lessons").json()]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         page.add_init_script(WATCH_PAINTS)
-        cold = from_loading(page, f"{server.url}#lesson={lessons[0]}")
-        times = {lesson: from_loading(page, f"{server.url}#lesson={lesson}") for lesson in lessons}
+        cold, warm = (from_loading(page, f"{server.url}#lesson={lessons[-1]}") for _ in range(2))
+        times = {lesson: from_the_index(page, lesson) for lesson in lessons}
         browser.close()
     slowest = max(times, key=times.__getitem__)
-    rows = [
-        ["first visit, nothing cached", f"{cold:.0f}"],
-        [f"median of the {len(times)} lessons", f"{statistics.median(times.values()):.0f}"],
-        [f"slowest: {slowest}", f"{times[slowest]:.0f}"],
-    ]
-    print_table(["from opening a lesson's link to its first picture", "ms"], rows)
+    rows = {
+        f"from the index, median of {len(times)}": statistics.median(times.values()),
+        f"from the index, slowest ({slowest})": times[slowest],
+        "from a link, with the page to load": warm,
+        "from a link, on a first visit": cold,
+    }
+    print_table(["a lesson's first picture", "ms"], ([name, f"{time:.0f}"] for name, time in rows.items()))
