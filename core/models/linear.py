@@ -170,7 +170,9 @@ class Linear(Model, title="Linear"):
             joint, rank = loss.outputs if loss.kind == SOFTMAX else 1, size if self.l1 else rank
             step = 1e-5 + shape.rows * joint * (2e-8 * min(joint, 8) + 5e-11 * joint * rank**2)
             step += 2e-11 * (joint * rank) ** 3
-            seconds += (60 if self.l1 or loss.kind == HINGE else 15) * step * loss.outputs / joint
+            # Curves can often part some of many classes from the rest, and then those weights grow for long.
+            unbounded = joint > 2 and size > shape.inputs + 1 and not self.l2
+            seconds += (100 if unbounded else 60 if self.l1 or loss.kind == HINGE else 15) * step * loss.outputs / joint
             memory += 16 * (joint * rank) ** 2
         return Cost(seconds, point, memory)
 

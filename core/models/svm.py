@@ -171,6 +171,7 @@ def _budget(shape: Shape) -> int:
 
 
 def _advance(dual: smo.Dual, until: int) -> bool:
+    pause()
     stride = per_slice(1e-7 + 2e-9 * dual.x.size)
     while not smo.advance(dual, min(until, dual.counters[smo.STEPS] + stride)):
         if dual.counters[smo.STEPS] >= until:
