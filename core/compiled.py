@@ -1,14 +1,12 @@
 """`@kernel` compiles a function to machine code with Numba, and keeps the result between runs.
 
-Numba's cache notices a change to a kernel's own file, but not to a kernel that it calls in another. So each
-module gets a cache folder named after its source and that of the `core` modules that it imports kernels
-or constants from. Edit any of them and the kernels that could be affected compile again.
+Numba's cache notices a change to a kernel's own file, but not to a kernel that it calls in another. So a
+kernel is kept under a fingerprint of its module's source and that of the `core` modules that it imports kernels
+from. Edit any of them and the kernels that could be affected compile again.
 """
 
 import hashlib
-import os
 import re
-import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -16,15 +14,15 @@ from typing import TypeVar, cast
 
 import numba
 import numpy as np
-from platformdirs import user_cache_path
+
+from core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-CACHE = Path(os.environ.get("BOUNDARYLAB_CACHE") or user_cache_path("boundarylab")) / "kernels"
 _ROOT = Path(__file__).parent.parent
+_COMPILED = re.compile(r"^@\w*(kernel|inlined)|^from numba", re.MULTILINE)
 # Numba compiles a kernel again for each constant that another passes to it, unless that is wrapped in this.
 variable = cast(Callable[[int], int], np.int64)
-_FOLDERS: set[str] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -43,26 +41,16 @@ def inlined(function: Function) -> Function:
 
 
 def _compile(function: Function, fastmath: set[str]) -> Function:
-    usual = numba.config.CACHE_DIR
-    _FOLDERS.add(fingerprint(function.__module__))
-    numba.config.CACHE_DIR = str(CACHE / fingerprint(function.__module__))
-    try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy", fastmath=fastmath)
-    finally:
-        numba.config.CACHE_DIR = usual
-
-
-def edition() -> str:
-    """Changes whenever a kernel that has been imported would have to be compiled again."""
-    parts = [*sorted(_FOLDERS), numba.__version__, sys.version, str(_ROOT)]
-    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+    compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath=fastmath)
+    compiled._cache = KernelCache(function, fingerprint(function.__module__))  # in place of cache=True
+    return compiled
 
 
 @cache
 def fingerprint(module: str) -> str:
     source = _source(module)
     imported = re.findall(r"^from (core\.[\w.]+) import", source, re.MULTILINE)
-    parts = [fingerprint(name) for name in imported if re.search(r"^@\w*(kernel|inlined)", _source(name), re.M)]
+    parts = [fingerprint(name) for name in imported if _COMPILED.search(_source(name))]
     return hashlib.sha256("".join([source, _source(__name__), *parts]).encode()).hexdigest()[:16]
 
 

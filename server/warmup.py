@@ -1,97 +1,79 @@
-"""Gets every kernel ready before the first request, by rehearsing small ones.
+"""Gets every kernel ready before the first request, by rehearsing.
 
-On a first start the kernels must be compiled. Other processes do that, into the cache: they use every core,
-leave this one free to serve the page, and take the compiler's memory with them when they end.
+That loads them from the cache. If one is not there, as on a first start, other processes compile what is missing.
 """
 
 import contextlib
-import logging
-import multiprocessing
-import shutil
-import signal
 import threading
-from collections.abc import Sequence
-from multiprocessing.pool import Pool
 
-from core import compiled, pausing
-from core.spec import Refusal
-from core.studies.parallel import THREADS, one_blas_thread
-from server.encoding import to_json
-from server.endpoints import ENDPOINTS
-from server.endpoints.endpoint import Body
+from core import kernel_cache, pausing
+from server.compilers import Compilers
+from server.logs import logger
+from server.rehearsal import acts, rehearse
 
-logger = logging.getLogger("uvicorn.error")
-MOST_COMPILERS = 4
-Act = tuple[int, Sequence[Body]]  # an index into ENDPOINTS, and requests for it
-
-
-def acts() -> list[Act]:
-    rehearsals = [(i, bodies) for i, endpoint in enumerate(ENDPOINTS) for bodies in endpoint.rehearsals()]
-    return [*rehearsals, *((i, list(endpoint.examples.values())) for i, endpoint in enumerate(ENDPOINTS))]
-
-
-def rehearse(act: Act) -> None:
-    endpoint, bodies = ENDPOINTS[act[0]], act[1]
-    one_blas_thread()
-    for body in bodies:
-        with contextlib.suppress(Refusal):  # Not every choice suits every task.
-            pausing.pause()
-            for frame in endpoint.frames(endpoint.request.model_validate(body), True):
-                to_json(frame)
+COMPILING_SHARE = 0.95  # of the time, on a first start
 
 
 class Stopped(Exception):
     """The server is shutting down."""
 
 
+class Missing(Exception):
+    """A kernel is not in the cache."""
+
+
 class WarmUp:
     def __init__(self) -> None:
-        self.ready, self.progress = False, 0.0
-        self._mark = compiled.CACHE / f"complete-{compiled.edition()}"
-        self.compiling = not self._mark.exists()
-        self._stopping = threading.Event()
-        self._pool: Pool | None = None
+        self.ready, self.compiling, self.progress = False, False, 0.0
+        self._stopping = False
+        self._compilers = Compilers()
 
     def start(self) -> None:
         threading.Thread(target=self.run, name="warm-up", daemon=True).start()
 
     def stop(self) -> None:
-        self._stopping.set()
-        if self._pool:
-            self._pool.terminate()
+        self._stopping = True
+        self._compilers.stop()
 
     def run(self) -> None:
         pausing.hook.set(self._check)
-        with contextlib.suppress(Stopped):
-            try:
-                self._prepare()
-            except Stopped:
-                raise
-            except Exception as error:
-                self._check()
-                logger.warning("The kernel cache is damaged (%s). Compiling again.", type(error).__name__)
-                shutil.rmtree(compiled.CACHE, ignore_errors=True)
-                self.compiling = True
-                self._prepare()
-            self.ready, self.compiling = True, False
+        kernel_cache.on_miss.set(self._on_miss)
+        try:
+            with contextlib.suppress(Stopped):
+                try:
+                    self._rehearse()
+                except Missing:
+                    self._compile()
+                    self._rehearse()
+        finally:  # A fault in one model is no reason to keep every request waiting.
+            self.ready, self.compiling, self.progress = True, False, 1.0
 
-    def _prepare(self) -> None:
-        todo, share = acts(), 0.95 if self.compiling else 0.0
-        if self.compiling:
-            logger.info("Compiling the kernels. This takes a minute or so, and only this once.")
-            context, count = multiprocessing.get_context("spawn"), min(THREADS, MOST_COMPILERS)
-            with context.Pool(count, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as self._pool:
-                self._check()
-                for done, _ in enumerate(self._pool.imap_unordered(rehearse, todo), start=1):
-                    self.progress = share * done / len(todo)
+    def _rehearse(self) -> None:
+        todo, start = acts(), self.progress
         for done, act in enumerate(todo, start=1):
             rehearse(act)
-            self.progress = share + (1 - share) * done / len(todo)
-        with contextlib.suppress(OSError):
-            self._mark.touch()
+            self.progress = start + (1 - start) * done / len(todo)
+
+    def _compile(self) -> None:
+        self.compiling, self.progress, todo = True, 0.0, acts()
+
+        def advance() -> None:
+            self.progress += COMPILING_SHARE / len(todo)
+
+        self._check()
+        if kernel_cache.writable():
+            logger.info("Compiling the kernels. This takes a minute or so, and only this once.")
+            self._compilers.run(todo, advance)
+        else:
+            remedy = "Set BOUNDARYLAB_CACHE to a folder that can, or every start will be as slow."
+            logger.warning("Compiling the kernels. %s cannot be written to. %s", kernel_cache.FOLDER, remedy)
+
+    def _on_miss(self) -> None:
+        if not self.compiling:
+            raise Missing
 
     def _check(self) -> None:
-        if self._stopping.is_set():
+        if self._stopping:
             raise Stopped
 
 

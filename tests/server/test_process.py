@@ -6,15 +6,19 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import anyio
+import httpx
+import psutil
 import pytest
 
 from benchmarks.serving import Server
 from core import __version__, pausing
 from core.compiled import fingerprint
-from server.jobs import Job
+from server.jobs import FAULT, Job
+from server.logs import logger
 
 ROOT = Path(__file__).parents[2]
 
@@ -35,26 +39,78 @@ def test_a_taken_port_gets_a_plain_message():
     assert result.stderr == f"Port {port} is already in use. Stop what is using it, or choose another with --port.\n"
 
 
-def test_a_first_start_serves_the_page_while_compiling_and_ctrl_c_ends_it(tmp_path, monkeypatch, capfd):
+def until(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    raise TimeoutError
+
+
+def ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_first_start_serves_the_page_while_compiling_and_ends_leaving_nothing(ending, tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("BOUNDARYLAB_CACHE", str(tmp_path))
+    monkeypatch.setenv("BOUNDARYLAB_THREADS", "1")
     server = Server()
     try:
         assert server.url.startswith("http://127.0.0.1:")
         assert "Boundary Lab" in server.http.get("").text
+        until(psutil.Process(server.process.pid).children)
+        compilers = psutil.Process(server.process.pid).children(recursive=True)
         health = server.http.get("api/health").json()
         assert (health["ready"], health["compiling"]) == (False, True)
-        server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(60) == 0
+        server.process.send_signal(signal.Signals[ending])
+        assert server.process.wait(60) == (-9 if ending == "SIGKILL" else 0)
+        until(lambda: all(map(ended, compilers)))
+        assert list(tmp_path.glob("kernels/core.models.*")) == []  # They did not finish their work first.
     finally:
         server.stop()
-    assert "Traceback" not in capfd.readouterr().err
+    assert [line for line in capfd.readouterr().err.splitlines() if not line.startswith("INFO")] == []
+
+
+def test_ctrl_c_in_mid_study_hangs_up_and_the_log_holds_nothing_that_was_sent(capfd):
+    server = Server()
+    try:
+        server.http.get("api/lessons/SECRET?SECRET")
+        server.http.post("api/fit", json={"data": {"kind": "SECRET"}})
+        server.http.post("api/tables", content="SECRET,b\n1,2\n3,4\n")
+        with server.http.stream("POST", "api/bias-variance/stream", json={"replicates": 1000}) as response:
+            lines = response.iter_lines()
+            assert json.loads(next(lines))["status"] == "running"
+            server.process.send_signal(signal.SIGINT)
+            with pytest.raises(httpx.TransportError):
+                list(lines)
+        assert server.process.wait(60) == 0
+        log = server.process.stdout.read() + capfd.readouterr().err
+    finally:
+        server.stop()
+    assert "Finished server process" in log
+    assert [line for line in log.splitlines() if not line.startswith("INFO") or "SECRET" in line] == []
+
+
+def test_a_fault_is_logged_without_its_message(api, caplog, monkeypatch):
+    def failing(text):
+        yield float(text)
+
+    monkeypatch.setattr(logger, "handlers", [caplog.handler])
+    assert Job(api.app.state.jobs, failing("SECRET"), streaming=False)._next() is FAULT
+    assert "in failing" in caplog.text
+    assert "ValueError" in caplog.text
+    assert "SECRET" not in caplog.text
 
 
 def test_nothing_compiles_after_the_rehearsal():
     """Or a user's request would wait for the compiler after `ready`."""
     script = """
 import gc, json, numba
-from server.warmup import acts, rehearse
+from server.rehearsal import acts, rehearse
 for act in acts(): rehearse(act)
 kernels = [k for k in gc.get_objects() if type(k) is numba.core.registry.CPUDispatcher and k.stats.cache_path]
 from server.catalog import MODELS, variants
@@ -73,15 +129,22 @@ print(json.dumps([k.__name__ for k in kernels if len(k.signatures) > before[k]])
     assert json.loads(result.stdout) == []
 
 
-def test_a_kernels_cache_follows_the_kernels_that_it_calls(monkeypatch):
+@pytest.mark.parametrize(
+    ("edited", "affected"),
+    [
+        ("core.gradient.matrices", ["core.gradient.epoch"]),
+        ("core.gradient.borrowing", ["core.gradient.epoch", "core.models.knn"]),
+    ],
+)
+def test_a_kernels_cache_follows_the_kernels_that_it_calls(monkeypatch, edited, affected):
     from core import compiled
 
     before, source = {name: fingerprint(name) for name in ("core.gradient.epoch", "core.models.knn")}, compiled._source
-    monkeypatch.setattr(compiled, "_source", lambda name: source(name) + "#" * (name == "core.gradient.matrices"))
+    monkeypatch.setattr(compiled, "_source", lambda name: source(name) + "#" * (name == edited))
     fingerprint.cache_clear()
     changed = [name for name in before if fingerprint(name) != before[name]]
     fingerprint.cache_clear()
-    assert changed == ["core.gradient.epoch"]
+    assert changed == affected
 
 
 @pytest.mark.parametrize("streaming", [False, True])

@@ -1,0 +1,78 @@
+"""Processes that rehearse, and so fill the kernel cache. They use every core, leave the server free to serve the
+page, and take the compiler's memory with them when they end.
+
+Each reads an act from a line of its input, and answers with a line when that is done. It ends at once when its
+input closes, so none outlives the server, even one that is killed. multiprocessing's workers would.
+"""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from core import kernel_cache
+from core.studies.parallel import THREADS
+from server.rehearsal import Act, rehearse
+
+MOST_COMPILERS = 4
+
+
+class Compilers:
+    def __init__(self) -> None:
+        self._processes: list[subprocess.Popen[str]] = []
+
+    def run(self, acts: list[Act], on_done: Callable[[], None]) -> None:
+        """What a process fails at is left uncompiled."""
+        waiting = iter(acts)
+
+        def feed(process: subprocess.Popen[str]) -> None:
+            assert process.stdin and process.stdout  # noqa: PT018
+            with contextlib.suppress(OSError), process:
+                for act in waiting:
+                    print(json.dumps(act), file=process.stdin, flush=True)
+                    if not process.stdout.readline():
+                        break
+                    on_done()
+
+        self._processes = [_start() for _ in range(min(THREADS, MOST_COMPILERS))]
+        with ThreadPoolExecutor(len(self._processes)) as feeders:
+            list(feeders.map(feed, self._processes))
+
+    def stop(self) -> None:
+        for process in self._processes:
+            process.kill()
+            process.wait()
+
+
+def _start() -> subprocess.Popen[str]:
+    return subprocess.Popen(
+        [sys.executable, "-m", "server.compilers"],
+        text=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        cwd=Path(__file__).parents[1],
+        env=os.environ | {"BOUNDARYLAB_CACHE": str(kernel_cache.FOLDER.parent)},
+        start_new_session=True,  # Ctrl-C is for the server alone.
+    )
+
+
+def _work() -> None:
+    worker = ThreadPoolExecutor(1)
+
+    def perform(act: Act) -> None:
+        try:
+            rehearse(act)
+        finally:
+            print(flush=True)
+
+    for line in sys.stdin:
+        worker.submit(perform, json.loads(line))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _work()
