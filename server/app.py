@@ -17,7 +17,7 @@ from server.catalog import catalog
 from server.encoding import to_json
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
-from server.errors import TooLargeAsJson, on_http_error, on_invalid
+from server.errors import BodyLimits, on_http_error, on_invalid
 from server.jobs import Job, Jobs
 from server.lessons.routes import add_lessons
 from server.limits import BODY_BYTES
@@ -46,7 +46,7 @@ def create_app(lesson_folders: Sequence[Path] = (), origins: Sequence[str] = ())
         redirect_slashes=False,  # A redirect would not know a proxy's prefix.
         exception_handlers={RequestValidationError: on_invalid, HTTPException: on_http_error},
     )
-    app.add_middleware(TooLargeAsJson)
+    app.add_middleware(BodyLimits)
     app.add_middleware(Origins, origins)
     app.state.jobs = jobs = Jobs(warm_up)
 

@@ -6,19 +6,20 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from core.spec import Refusal
 from server.answers import Problem, Refused
 from server.encoding import to_json
-from server.limits import BODY_BYTES
+from server.limits import BODY_BYTES, BODY_CONTAINERS
 
 MOST_PROBLEMS = 20
 NOT_JSON = "Send JSON, with the header `content-type: application/json`."
 MESSAGES = {
     400: "The body could not be read. It must be JSON, in UTF-8, and not deeply nested.",
-    413: f"The body is larger than the limit of {BODY_BYTES // 2**20} MB.",
+    413: f"The body is larger than the limit of {BODY_BYTES // 2**20} MB, or of {BODY_CONTAINERS:,} lists and objects.",
 }
 
 
@@ -56,14 +57,24 @@ async def on_http_error(request: Request, error: HTTPException) -> Response:
     return refused(422 if status == 400 else status, [problem], error.headers)
 
 
-class TooLargeAsJson:
-    """Starlette's limit on a body answers in plain text, past every handler. This gives it the usual form."""
+class BodyLimits:
+    """Counts a JSON body's lists and objects before it is parsed, since each takes a hundred times its two bytes.
+    And gives the usual form to Starlette's refusal of too many bytes, which is plain text, past every handler."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        replaced = False
+        replaced, containers = False, 0
+        is_json = scope["type"] == "http" and "json" in Headers(scope=scope).get("content-type", "")
+
+        async def counted() -> Message:
+            nonlocal containers
+            message = await receive()
+            containers += sum(map(message.get("body", b"").count, (b"[", b"{")))
+            if containers > BODY_CONTAINERS:
+                raise HTTPException(413)
+            return message
 
         async def checked(message: Message) -> None:
             nonlocal replaced
@@ -73,7 +84,7 @@ class TooLargeAsJson:
             elif not replaced:
                 await send(message)
 
-        await self.app(scope, receive, checked)
+        await self.app(scope, counted if is_json else receive, checked)
 
 
 def _path(loc: Sequence[str | int], body: Any) -> list[str | int]:

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from core.spec import Refusal
 
 BODY_BYTES = 16 * 2**20
+BODY_CONTAINERS = 300_000
 WORK_SECONDS = 120  # of one core, as forecast before anything runs
 DEADLINE_SECONDS = 180  # on the clock, for a forecast that was too hopeful
 MEMORY_BYTES = 600 * 10**6  # as forecast: for one request, and for all that are open together

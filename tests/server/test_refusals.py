@@ -90,8 +90,9 @@ def test_bodies_that_are_hardly_json(api, text, field):
     assert (response.status_code, problem["loc"], set(problem)) == (422, ["body", *field], {"loc", "msg", "type"})
 
 
-def test_a_body_past_the_limit(api):
-    response = api.http.post("/api/fit", content=b" " * 17 * 2**20, headers={"content-type": "application/json"})
+@pytest.mark.parametrize(("piece", "count"), [(b" ", 17 * 2**20), (b"[],", 300_001)])
+def test_a_body_past_the_limit(api, piece, count):
+    response = api.http.post("/api/fit", content=piece * count, headers={"content-type": "application/json"})
     assert response.status_code == 413
     assert "16 MB" in response.json()["detail"][0]["msg"]
 
