@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.data.sample import Shape
 from core.models.contract import Model
 from core.spec import Spec
 from server.code.python import Call, Source, changed_settings
@@ -19,9 +20,13 @@ class NoEquivalent(Exception):
 
 @dataclass
 class Translation:
-    classifying: bool
+    shape: Shape
     seed: int
     caveats: list[str] = field(default_factory=list)
+
+    @property
+    def classifying(self) -> bool:
+        return self.shape.task == "classification"
 
     def estimator(self, model: Model) -> Call:
         kind = getattr(model, "kind", "")
@@ -192,7 +197,7 @@ def _discriminant(model: Any, to: Translation) -> Call:
 def _label_spreading(model: Any, to: Translation) -> Call:
     to.caveats.append("scikit-learn builds its graph and labels new points in its own way, so its errors differ.")
     graph = {"n_neighbors": model.neighbours} if model.graph == "knn" else {"gamma": model.gamma}
-    return to.call("semi_supervised.LabelSpreading", model.graph, **graph, alpha=model.alpha, max_iter=1000)
+    return to.call("semi_supervised.LabelSpreading", model.graph, **graph, alpha=model._alpha(to.shape), max_iter=1000)
 
 
 def _self_training(model: Any, to: Translation) -> Call:

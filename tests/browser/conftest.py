@@ -51,7 +51,7 @@ def watched(page: Page, url: str, faults: list[str]) -> Lab:
     """A script error, a breach of the content policy or a request elsewhere is a fault, and fails the test."""
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+    page.on("request", lambda sent: sent.url.removeprefix("blob:").startswith(url) or faults.append(sent.url))
     return Lab(page, url)
 
 
