@@ -13,7 +13,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.serving import Server
 
-PRESSES = 8
+PRESSES = 6
 
 # A message posted from an animation frame is delivered after that frame has been rendered.
 WATCH_PAINTS = """() => {

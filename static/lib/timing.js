@@ -5,18 +5,22 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
  * Runs `work` at most once in each interval. The last call is never lost.
  * @param {number} milliseconds
  * @param {() => void} work
+ * @param {number} patience the least wait, for work that should not hold up the main plot's next paint
  */
-export function throttle(milliseconds, work) {
+export function throttle(milliseconds, work, patience = 0) {
   let due = 0;
   let queued = false;
   return () => {
     if (queued) return;
     queued = true;
-    setTimeout(() => {
-      queued = false;
-      work();
-      due = performance.now() + milliseconds;
-    }, due - performance.now());
+    setTimeout(
+      () => {
+        queued = false;
+        work();
+        due = performance.now() + milliseconds;
+      },
+      Math.max(patience, due - performance.now()),
+    );
   };
 }
 

@@ -184,12 +184,12 @@ export const biasVariance = {
         Number(replicates.value),
         own ? "each trained on a bootstrap sample" : "fully trained, each on a fresh draw",
       );
-      if (!frame || !sample || !shown.value) return feature(null);
+      if (!frame || !fresh || !sample || !shown.value) return feature(null);
 
       const target = targetOf(experiment, sample);
       const thrown = darts.answers({ ...request(), query: [target] }) ? darts.frame.value : frame;
       const onTarget = String(thrown?.query?.[0].x) === String(target);
-      board.element.classList.toggle("stale", fresh && !onTarget);
+      board.element.classList.toggle("stale", !onTarget);
       if (thrown && onTarget) board.show(thrown);
 
       const scene = studyScene(frame, pictured, sample);
@@ -197,7 +197,7 @@ export const biasVariance = {
       surface.draw({ only: marks }, sample.home);
       keys.show(scene.keys);
       terms.show(termBars(frame));
-      feature(place.value === "plot" && fresh ? { marks, keys: scene.keys } : null);
+      feature(place.value === "plot" ? { marks, keys: scene.keys } : null);
     });
     offerTable(element, "Bias and variance", () => {
       const frame = whole.answers(request()) ? whole.frame.value : null;

@@ -152,7 +152,8 @@ export const distances = {
       status.element,
       status.notes,
     );
-    effect([sweep.frame, sweep.state, spec], () => {
+    effect([sweep.frame, sweep.state, spec, shown], () => {
+      if (!shown.value) return;
       const [wanted, now] = [request(), spec.value.data.irrelevant];
       control.hidden = errorPart.hidden = status.element.hidden = !wanted;
       if (!wanted) return;

@@ -30,7 +30,7 @@ export class Chart {
    */
   constructor(label, margins, interval) {
     this.#margins = margins;
-    this.#redraw = throttle(interval, () => this.#render());
+    this.#redraw = throttle(interval, () => this.#render(), Math.min(interval, 50));
     const role = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
     this.element = el("div", { class: "chart", ...role });
     new ResizeObserver(this.#redraw).observe(this.element);

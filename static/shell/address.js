@@ -33,7 +33,7 @@ export class Address {
     this.router = router;
     this.course = course;
     // Browsers limit how often the address may be replaced.
-    const write = throttle(350, () => this.#write());
+    const write = throttle(350, () => this.#write(), 150);
     for (const signal of [router.changes, course.place]) signal.watch(write);
     addEventListener("hashchange", () => this.#open().then(write));
     addEventListener("pagehide", () => this.#leave());

@@ -121,7 +121,7 @@ def test_a_drawn_cross_is_classified_and_kept_in_the_link(lab):
     lab.saved("state.picture.drawing?.length === 2")
     for key in ("Delete", "Enter", "ArrowRight", "ArrowUp", "Enter"):
         pad.press(key)
-    assert lab.saved("state.picture.drawing?.length === 1")["picture"]["drawing"] == [[[0, 0], [1, 0], [1, -1]]]
+    assert lab.saved("state.picture.drawing?.[0]?.length === 3")["picture"]["drawing"] == [[[0, 0], [1, 0], [1, -1]]]
 
 
 @pytest.mark.parametrize("state", [{"tab": "optimize"}, {"tab": "convolution", "training": {"updates": 1}}])

@@ -103,7 +103,7 @@ def test_values_by_touch_and_keyboard(new_lab):
     lab.plot.focus()
     for key in ["Enter", *["ArrowDown"] * 10, "Enter"]:
         lab.page.keyboard.press(key)
-    assert lab.saved("state.data.points[1][1] < 0.1")["data"]["points"] == near([-0.75, -0.75], [0, 0])
+    assert lab.saved("state.data.points[1][1] < 0.03")["data"]["points"] == near([-0.75, -0.75], [0, 0])
     assert lab.page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
