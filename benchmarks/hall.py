@@ -14,6 +14,7 @@ from benchmarks.serving import Server
 from benchmarks.timing import print_table
 
 SECONDS = int(os.environ.get("HALL_SECONDS", 60))
+WINDOW = 0.02  # seconds: the shortest over which the use of the processor can be told
 
 
 def load(server: Server, users: int, seconds: int, *kinds: str) -> tuple[dict[str, dict[str, str]], float]:
@@ -56,9 +57,9 @@ def stopping(server: Server) -> float:
         time.sleep(0.5)
     left = busy_until = time.perf_counter()
     while time.perf_counter() < busy_until + 0.5:
-        if process.cpu_percent(0.02) > 60:
+        if process.cpu_percent(WINDOW) > 60:
             busy_until = time.perf_counter()
-    return busy_until - left
+    return busy_until - left + WINDOW
 
 
 def measure(server: Server) -> None:

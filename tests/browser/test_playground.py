@@ -1,5 +1,6 @@
 """What the page shows is what the API computed."""
 
+import json
 import re
 
 import pytest
@@ -131,6 +132,10 @@ def test_names_from_the_server_stay_text(lab: Lab):
             answer[split]["y"] = [names[label] for label in answer[split]["y"]]
         route.fulfill(json=answer)
 
+    def rename_in_frames(route):
+        route.fulfill(body=route.fetch().text().replace('"classes":[0,1]', f'"classes":{json.dumps(names)}'))
+
+    lab.page.route(re.compile("/api/fit"), rename_in_frames)
     lab.page.route(
         "**/api/data", lambda route: rename(route) if "noise" in route.request.post_data else route.fallback()
     )
