@@ -9,12 +9,13 @@ const UNWRITTEN = "boundarylab.unwritten";
 
 function catchUp() {
   try {
-    const [address, meant] = JSON.parse(sessionStorage.getItem(UNWRITTEN) ?? "[]");
+    const [meant, ...addresses] = JSON.parse(sessionStorage.getItem(UNWRITTEN) ?? "[]");
     sessionStorage.removeItem(UNWRITTEN);
     const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
       performance.getEntriesByType("navigation")
     );
-    if (arrival?.type === "reload" && address === location.hash) history.replaceState(null, "", meant);
+    if (arrival?.type === "reload" && addresses.includes(location.hash))
+      history.replaceState(null, "", meant);
   } catch {
     // As in `leave`.
   }
@@ -24,6 +25,8 @@ export class Address {
   /** The fragment that the page last wrote or read. Any other is yet to be opened. */
   #written = "";
   #opening = false;
+  /** The last few fragments before it. A reload that had begun by then comes back to one of these. */
+  #replaced = /** @type {string[]} */ ([]);
 
   /**
    * @param {import("./router.js").Router} router
@@ -73,7 +76,8 @@ export class Address {
   #leave() {
     try {
       const behind = !this.#opening && location.hash === this.#written && this.router.shown.value;
-      if (behind) sessionStorage.setItem(UNWRITTEN, JSON.stringify([location.hash, this.fragment]));
+      if (behind)
+        sessionStorage.setItem(UNWRITTEN, JSON.stringify([this.fragment, location.hash, ...this.#replaced]));
     } catch {
       // Without storage, a reload loses at most the last moment's change.
     }
@@ -81,6 +85,7 @@ export class Address {
 
   #write() {
     if (this.#opening || location.hash !== this.#written) return;
+    this.#replaced = [location.hash, ...this.#replaced.slice(0, 2)];
     history.replaceState(null, "", this.fragment);
     this.#written = location.hash;
   }

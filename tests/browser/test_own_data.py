@@ -214,3 +214,19 @@ def test_a_refused_file_or_a_damaged_drawing_leaves_the_work_alone(lab):
     lab.open(data={"kind": "drawing", "points": [[0, "1", 0]]}, settle=False)
     expect(lab.page.locator("#notices")).to_contain_text("its drawing is damaged")
     expect(lab.page.get_by_role("radio", name="Moons")).to_be_checked()
+
+
+def test_a_reload_that_began_before_the_address_was_written_loses_nothing(lab):
+    lab.open(data=BLANK, model=TREE, settle=False)
+    lab.choose("Point")
+    lab.page.mouse.click(*place(lab, 0.25, 0.5))
+    points(lab, 1)
+    earlier = lab.page.evaluate("location.hash")
+    lab.page.mouse.click(*place(lab, 0.75, 0.5))
+    points(lab, 2)
+    lab.page.evaluate(
+        """(earlier) => { dispatchEvent(new Event("pagehide")); history.replaceState(null, "", earlier); }""", earlier
+    )
+    lab.page.reload()
+    expect(lab.page.locator(".census")).to_contain_text(re.compile(r"^\s*2"))
+    points(lab, 2)
