@@ -32,7 +32,9 @@ def admits(model, data):
 
 
 def name(model):
-    return "-".join([model.kind, *(str(getattr(model, n)) for n in model.model_fields_set - {"kind", *BRIEF})])[:40]
+    """Sorted, because each of pytest's workers must find the same names, and a set's order differs by process."""
+    changed = sorted(model.model_fields_set - {"kind", *BRIEF})
+    return "-".join([model.kind, *(str(getattr(model, setting)) for setting in changed)])[:40]
 
 
 SUPERVISED = [model for model in MODELS if "unsupervised" not in model.tasks]
