@@ -93,7 +93,7 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         return widening(SETTLED)
 
     def cost(self, shape: Shape) -> Cost:
-        points, rounds = shape.rows + shape.unlabelled, SETTLED + 20 / (1 - self._alpha(shape)) ** 0.5
+        points, rounds = shape.rows + shape.unlabelled, SETTLED + 20 / (1 - self.alpha_for(shape)) ** 0.5
         finding = KNN(k=self.neighbours).cost(shape._replace(rows=points)).point
         if self.graph == "knn":
             each, memory = 1.5e-9 * points * (self.neighbours + 8) * shape.outputs, 100 * points * self.neighbours
@@ -115,7 +115,7 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         distances, neighbours = nearest_others(data.x, min(self.neighbours, len(data) - 1))
         nearest, inputs = self.graph == "knn", data.x.shape[1]
         graph = NeighbourGraph(distances, neighbours, inputs) if nearest else RbfGraph(data.x, self.gamma)
-        labels, alpha = (data.y == np.arange(data.classes)[:, None]) * data.weights, self._alpha(data.shape)
+        labels, alpha = (data.y == np.arange(data.classes)[:, None]) * data.weights, self.alpha_for(data.shape)
         if self.balance:  # What a label pours into the graph is in proportion to the root of its point's degree.
             usual = np.median(graph.inverse_roots) or 1
             labels *= np.clip(graph.inverse_roots / usual, 0.1, 10) / labels.sum(axis=1, keepdims=True)
@@ -137,7 +137,7 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
             warnings.append("The solver stopped short of where the labels settle. Try a smaller alpha.")
         yield Step(SETTLED, spread, "done" if converged else "not_converged", tuple(warnings))
 
-    def _alpha(self, shape: Shape) -> float:
+    def alpha_for(self, shape: Shape) -> float:
         """The fewer the labels, the further each must carry."""
         return self.alpha or min(1 - 0.8 * (shape.rows / (shape.rows + shape.unlabelled)) ** 2, LARGEST_ALPHA)
 

@@ -21,6 +21,7 @@ class NoEquivalent(Exception):
 @dataclass
 class Translation:
     shape: Shape
+    standardized: bool
     seed: int
     caveats: list[str] = field(default_factory=list)
 
@@ -48,8 +49,9 @@ class Translation:
 
 def _only(spec: Spec, known: str) -> None:
     """A setting that is not translated must be at its default, or the code would silently fit something else."""
-    for name in changed_settings(spec).keys() - known.split():
-        raise _lacks(f"“{type(spec).model_fields[name].title or name}” as it is set here")
+    for name in changed_settings(spec):
+        if name not in known.split():
+            raise _lacks(f"“{type(spec).model_fields[name].title or name}” as it is set here")
 
 
 def _lacks(what: str) -> NoEquivalent:
@@ -167,7 +169,7 @@ def _network(model: Any, to: Translation) -> Call:
         momentum = training.momentum if training.optimizer == "momentum" else 0
         rate = half * training.learning_rate
         rule = {"solver": "sgd", "learning_rate_init": rate, "momentum": momentum, "nesterovs_momentum": False}
-    return to.seeded(
+    network = to.seeded(
         "neural_network.MLP*",
         RANDOM,
         hidden_layer_sizes=tuple(model.hidden),
@@ -178,6 +180,9 @@ def _network(model: Any, to: Translation) -> Call:
         max_iter=training.epochs,
         n_iter_no_change=training.epochs,
     )
+    if to.classifying or not to.standardized:
+        return network
+    return to.call("compose.TransformedTargetRegressor", network, transformer=to.call("preprocessing.StandardScaler"))
 
 
 def _gaussian_process(model: Any, to: Translation) -> Call:
@@ -185,7 +190,8 @@ def _gaussian_process(model: Any, to: Translation) -> Call:
     kernel = to.call(
         "gaussian_process.kernels.Product", height, to.call("gaussian_process.kernels.RBF", model.length_scale)
     )
-    return to.call("gaussian_process.GaussianProcess*", kernel, alpha=Source(f"{model.noise}**2"), optimizer=None)
+    settings = {"alpha": Source(f"{model.noise}**2"), "optimizer": None, "normalize_y": to.standardized}
+    return to.call("gaussian_process.GaussianProcess*", kernel, **settings)
 
 
 def _discriminant(model: Any, to: Translation) -> Call:
@@ -196,8 +202,11 @@ def _discriminant(model: Any, to: Translation) -> Call:
 
 def _label_spreading(model: Any, to: Translation) -> Call:
     to.caveats.append("scikit-learn builds its graph and labels new points in its own way, so its errors differ.")
+    if model.balance:
+        to.caveats.append("It does not balance the classes.")
     graph = {"n_neighbors": model.neighbours} if model.graph == "knn" else {"gamma": model.gamma}
-    return to.call("semi_supervised.LabelSpreading", model.graph, **graph, alpha=model._alpha(to.shape), max_iter=1000)
+    alpha = model.alpha_for(to.shape)
+    return to.call("semi_supervised.LabelSpreading", model.graph, **graph, alpha=alpha, max_iter=1000)
 
 
 def _self_training(model: Any, to: Translation) -> Call:
@@ -207,8 +216,11 @@ def _self_training(model: Any, to: Translation) -> Call:
 
 
 def _kmeans(model: Any, to: Translation) -> Call:
+    if model.centers:
+        centres = Source(f"scaler.transform({model.centers!r})") if to.standardized else model.centers
+        return to.call("cluster.KMeans", model.k, init=centres, max_iter=model.max_iterations)
     starts = {"init": model.init.replace("kmeans", "k-means"), "n_init": model.starts}
-    return to.seeded("cluster.KMeans", STARTS, model.k, **starts)
+    return to.seeded("cluster.KMeans", STARTS, model.k, **starts, max_iter=model.max_iterations)
 
 
 def _mixture(model: Any, to: Translation) -> Call:
@@ -225,7 +237,7 @@ def _pca(model: Any, to: Translation) -> Call:
 
 # By kind: the translation, and the settings that it takes account of.
 _MODELS: dict[str, tuple[Callable[[Any, Translation], Call], str]] = {
-    "linear": (_linear, "degree loss multiclass l2 l1 solver training"),
+    "linear": (_linear, "degree bumps ramps loss multiclass l2 l1 solver training"),
     "svm": (_svm, "kernel c gamma degree coef0 margin epsilon"),
     "knn": (_knn, "k weights"),
     "tree": (_tree, "max_depth min_leaf criterion"),
@@ -239,9 +251,9 @@ _MODELS: dict[str, tuple[Callable[[Any, Translation], Call], str]] = {
     "lda": (_discriminant, "shrinkage"),
     "qda": (_discriminant, "shrinkage"),
     "gaussian_process": (_gaussian_process, "length_scale noise amplitude"),
-    "label_spreading": (_label_spreading, "graph neighbours gamma alpha"),
+    "label_spreading": (_label_spreading, "graph neighbours gamma alpha balance"),
     "self_training": (_self_training, "base threshold rounds"),
-    "kmeans": (_kmeans, "k init starts"),
+    "kmeans": (_kmeans, "k init starts max_iterations centers"),
     "gaussian_mixture": (_mixture, "k covariance init starts max_iterations tolerance"),
     "pca": (_pca, "components whiten"),
 }

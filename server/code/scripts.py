@@ -68,7 +68,7 @@ def on_core(request: ModelRequest, splits: Splits) -> str:
 
 def on_scikit_learn(request: ModelRequest, splits: Splits) -> str:
     """Raises NoEquivalent if it has no such model."""
-    to = Translation(splits.train.shape, request.seed)
+    to = Translation(splits.train.shape, splits.train.standardize, request.seed)
     write = _without_answers if splits.train.task == "unsupervised" else _with_answers
     statements, needs = write(request, splits, to)
     comment = " ".join(["Boundary Lab supplies the points, so that they are the same.", *dict.fromkeys(to.caveats)])
@@ -77,7 +77,7 @@ def on_scikit_learn(request: ModelRequest, splits: Splits) -> str:
 
 def _with_answers(request: ModelRequest, splits: Splits, to: Translation) -> tuple[list[Statement], list[Call]]:
     model = to.estimator(request.model)
-    if splits.train.standardize:
+    if to.standardized:
         model = to.call("pipeline.make_pipeline", to.call("preprocessing.StandardScaler"), model)
     rows = "train" if request.model.sees_unlabelled else "train.usable()"
     rows += ".augmented()" if splits.train.augmentation else ""
@@ -98,7 +98,7 @@ def _with_answers(request: ModelRequest, splits: Splits, to: Translation) -> tup
 
 def _without_answers(request: ModelRequest, splits: Splits, to: Translation) -> tuple[list[Statement], list[Call]]:
     """The error is the mean squared distance from a point to what the model rebuilds of it."""
-    model, scaling = to.estimator(request.model), splits.train.standardize
+    model, scaling = to.estimator(request.model), to.standardized
     inputs = "scaler.transform({})" if scaling else "{}"
     return [
         "train = data.splits().train",

@@ -18,11 +18,19 @@ OWN = {
     "y": [HOSTILE[i % 5] for i in range(39)] + [None],
     "validation_fraction": 0.25,
 }
+PRICES = {
+    "kind": "points",
+    "task": "regression",
+    "x": [[i] for i in range(60)],
+    "y": [5000 + 20 * abs(i - 30) + 80 * (i * 7 % 5) for i in range(60)],
+    "validation_fraction": 0.25,
+}
 QUICK = {"epochs": 40}
 SAME, CLOSE = 2e-3, 0.35  # relative: the same optimum, or the same method with other random numbers or ties
 
 CASES = [
     (MOONS, {"kind": "linear"}, SAME),
+    (MOONS, {"kind": "linear", "bumps": 3, "ramps": 3}, SAME),
     (MOONS, {"kind": "linear", "degree": 3, "l2": 0.05}, SAME),
     (MOONS, {"kind": "linear", "degree": 3, "l1": 0.03, "l2": 0.01}, SAME),
     (MOONS, {"kind": "linear", "degree": 3, "loss": "hinge", "l2": 0.05}, SAME),
@@ -55,9 +63,15 @@ CASES = [
     (MOONS, {"kind": "qda"}, SAME),
     (MOONS, {"kind": "qda", "shrinkage": 0.5}, SAME),
     (SINE, {"kind": "gaussian_process", "length_scale": 0.2, "amplitude": 0.5}, SAME),
+    (PRICES, {"kind": "gaussian_process"}, SAME),
+    (PRICES, {"kind": "mlp", "training": QUICK | {"learning_rate": 0.01}}, CLOSE),
+    (PRICES, {"kind": "voting", "models": [{"kind": "gaussian_process"}, {"kind": "svm"}]}, SAME),
     (FEW, {"kind": "label_spreading"}, CLOSE),
+    (FEW, {"kind": "label_spreading", "graph": "rbf", "balance": False}, CLOSE),
     (FEW, {"kind": "self_training"}, CLOSE),
     (BLOBS | {"noise": 0.3}, {"kind": "kmeans"}, SAME),
+    (BLOBS, {"kind": "kmeans", "centers": [[0, 0], [0, 1], [1, 1]], "max_iterations": 2}, SAME),
+    (OWN | {"task": "unsupervised", "y": None}, {"kind": "kmeans", "centers": [[0, 0], [300, 4]]}, SAME),
     ({"kind": "stretched"}, {"kind": "gaussian_mixture"}, SAME),
     ({"kind": "wide"}, {"kind": "pca", "components": 2}, SAME),
     (OWN | {"task": "unsupervised", "y": None}, {"kind": "pca"}, SAME),
@@ -95,6 +109,7 @@ def test_every_model_has_a_script_on_core(api, model):
     [
         ({"kind": "linear", "features": "radial"}, "Features"),
         ({"kind": "mlp", "dropout": 0.2}, "Dropout"),
+        ({"kind": "mlp", "dropout": 0.2, "l1": 0.1, "initialization": "zero"}, "First weights"),
         ({"kind": "mlp", "training": {"schedule": "cosine"}}, "Schedule"),
         ({"kind": "bagging", "base": {"kind": "mlp", "activation": "leaky_relu"}}, "leaky ReLU"),
     ],
