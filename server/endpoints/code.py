@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import Field
 
@@ -27,7 +28,7 @@ class Code(Answer):
     scikit_learn: str | None
     """The same with scikit-learn's model; null, with a warning, where it has none."""
     warnings: list[str]
-    status: str = "done"
+    status: Literal["done"] = "done"
 
 
 def frames(request: CodeRequest, streaming: bool) -> Iterator[Code]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from core.arrays import Vector
 from core.data import AnyDataset, Moons
@@ -24,6 +25,7 @@ class DistancesAnswer(Answer):
     real_inputs: Distances | None
     """Without the irrelevant inputs; null if the data has none."""
     warnings: list[str]
+    status: Literal["done"] = "done"
 
 
 def frames(request: DistancesRequest, streaming: bool) -> Iterator[DistancesAnswer]:
