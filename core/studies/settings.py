@@ -56,7 +56,7 @@ def _nearest_round(value: float, multiples: Sequence[float]) -> float:
 
 
 def numeric_settings(spec: Spec, *path: str | int) -> Iterator[Setting]:
-    """Every one that `spec` holds, at any depth."""
+    """Every number with a range that `spec` holds, at any depth."""
     for name, schema in _properties(type(spec)).items():
         yield from _within(getattr(spec, name), schema, schema.get("x-control", {}), (*path, name))
 
@@ -68,10 +68,8 @@ def _within(value: object, schema: dict[str, Any], control: Control, path: Path)
     elif isinstance(value, tuple):
         for index, item in enumerate(value):
             yield from _within(item, schema.get("items", {}), control, (*path, index))
-    elif schema.get("type") in ("integer", "number"):
-        # pydantic leaves a bound under its own name if another validator comes between it and the number.
-        low, high = schema.get("minimum", 0), schema.get("maximum", 1)
-        yield Setting(path, schema["type"] == "integer", (low, high), control)
+    elif "minimum" in schema and "maximum" in schema:
+        yield Setting(path, schema["type"] == "integer", (schema["minimum"], schema["maximum"]), control)
 
 
 @cache
