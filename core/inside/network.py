@@ -1,10 +1,11 @@
 """The inside of a network: what its units compute, how gradients flow back, and how a layer moves the points."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Answers, Floats, Ints
 from core.data.features import INPUT_CHOICES, InputChoice, chosen_inputs
 from core.data.sample import Data
 from core.data.scaling import Scaling
@@ -15,6 +16,7 @@ from core.gradient.trace import Forward, backward_pass, forward_pass
 from core.gradient.training import point_seconds
 from core.inside.offers import Offer, Offers, Viewpoint
 from core.inside.projection import flattened
+from core.pausing import in_slices, pause, per_slice
 from core.scores import LARGEST_SCORE, per_class, softmax
 from core.spec import Refusal
 from core.views import Backprop, BackpropLayer, Gradients, NetworkDiagram, NetworkInput, NetworkLayer, Neuron, Warp
@@ -47,7 +49,7 @@ class NetworkInside:
 
     def offers(self) -> Offers:
         network = self.learning.network
-        units, seconds = int(network.widths.sum()), 12 * point_seconds(network) * self.learning.rows
+        units, seconds = int(network.widths.sum()), self._point_seconds * self.learning.rows
         offers = {
             "network": Offer(self.diagram, units + len(EVERY_INPUT), seconds),
             "neuron": Offer(self.neuron, 1 + units // 8),  # A map that is not sent costs about an eighth.
@@ -58,30 +60,40 @@ class NetworkInside:
 
     def diagram(self, viewpoint: Viewpoint) -> NetworkDiagram:
         x, (network, chosen) = viewpoint.cells.points, (self.learning.network, self.learning.inputs)
-        maps = [chosen_inputs(EVERY_INPUT, x), *(layer.outputs for layer in self._at(x)[1:])]
-        layers, on_train = [], self._at(viewpoint.train.augmented().x)
+        maps = [chosen_inputs(EVERY_INPUT, x).T, *self._of_units(lambda layer: layer.outputs, x)]
+        layers, dead = [], [np.empty(0, np.int64), *self._dead(viewpoint)]
         for depth, weights in enumerate([np.empty(0), *network.split(self.weights)]):
-            values = _bounded(np.ascontiguousarray(maps[depth].T))
+            pause()
+            values = _bounded(np.ascontiguousarray(maps[depth]))
             reach = self._reach(depth, values)
             shades = (values * (MIDDLE_SHADE / reach[:, None]) + (MIDDLE_SHADE + 0.5)).astype(np.uint8)
-            layers.append(NetworkLayer(shades, reach, weights, _dead(on_train[depth])))
+            layers.append(NetworkLayer(shades, reach, weights, dead[depth]))
         return NetworkDiagram(_inputs(chosen, x.shape[1]), layers, {"widths": "hidden", "inputs": "inputs"})
 
     def neuron(self, viewpoint: Viewpoint) -> Neuron:
         x, unit = viewpoint.cells.points, viewpoint.focus.unit
         depth = _layer(viewpoint, len(self.learning.network.widths) - 1)
-        outputs = self._at(x, depth)[-1].outputs if depth else chosen_inputs(EVERY_INPUT, x)
-        if unit >= outputs.shape[1]:
-            raise Refusal(f"The units of layer {depth} are 0 to {outputs.shape[1] - 1}.", "focus", "unit")
-        values = _bounded(outputs[:, unit])
+
+        def outputs(part: Floats) -> Floats:
+            return self._at(part, depth)[-1].outputs if depth else chosen_inputs(EVERY_INPUT, part)
+
+        if unit >= (width := outputs(x[:1]).shape[1]):
+            raise Refusal(f"The units of layer {depth} are 0 to {width - 1}.", "focus", "unit")
+        values = in_slices(lambda part: _bounded(outputs(part)[:, unit]), x, self._point_seconds)
         return Neuron(depth, unit, values, float(self._reach(depth, values[None])[0]))
 
     def gradients(self, viewpoint: Viewpoint) -> Gradients:
         network, train = self.learning.network, self.learning.examples(viewpoint.train.augmented())
-        passed = forward_pass(network, self.weights, train.x)
-        _, layers = backward_pass(network, self.weights, passed, self.learning.loss.kind, train)
-        sizes = np.array([np.sqrt(np.mean(_bounded(layer.gradient[:-1]) ** 2)) for layer in layers])
-        dead = np.array([len(_dead(layer)) for layer in passed[1:]])
+        gradient, stride = np.zeros(network.size), per_slice(self._point_seconds)
+        for first in range(0, len(train.x), stride):
+            pause()
+            part = Examples(*(values[first : first + stride] for values in train))
+            passed = forward_pass(network, self.weights, part.x)
+            _, layers = backward_pass(network, self.weights, passed, self.learning.loss.kind, part)
+            for total, layer in zip(network.split(gradient), layers, strict=True):
+                total += len(part.x) / len(train.x) * layer.gradient
+        sizes = np.array([np.sqrt(np.mean(layer[:-1] ** 2)) for layer in network.split(_bounded(gradient))])
+        dead = np.array([len(units) for units in self._dead(viewpoint)])
         return Gradients(sizes, network.widths[1:], dead, ["activation", "initialization"])
 
     def backprop(self, viewpoint: Viewpoint) -> Backprop:
@@ -113,9 +125,31 @@ class NetworkInside:
     def warp(self, viewpoint: Viewpoint) -> Warp:
         widths, x = self.learning.network.widths[:-1], viewpoint.train.x[viewpoint.drawn]
         depth, plot = _layer(viewpoint, len(widths) - 1), viewpoint.cells
-        points, cells = (_bounded(self._at(where, depth)[-1].outputs) for where in (x, plot.points))
+
+        def outputs(part: Floats) -> Floats:
+            return _bounded(self._at(part, depth)[-1].outputs)
+
+        points = outputs(x)
         flatten, kept = flattened(points, x[:, [plot.across, plot.up] if plot.up >= 0 else [plot.across]])
-        return Warp(depth, widths, kept, flatten(cells).T, flatten(points).T, viewpoint.drawn_answers)
+        cells = in_slices(lambda part: flatten(outputs(part)).T, plot.points, self._point_seconds)
+        return Warp(depth, widths, kept, cells, flatten(points).T, viewpoint.drawn_answers)
+
+    @property
+    def _point_seconds(self) -> float:
+        """Of a pass that keeps every number."""
+        return 12 * point_seconds(self.learning.network)
+
+    def _of_units(self, read: Callable[[Forward], Answers], x: Floats) -> list[Answers]:
+        """For each layer after the inputs, what is `read` from it, as (units, points)."""
+        rows = in_slices(
+            lambda part: np.vstack([read(layer).T for layer in self._at(part)[1:]]), x, self._point_seconds
+        )
+        return np.split(rows, np.cumsum(self.learning.network.widths[1:-1]))
+
+    def _dead(self, viewpoint: Viewpoint) -> list[Ints]:
+        """For each layer after the inputs, the units that have no slope at any training point."""
+        sloped = self._of_units(lambda layer: layer.slopes != 0, viewpoint.train.augmented().x)
+        return [np.flatnonzero(~layer.any(axis=1)) for layer in sloped]
 
     def _at(self, x: Floats, depth: int | None = None) -> list[Forward]:
         return forward_pass(self.learning.network, self.weights, chosen_inputs(self.learning.inputs, x), depth)
@@ -127,10 +161,6 @@ class NetworkInside:
             return np.ones(len(values))
         largest = np.abs(values).max(axis=1)
         return np.where(largest > 1e-300, largest, 1.0)
-
-
-def _dead(layer: Forward) -> Ints:
-    return np.flatnonzero(~layer.slopes.any(axis=0))
 
 
 def _bounded(values: Floats) -> Floats:

@@ -13,6 +13,7 @@ from scipy.special import ndtri
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
+from core.pausing import in_slices, pause
 from core.randomness import Purpose, key_for, subkey, uniforms
 from core.spec import Real, Spec, Whole, setting
 
@@ -114,9 +115,11 @@ class Shapes(Spec):
         shifts = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
         if exactly is not None:
             shifts = shifts[np.abs(shifts).max(axis=1) == exactly]
+        pause()
         pixels = ink(paths + shifts[(len(shifts) * uniforms(subkey(key, 1), count)).astype(int), None])
         if self.noise:
-            pixels += self.noise * ndtri(uniforms(subkey(key, 2), pixels.size)).reshape(pixels.shape)
+            pause()
+            pixels += self.noise * in_slices(ndtri, uniforms(subkey(key, 2), pixels.size), 3e-8).reshape(pixels.shape)
         return Images(pixels, labels)
 
 

@@ -23,7 +23,8 @@ from core.fastmath import log
 from core.models.contract import Cost, Run
 from core.models.fitted import Step
 from core.models.gaussians import Gaussians, density_seconds
-from core.models.kmeans import KMeans, seed_centres, settle
+from core.models.kmeans import KMeans
+from core.models.lloyd import seed_centres, settle
 from core.models.unsupervised import Clustering, Representation, starts_setting
 from core.pausing import pause
 from core.randomness import Purpose, key_for
@@ -105,7 +106,8 @@ class GaussianMixture(Clustering, title="Gaussian mixture"):
                 *_, step = KMeans(k=self.k).train(data, Run(seed, ()))
                 clusters = step.predictor.scores(data.x).argmax(axis=0)
             else:
-                centres = seed_centres(columns, data.weights, self.k, 0, key_for(seed, Purpose.CENTRES, start))
+                key = key_for(seed, Purpose.CENTRES, start)
+                centres = seed_centres(columns, data.weights, self.k, key, far_apart=False)
                 clusters = settle(columns, data.weights, centres, 0).clusters
             yield self._maximise(data, 1.0 * (clusters == np.arange(self.k)[:, None]))
 

@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.data.similarity import RBF, Similarity, table
-from core.pausing import in_slices
+from core.pausing import in_slices, pause, per_slice
 
 FAINTEST = 1e-100  # A link that is any weaker is none.
 MOST_STORED = 2000  # points: the links between more are computed each time that they are needed
@@ -19,11 +19,13 @@ def nearest_others(x: Floats, count: int) -> tuple[Floats, Ints]:
     from scipy.spatial import KDTree  # Slow to import: not while the server is starting.
 
     tree = KDTree(x)
-    seconds = 1e-6 + 1e-9 * x.shape[1] * min(len(x), count * 2 ** x.shape[1])
+    seconds = 1e-6 + 2e-7 * count + 1e-9 * x.shape[1] * min(len(x), count * 2 ** x.shape[1])
     found = in_slices(lambda part: np.stack(tree.query(part, range(1, count + 2))).swapaxes(1, 2), x, seconds)
+    pause()
     distances, rows = found[0].T, found[1].T.astype(np.int64)
     others = rows != np.arange(len(x))[:, None]
     others[others.all(axis=1), -1] = False  # Among many copies, a point may not have found itself.
+    pause()
     return distances[others].reshape(len(x), count), rows[others].reshape(len(x), count)
 
 
@@ -52,6 +54,7 @@ class NeighbourGraph(Graph):
     distance from each end to the last of its few (after Zelnik-Manor and Perona, 2004), so it has no units."""
 
     def __init__(self, distances: Floats, neighbours: Ints, inputs: int) -> None:
+        pause()
         reach = np.sqrt(distances[:, -1:]) if distances.size else np.ones((len(distances), 1))
         widths = np.maximum(reach * reach[neighbours, 0], distances / 2)  # so that an outlier keeps its links
         self.neighbours, self.inputs = neighbours, inputs
@@ -59,7 +62,11 @@ class NeighbourGraph(Graph):
         super().__init__(len(distances))
 
     def gather(self, values: Floats) -> Floats:
-        return _gather(self.neighbours, self.weights, values)
+        totals, stride = np.zeros_like(values), per_slice(1e-7 + 2e-9 * self.neighbours.size)
+        for first in range(0, len(values), stride):
+            pause()
+            _gather(self.neighbours, self.weights, values[first : first + stride], totals[first : first + stride])
+        return totals
 
     def guess(self, alpha: float, sources: Floats) -> Floats:
         """In a plane, paths are long, which slows iteration; but the matrix has sparse factors, which solve it."""
@@ -77,9 +84,8 @@ class NeighbourGraph(Graph):
 
 
 @kernel
-def _gather(neighbours: Ints, weights: Floats, values: Floats) -> Floats:
+def _gather(neighbours: Ints, weights: Floats, values: Floats, totals: Floats) -> None:
     """Each link carries both ways, so two points that chose each other are linked twice."""
-    totals = np.zeros_like(values)
     for row in range(len(values)):
         value, total = values[row], totals[row]
         for i in range(len(value)):
@@ -89,7 +95,6 @@ def _gather(neighbours: Ints, weights: Floats, values: Floats) -> Floats:
                 gathered += weights[i, link] * value[j]
                 total[j] += weights[i, link] * own
             total[i] += gathered
-    return totals
 
 
 class RbfGraph(Graph):

@@ -4,28 +4,26 @@
 
 Lloyd's algorithm takes two steps in turn. *Assign* gives each point to its nearest centre, and *move* puts each
 centre at the mean of its points. Neither can raise the inertia, so they come to rest, but only at a local
-minimum: where depends on the start. So several starts are run, and the best is kept.
+minimum: where depends on the start. So several starts are run, and the best is kept. lloyd.py has the steps.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import model_validator
 
 from core.arrays import Floats, Indices, Ints, Matrix, Vector
-from core.compiled import inlined, kernel, summing_kernel
 from core.data.lattice import Where, points_of
 from core.data.points import Row, check_width
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
 from core.models.contract import Cost, Run
 from core.models.fitted import Step
+from core.models.lloyd import Settled, nearness, point_seconds, seed_centres, settle
 from core.models.unsupervised import MOST_CLUSTERS, Clustering, Representation, sizes_of, starts_setting
-from core.pausing import in_slices, pause, per_slice
-from core.randomness import Purpose, key_for, uniform
+from core.randomness import Purpose, key_for
 from core.spec import Refusal, Whole, setting
 from core.views import Centres, Memberships, Placed, View
 from core.wording import counted
@@ -88,7 +86,7 @@ class KMeans(Clustering, title="k-means"):
         return range(2 * self.max_iterations + 2)
 
     def cost(self, shape: Shape) -> Cost:
-        point = _point_seconds(self.k, shape.inputs)
+        point = point_seconds(self.k, shape.inputs)
         return Cost((self.starts + 1) * (10 + min(self.max_iterations, 60)) * shape.rows * point, 4 * point)
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
@@ -117,153 +115,21 @@ class KMeans(Clustering, title="k-means"):
         if self.centers:
             yield np.array(self.centers, dtype=np.float64)
             return
-        tries = seeding_tries(self.k) if self.init == "kmeans++" else 0
         for start in range(self.starts):
-            yield seed_centres(columns, data.weights, self.k, tries, key_for(run.seed, Purpose.CENTRES, start))
+            key = key_for(run.seed, Purpose.CENTRES, start)
+            yield seed_centres(columns, data.weights, self.k, key, far_apart=self.init == "kmeans++")
 
-    def _warnings(self, ended: "Settled", data: Data) -> tuple[str, ...]:
+    def _warnings(self, ended: Settled, data: Data) -> tuple[str, ...]:
         warnings = []
         if empty := int((np.bincount(ended.clusters, minlength=self.k) == 0).sum()):
             distinct = len(np.unique(data.x, axis=0))
-            cause = "no point is nearest to its centre, which stays where it was. Try another start"
+            cause = "a centre that no point is nearest to stays where it was. Try another start"
             if distinct < self.k:
                 cause = f"the points lie at only {counted(distinct, 'place')}"
             warnings.append(f"{'A cluster is' if empty == 1 else f'{empty} clusters are'} empty: {cause}.")
         if not ended.at_rest:
             warnings.append(f"Points were still changing cluster after {counted(ended.moves, 'move')}. Allow more.")
         return tuple(warnings)
-
-
-def seeding_tries(k: int) -> int:
-    """Twice the usual log k, since the chance that a start misses a group grows with their number."""
-    return 2 + int(2 * math.log(k))
-
-
-def _point_seconds(k: int, inputs: int) -> float:
-    return 1e-9 * inputs + 3e-10 * k * (inputs + 2)
-
-
-class Settled(NamedTuple):
-    start: Floats
-    centres: Floats
-    clusters: Ints  # always by the nearest of `centres`
-    inertia: float
-    moves: int
-    at_rest: bool
-
-
-def settle(columns: Floats, weights: Floats, start: Floats, most_moves: int) -> Settled:
-    """Lloyd's algorithm, on points given as (inputs, points)."""
-    centres, clusters, moves = start.copy(), np.empty(len(weights), np.int64), 0
-    stride = per_slice(len(weights) * _point_seconds(*start.shape))
-    while True:
-        pause()
-        moved, at_rest, inertia = _lloyd(columns, weights, centres, clusters, min(stride, most_moves - moves))
-        moves += moved
-        if at_rest or moves == most_moves:
-            return Settled(start, centres, clusters, inertia, moves, at_rest)
-
-
-@inlined
-def _measure(columns: Floats, centre: Floats, distances: Floats) -> None:
-    """Squared distances."""
-    for i in range(len(distances)):
-        distances[i] = (columns[0, i] - centre[0]) ** 2
-    for j in range(1, len(centre)):
-        for i in range(len(distances)):
-            distances[i] += (columns[j, i] - centre[j]) ** 2
-
-
-@inlined
-def _assign(columns: Floats, centres: Floats, clusters: Ints, nearest: Floats, distances: Floats) -> None:
-    for i in range(len(clusters)):
-        clusters[i], nearest[i] = 0, np.inf
-    for c in range(len(centres)):
-        _measure(columns, centres[c], distances)
-        for i in range(len(clusters)):
-            clusters[i] = c if distances[i] < nearest[i] else clusters[i]
-            nearest[i] = min(nearest[i], distances[i])
-
-
-@inlined
-def _move(columns: Floats, weights: Floats, clusters: Ints, centres: Floats) -> None:
-    """Means are measured from one of the cluster's own points, so that copies of a point give exactly it."""
-    sizes, anchors = np.zeros(len(centres)), np.zeros(len(centres), np.int64)
-    for i in range(len(clusters)):
-        sizes[np.uint64(clusters[i])] += weights[i]
-        anchors[np.uint64(clusters[i])] = i
-    for j, values in enumerate(columns):
-        shifts = np.zeros(len(centres))
-        for i in range(len(clusters)):
-            c = np.uint64(clusters[i])
-            shifts[c] += weights[i] * (values[i] - values[np.uint64(anchors[c])])
-        for k in range(len(centres)):
-            if sizes[k]:
-                centres[k, j] = values[anchors[k]] + shifts[k] / sizes[k]
-
-
-@kernel
-def _lloyd(columns: Floats, weights: Floats, centres: Floats, clusters: Ints, most: int) -> tuple[int, bool, float]:
-    """Always ends on an assignment. Returns the moves made, whether the last changed nothing, and the inertia."""
-    points = len(weights)
-    nearest, distances, before = np.empty(points), np.empty(points), np.full(points, -1)
-    moves = 0
-    while True:
-        _assign(columns, centres, clusters, nearest, distances)
-        changed = 0
-        for i in range(points):
-            changed += clusters[i] != before[i]
-            before[i] = clusters[i]
-        if not changed or moves == most:
-            break
-        _move(columns, weights, clusters, centres)
-        moves += 1
-    inertia = 0.0
-    for i in range(points):
-        inertia += weights[i] * nearest[i]
-    return moves, changed == 0, inertia
-
-
-@summing_kernel
-def seed_centres(columns: Floats, weights: Floats, k: int, tries: int, key: int) -> Floats:
-    """k-means++ (Arthur and Vassilvitskii, 2007) draws each next centre in proportion to its squared distance
-    from those so far; of `tries` such draws, the one that leaves the least inertia is kept. With no tries, every
-    point that is not yet a centre is equally likely."""
-    inputs, points = columns.shape
-    centres, candidate = np.empty((k, inputs)), np.empty(inputs)
-    nearest, distances, ends = np.full(points, np.inf), np.empty(points), np.empty(points)
-    for c in range(k):
-        total, least = 0.0, np.inf
-        for i in range(points):
-            total += weights[i] * (nearest[i] if c and tries else 1.0 * (nearest[i] > 0))
-            ends[i] = total
-        for attempt in range(tries if c and tries else 1):
-            drawn = min(np.searchsorted(ends, total * uniform(key, 64 * c + attempt)), points - 1)
-            for j in range(inputs):
-                candidate[j] = columns[j, drawn]
-            _measure(columns, candidate, distances)
-            inertia = 0.0
-            for i in range(points):
-                inertia += weights[i] * min(nearest[i], distances[i])
-            if inertia < least:
-                least = inertia
-                for j in range(inputs):
-                    centres[c, j] = candidate[j]
-        _measure(columns, centres[c], distances)
-        for i in range(points):
-            nearest[i] = min(nearest[i], distances[i])
-    return centres
-
-
-@kernel
-def _nearness(centres: Floats, x: Floats) -> Floats:
-    """(centres, points): minus the squared distance."""
-    columns, scores = x.T.copy(), np.empty((len(centres), len(x)))
-    for c, row in enumerate(scores):
-        _measure(columns, centres[c], row)
-        for i in range(len(row)):
-            row[i] = -row[i]
-    return scores
 
 
 @dataclass(frozen=True)
@@ -299,7 +165,7 @@ class NearestCentre(Representation):
     scale = "margin"
 
     def scores(self, where: Where) -> Floats:
-        return in_slices(lambda x: _nearness(self.centres, x), points_of(where), _point_seconds(*self.centres.shape))
+        return nearness(self.centres, points_of(where))
 
     def clusters(self, x: Floats) -> Ints:
         return self.scores(x).argmax(axis=0)

@@ -15,6 +15,7 @@ from core.data.sample import Data, Shape
 from core.models.contract import Run
 from core.models.fitted import Fitted
 from core.models.mlp import MLP, TrainedNetwork
+from core.pausing import pause
 from core.randomness import Purpose, key_for
 from core.spec import Real, Refusal, Spec, Whole, setting
 
@@ -34,6 +35,7 @@ class Source(Spec):
     def draw(self, distribution: Distribution, plotted: int, seed: int) -> Data:
         """`plotted` is how many inputs matter: 1 or 2."""
         data = distribution.sample(self.n, key_for(seed, Purpose.TRAIN, 1))
+        pause()
         if data.classes:
             return replace(data, x=_moved(data.x, self.turn, plotted))
         noise = data.y - distribution.truth(data.x)[0]
@@ -72,6 +74,7 @@ class Transfer:
         return self.model.model_copy(update={"training": training})
 
     def pretrain(self, related: Data) -> Fitted:
+        pause()
         (last,) = self._steps(self.pretraining, related, ())
         return last
 

@@ -4,8 +4,10 @@ import importlib
 import pprint
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+from core.pausing import pause
 from core.spec import Spec
 
 WIDTH = 54  # what the panel shows without scrolling
@@ -54,12 +56,18 @@ def written(value: object, room: int = WIDTH) -> str:
     if isinstance(value, list | tuple) and next(_calls(value), None):
         opening, closing = "[]" if isinstance(value, list) else "()"
         return _bracketed(opening, [written(item, room - 4) for item in value], closing, room)
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return _bracketed("[", [repr(row) for row in unhurried(value)], "]", room)
     if isinstance(value, list) and len(repr(value)) > room:
-        rows = (
-            map(repr, value) if isinstance(value[0], list) else [pprint.pformat(value, width=room, compact=True)[1:-1]]
-        )
-        return _bracketed("[", [row.replace("\n ", "\n") for row in rows], "]", 0)
+        return _bracketed("[", [pprint.pformat(value, width=room, compact=True)[1:-1].replace("\n ", "\n")], "]", 0)
     return repr(value)
+
+
+def unhurried(items: Iterable[Any]) -> Iterator[Any]:
+    """With a pause before each: the user's points can take seconds to write."""
+    for item in items:
+        pause()
+        yield item
 
 
 def _bracketed(opening: str, parts: list[str], closing: str, room: int) -> str:
@@ -70,19 +78,19 @@ def _bracketed(opening: str, parts: list[str], closing: str, room: int) -> str:
 
 
 def _calls(value: object) -> Iterator[Call]:
+    """At any depth. A list's items are all of one kind, so a list of points is not searched."""
     if isinstance(value, Call):
         yield value
-        value = [*value.arguments, *value.keywords.values()]
-    if isinstance(value, list | tuple):
+        value = (*value.arguments, *value.keywords.values())
+    if isinstance(value, tuple) or (isinstance(value, list) and value and isinstance(value[0], Call | tuple)):
         for item in value:
-            if not isinstance(item, int | float | str):
-                yield from _calls(item)
+            yield from _calls(item)
 
 
 def script(comment: str, statements: list[Statement], *also_imported: Call) -> str:
     """The imports that the values need come first."""
     names = defaultdict(set)
-    for call in _calls([*statements, *also_imported]):
+    for call in _calls((*statements, *also_imported)):
         names[call.module].add(call.name)
     lines = [f"# {line}" for line in textwrap.wrap(comment, WIDTH - 2)]
     lines += [*(f"from {module} import {', '.join(sorted(names[module]))}" for module in sorted(names)), ""]

@@ -6,7 +6,7 @@ from typing import Any
 
 from core.data.dataset import Splits
 from core.spec import Spec
-from server.code.python import WIDTH, Call, Statement, as_call, changed_settings, script
+from server.code.python import WIDTH, Call, Statement, as_call, changed_settings, script, unhurried
 from server.code.scikit import Translation
 from server.requests import ModelRequest
 
@@ -29,11 +29,14 @@ def _body(value: Any) -> Any:
 
 def _laid_out(value: Any, indent: str = "") -> str:
     """JSON, with an object broken into lines if it is too long for one."""
-    line = json.dumps(value)
-    if not isinstance(value, dict) or len(line) < WIDTH - 12:
+    if isinstance(value, list):
+        return "[" + ", ".join(map(json.dumps, unhurried(value))) + "]"
+    if not isinstance(value, dict):
+        return json.dumps(value)
+    members = [f"{json.dumps(name)}: {_laid_out(member, indent + '  ')}" for name, member in value.items()]
+    if len(line := "{" + ", ".join(members) + "}") < WIDTH - 12:
         return line
-    members = [f"{indent}  {json.dumps(name)}: {_laid_out(member, indent + '  ')}" for name, member in value.items()]
-    return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+    return "{\n" + ",\n".join(f"{indent}  {member}" for member in members) + f"\n{indent}}}"
 
 
 def curl(request: ModelRequest, address: str) -> str:

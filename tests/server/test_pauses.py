@@ -1,0 +1,42 @@
+"""Long work is cut into slices, with a pause between them. Where the cuts fall must not show in the answer."""
+
+import numpy as np
+import pytest
+
+from core import pausing
+from server.endpoints import code
+
+FEW = {"kind": "blobs", "n": 60, "classes": 4, "labels": "few"}
+NETWORK = {"kind": "mlp", "hidden": [6, 5], "activation": "relu", "training": {"epochs": 3, "learning_rate": 0.3}}
+
+
+def numbers_in(answer):
+    if isinstance(answer, dict | list):
+        return [x for item in (answer.values() if isinstance(answer, dict) else answer) for x in numbers_in(item)]
+    return [answer] if isinstance(answer, int | float) else []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"data": {"kind": "groups", "n": 60}, "model": {"kind": "kmeans", "k": 7}},
+        {"data": FEW, "model": {"kind": "label_spreading"}},
+        {"data": FEW | {"labels": "all"}, "model": NETWORK, "views": ["network", "neuron", "gradients", "warp"]},
+    ],
+    ids=lambda body: body["model"]["kind"],
+)
+def test_thin_slices_give_the_same_answer(api, monkeypatch, body):
+    whole = api.ask("fit", grid={"size": 9}, **body)
+    monkeypatch.setattr(pausing, "SLICE", 1e-6)
+    sliced = api.ask("fit", grid={"size": 9}, **body)
+    np.testing.assert_allclose(numbers_in(sliced), numbers_in(whole), rtol=1e-7, atol=1e-9)
+
+
+def test_each_script_pauses_at_each_of_the_users_points():
+    data, pauses = {"kind": "points", "x": [[i, i] for i in range(50)], "y": [0, 1] * 25}, []
+    token = pausing.hook.set(lambda: pauses.append(None))
+    try:
+        list(code.frames(code.CodeRequest.model_validate({"data": data}), False))
+    finally:
+        pausing.hook.reset(token)
+    assert len(pauses) >= 3 * 50
