@@ -11,7 +11,8 @@ from core.models.fitted import Status
 from core.spec import Real, Refusal, Whole
 from core.studies.decomposition import Loss
 from core.studies.settings import Value
-from core.studies.sweep import Axis, Sweep, SweepRow
+from core.studies.sweep import Sweep, SweepRow
+from core.studies.sweep_plan import Axis
 from server.answers import Answer
 from server.endpoints.endpoint import Endpoint
 from server.limits import WORK_SECONDS, check_repeats

@@ -8,7 +8,8 @@ from core.data import Moons
 from core.data.dataset import Generated
 from core.models import KNN
 from core.models.contract import Model
-from core.studies.sweep import Axis, Sweep
+from core.studies.sweep import Sweep
+from core.studies.sweep_plan import Axis
 from server import limits
 from server.catalog import MODELS, kind_of
 from server.endpoints import ENDPOINTS, fit
