@@ -10,7 +10,8 @@ from core.inside.offers import Offer, Offers
 from core.models.fitted import Fitted
 from core.pausing import pause
 from core.spec import Refusal
-from core.views import Bulk, View
+from core.views import View
+from core.views.offered import Bulk
 from server.canvas import Canvas
 from server.encoding import Encoding, encoded
 from server.limits import check_work

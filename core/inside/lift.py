@@ -15,7 +15,7 @@ from core.arrays import Floats
 from core.data.lattice import Where, points_of
 from core.data.sample import Data
 from core.inside.offers import Viewpoint
-from core.views import Lift
+from core.views.offered import Lift
 
 Height = Callable[[Where], Floats]
 HEIGHTS: dict[str, tuple[str, Height]] = {

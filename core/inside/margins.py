@@ -8,7 +8,7 @@ from core.arrays import Bools, Floats
 from core.gradient.losses import KINDS, pointwise
 from core.inside.offers import Offer, Offers, Viewpoint
 from core.scores import saturate
-from core.views import Margins
+from core.views.offered import Margins
 
 SMOOTH = ("hinge", "logistic", "squared")
 # The zero-one loss jumps at zero, so the curves have a point on each side of it.

@@ -19,7 +19,16 @@ from core.inside.projection import flattened
 from core.pausing import in_slices, pause, per_slice
 from core.scores import LARGEST_SCORE, per_class, softmax
 from core.spec import Refusal
-from core.views import Backprop, BackpropLayer, Gradients, NetworkDiagram, NetworkInput, NetworkLayer, Neuron, Warp
+from core.views.offered import (
+    Backprop,
+    BackpropLayer,
+    Gradients,
+    NetworkDiagram,
+    NetworkInput,
+    NetworkLayer,
+    Neuron,
+    Warp,
+)
 from core.wording import input_name
 
 MIDDLE_SHADE = 127

@@ -5,7 +5,7 @@ import numpy as np
 from core.inside.offers import Viewpoint
 from core.models.trees import LEAF, Trees
 from core.spec import LARGEST_INPUT
-from core.views import TreeDiagram
+from core.views.offered import TreeDiagram
 from core.wording import input_name
 
 MOST_NODES = 2000

@@ -8,7 +8,7 @@ from core.arrays import Floats
 from core.data.sample import Data
 from core.inside.offers import Viewpoint
 from core.pausing import pause
-from core.views import WeightPath
+from core.views.offered import WeightPath
 
 DECAYS = 10.0 ** np.linspace(-6, 2, 25)
 MOST_SHOWN = 24
