@@ -1,4 +1,4 @@
-import { ask } from "./api/client.js";
+import { ask, crowded } from "./api/client.js";
 import { online, untilReady } from "./api/connection.js";
 import { Course } from "./course/course.js";
 import { byId } from "./lib/dom.js";
@@ -12,9 +12,11 @@ import { addTools } from "./shell/tools.js";
 import { TABS } from "./tabs.js";
 
 const SERVER_GONE = "The server does not answer. Your work is kept, and goes on as soon as it is back.";
+const SERVER_FULL = "The server is busy. The page will ask again in a moment.";
 
 byId("tools").append(themeButton());
 online.watch(() => notify("connection", online.value ? null : SERVER_GONE));
+crowded.watch(() => notify("crowd", crowded.value ? SERVER_FULL : null, "calm"));
 
 let catalog = null;
 while (!catalog) {

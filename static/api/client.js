@@ -1,7 +1,11 @@
 /** Requests to the server. Typed arrays in answers arrive decoded, flat, last index fastest. */
+import { Signal } from "../lib/signal.js";
 import { sleep } from "../lib/timing.js";
 
 const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
+
+/** How many requests a full server has told to come back later. */
+export const crowded = new Signal(0);
 
 /** The server answered, and said no. */
 export class Refused extends Error {
@@ -46,6 +50,28 @@ async function overNetwork(transfer, signal) {
 }
 
 /**
+ * Asks again for as long as the server says that it is full.
+ * @param {() => Promise<Response>} attempt
+ * @param {AbortSignal} [signal]
+ */
+async function untilAdmitted(attempt, signal) {
+  let response = await attempt();
+  const wait = () => Number(response.headers.get("retry-after"));
+  if (!wait()) return response;
+  crowded.set(crowded.value + 1);
+  try {
+    while (wait()) {
+      // At random within a second, or a whole hall would come back at once.
+      await sleep(1000 * (wait() + Math.random()), signal);
+      response = await attempt();
+    }
+    return response;
+  } finally {
+    crowded.set(crowded.value - 1);
+  }
+}
+
+/**
  * @param {string} path
  * @param {object} [body]
  * @param {AbortSignal} [signal]
@@ -53,22 +79,15 @@ async function overNetwork(transfer, signal) {
 async function send(path, body, signal) {
   const json = { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const post = { method: "POST", ...(body instanceof Blob ? { body } : json) };
-  while (true) {
-    const response = await overNetwork(fetch(`api/${path}`, { ...(body && post), signal }), signal);
-    if (response.ok) return response;
-    const wait = Number(response.headers.get("retry-after"));
-    if (wait) {
-      // At random within a second, or a whole hall would come back at once.
-      await sleep(1000 * (wait + Math.random()));
-      continue;
-    }
-    const answer = await response.json().catch(() => null);
-    signal?.throwIfAborted();
-    if (Array.isArray(answer?.detail)) throw new Refused(answer.detail);
-    // A proxy answers with these when the server behind it is gone.
-    if ([502, 503, 504].includes(response.status)) throw new Unreachable("The server does not answer.");
-    throw new Refused([{ loc: [], msg: `The server failed, with status ${response.status}.` }]);
-  }
+  const attempt = () => overNetwork(fetch(`api/${path}`, { ...(body && post), signal }), signal);
+  const response = await untilAdmitted(attempt, signal);
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => null);
+  signal?.throwIfAborted();
+  if (Array.isArray(answer?.detail)) throw new Refused(answer.detail);
+  // A proxy answers with these when the server behind it is gone.
+  if ([502, 503, 504].includes(response.status)) throw new Unreachable("The server does not answer.");
+  throw new Refused([{ loc: [], msg: `The server failed, with status ${response.status}.` }]);
 }
 
 /**

@@ -56,6 +56,11 @@ export class Study {
     }
   }
 
+  /** @param {object} request the only one that is still worth finishing */
+  abandonUnless(request) {
+    if (!same(request, this.#request)) this.reset();
+  }
+
   /** Ends the work, as the user asked: the same request does not start again until after `reset`. */
   stop() {
     this.#latest.abort();

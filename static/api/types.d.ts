@@ -149,6 +149,8 @@ declare namespace Api {
     warnings: string[];
   }
   interface Fit extends Frame {
+    /** Set by the page on a frame that has its scores, but no picture. */
+    sketch?: boolean;
     step: number;
     step_name: string;
     classes: Label[] | null;

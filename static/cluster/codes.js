@@ -1,12 +1,12 @@
 /** One-hot against distributed: the same few points, as a clustering describes them and as PCA does. */
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
+import { untilOf } from "../api/grid.js";
 import { el, fill } from "../lib/dom.js";
 import { fixed, measured, sentence } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
 import { Latest } from "../lib/timing.js";
 import { classColour } from "../plot/palette.js";
-import { untilOf } from "../supervised/trainer.js";
 import { AXES } from "./components.js";
 import { LETTERS } from "./plot.js";
 

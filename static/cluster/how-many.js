@@ -5,6 +5,7 @@ import { el, setText } from "../lib/dom.js";
 import { measured, percent } from "../lib/format.js";
 import { argmax, clamp } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
+import { follow } from "../panels/follow.js";
 import { studyStatus } from "../panels/status.js";
 import { bars } from "../plot/bars.js";
 import { Chart, lineTrace } from "../plot/chart.js";
@@ -62,10 +63,7 @@ function againstK(experiment, shown) {
       largest_k: clamp(5 * Math.ceil((Math.max(k, data.groups ?? 0) + 2) / 5), 10, 100),
     };
   };
-  const status = studyStatus(study, () => {
-    study.reset();
-    study.start(request());
-  });
+  const status = studyStatus(study, () => study.reset());
   const wanted = () => shown.value && Boolean(run.value?.spec.model.k);
   const element = el(
     "div",
@@ -78,10 +76,7 @@ function againstK(experiment, shown) {
     status.notes,
   );
 
-  effect([run, shown], () => {
-    if (!wanted()) study.reset();
-    else if (run.value?.phase === "complete") study.start(request());
-  });
+  follow(study, experiment, shown, [], () => (wanted() ? request() : null));
   effect([run, shown, study.frame, study.state], () => {
     if (!wanted()) return;
     const [asked, k] = [request(), run.value?.spec.model.k];

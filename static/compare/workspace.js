@@ -1,6 +1,7 @@
 /** The Compare tab: several models on several datasets. */
 import { ask } from "../api/client.js";
 import { online, problemsOf } from "../api/connection.js";
+import { gridRequest } from "../api/grid.js";
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
 import { choices } from "../lib/choices.js";
@@ -13,7 +14,6 @@ import { form } from "../settings/form.js";
 import { helpStrip } from "../settings/help.js";
 import { encodeLink } from "../shell/link.js";
 import { Sample } from "../supervised/sample.js";
-import { gridRequest } from "../supervised/trainer.js";
 import { gallery, leaders } from "./gallery.js";
 import { Lineup, TASKS } from "./lineup.js";
 

@@ -55,7 +55,7 @@ export class Classroom {
 
   /** Whether every frame of the present settings is in. */
   get settled() {
-    return this.run.value?.phase === "complete" && same(this.run.value.spec, this.spec.value);
+    return Boolean(this.run.value?.final) && same(this.run.value?.spec, this.spec.value);
   }
 
   /**
@@ -82,7 +82,7 @@ export class Classroom {
         frames = [...frames, ...batch];
         const final = frames.find(({ status }) => status !== "running") ?? null;
         this.problems.set([]);
-        this.run.set({ spec, frames, final, phase: final ? "complete" : "streaming" });
+        this.run.set({ spec, frames, final });
       }
     } catch (error) {
       if (signal.aborted) return;

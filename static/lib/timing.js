@@ -1,5 +1,12 @@
-/** @param {number} milliseconds */
-export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+/**
+ * @param {number} milliseconds
+ * @param {AbortSignal} [signal] ends the wait early
+ */
+export const sleep = (milliseconds, signal) =>
+  new Promise((resolve) => {
+    setTimeout(resolve, milliseconds);
+    signal?.addEventListener("abort", resolve);
+  });
 
 /**
  * Runs `work` at most once in each interval. The last call is never lost.

@@ -222,7 +222,6 @@ export class Racecourse {
       racers: race.optimizers,
       frames,
       final: frames.at(-1),
-      phase: "complete",
     });
     const unasked = !before && this.player.cursor.value === null && !reducedMotion.matches;
     if (unasked && this.visible.value) this.player.play();

@@ -1,5 +1,6 @@
 /** The same learner on many fresh draws: how far its average is from the truth, and how much its fits scatter. */
 import { online } from "../api/connection.js";
+import { gridOver } from "../api/grid.js";
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
 import { choices, menu } from "../lib/choices.js";
@@ -12,7 +13,6 @@ import { bars } from "../plot/bars.js";
 import { legend } from "../plot/legend.js";
 import { pin } from "../plot/marks.js";
 import { Surface } from "../plot/surface.js";
-import { gridOver } from "../supervised/trainer.js";
 import { dartboard } from "./bias-variance/dartboard.js";
 import { studyScene } from "./bias-variance/scenes.js";
 import { TERMS, termBars, termName } from "./bias-variance/terms.js";
@@ -80,9 +80,10 @@ function studies(experiment, shown, loss, replicates) {
   for (const signal of [experiment.spec, loss, replicates, shown]) signal.watch(reset);
   online.watch(() => online.value && reset());
 
-  effect([experiment.spec, experiment.run, experiment.picked, whole.state, shown, loss, replicates], () => {
-    const sample = experiment.run.value?.sample;
-    if (!shown.value || !experiment.settled || !sample) return;
+  const { calm, run, picked } = experiment;
+  effect([calm, run, picked, whole.state, shown, loss, replicates], () => {
+    const sample = run.value?.sample;
+    if (!shown.value || !calm.value || !experiment.settled || !sample) return;
     const query = [targetOf(experiment, sample)];
     whole.start(request(), { query });
     const thrownAt = whole.frame.value?.query?.[0].x;

@@ -1,4 +1,6 @@
 /** Cross-validation: each fold's points and model, and the estimate beside the true error. */
+
+import { gridOver } from "../api/grid.js";
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
 import { menu } from "../lib/choices.js";
@@ -10,7 +12,6 @@ import { bars } from "../plot/bars.js";
 import { curve, rings } from "../plot/marks.js";
 import { classShape } from "../plot/palette.js";
 import { together } from "../supervised/sample.js";
-import { gridOver } from "../supervised/trainer.js";
 import { featurer, follow } from "./follow.js";
 import { studyStatus } from "./status.js";
 import { tilesFor } from "./tiles.js";

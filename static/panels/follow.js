@@ -5,19 +5,20 @@ import { effect } from "../lib/signal.js";
 /** @import { Experiment } from "../supervised/experiment.js" */
 
 /**
- * Keeps a study on the present settings while its panel is shown. The main plot's fit goes first.
+ * Keeps a study on the present settings while its panel is shown. The main plot and its curves go first.
  * @param {import("../api/study.js").Study<Api.Setting>} study
  * @param {Experiment} experiment
  * @param {import("../lib/signal.js").Signal<boolean>} shown
  * @param {{watch(watcher: () => void): void}[]} choices the panel's own, on which `request` depends
  * @param {() => object | null} request
  */
-export function follow(study, { spec, run, trainer }, shown, choices, request) {
+export function follow(study, { spec, run, calm }, shown, choices, request) {
   online.watch(() => online.value && study.reset());
-  effect([spec, run, trainer.problems, study.state, shown, ...choices], () => {
+  effect([spec, run, calm, study.state, shown, ...choices], () => {
     const wanted = shown.value && run.value ? request() : null;
     if (!wanted) study.reset();
-    else if (trainer.current || trainer.problems.value.length) study.start(wanted);
+    else if (calm.value) study.start(wanted);
+    else study.abandonUnless(wanted);
   });
 }
 

@@ -9,10 +9,12 @@ const shown = new Map();
  * Shows a notice in place of the last one on its topic; null only removes that.
  * @param {string} topic
  * @param {string | null} text
+ * @param {"calm" | "alarming"} tone
  */
-export function notify(topic, text) {
+export function notify(topic, text, tone = "alarming") {
+  if (shown.get(topic)?.isConnected && shown.get(topic)?.textContent === text) return;
   shown.get(topic)?.remove();
   if (text === null) return;
   const dismiss = iconButton("close", "Dismiss", () => notify(topic, null));
-  shown.set(topic, byId("notices").appendChild(el("p", { class: "notice" }, text, dismiss)));
+  shown.set(topic, byId("notices").appendChild(el("p", { class: `notice ${tone}` }, text, dismiss)));
 }

@@ -2,7 +2,8 @@
 import { online } from "../api/connection.js";
 import { isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same, withValue } from "../lib/objects.js";
-import { Signal } from "../lib/signal.js";
+import { effect, Signal } from "../lib/signal.js";
+import { Latest, sleep } from "../lib/timing.js";
 import { axesOf, checkOwn, isBlank, ownEntries, planeOf, sentData } from "../own/source.js";
 import { applicable, completed, fieldOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
@@ -16,6 +17,9 @@ import { Trainer } from "./trainer.js";
 /** @import { Spec } from "./trainer.js" */
 
 /** @typedef {"data" | "model"} Part */
+
+/** A study is a lot of work to throw away, so it waits until the settings have rested this long. */
+const REST_MS = 450;
 
 export const SEED = fieldOf("seed", {
   type: "integer",
@@ -43,6 +47,9 @@ export class Experiment {
   featured = new Signal(/** @type {Scene | null} */ (null));
   /** The choices made in panels, by name. They are part of the link. */
   options = new Signal(/** @type {Api.Settings} */ ({}));
+
+  /** Whether studies may start: the settings rest, and their run is in or was refused. */
+  calm = new Signal(false);
 
   /** @type {Record<string, Api.Setting>} */
   #optionDefaults = {};
@@ -73,6 +80,20 @@ export class Experiment {
       else this.catchUp();
     });
     online.watch(() => online.value && visible.value && this.catchUp());
+    effect([this.player.cursor], () => this.player.cursor.value === null || this.trainer.film());
+
+    const [resting, wait] = [new Signal(true), new Latest()];
+    this.spec.watch(async () => {
+      if (!this.run.value) return;
+      const signal = wait.start();
+      for (const flag of [resting, this.calm]) flag.set(false);
+      await sleep(REST_MS, signal);
+      resting.set(!signal.aborted);
+    });
+    const { busy, problems } = this.trainer;
+    effect([resting, this.run, busy, problems], () =>
+      this.calm.set(resting.value && (this.settled || (problems.value.length > 0 && !busy.value))),
+    );
   }
 
   /**
@@ -138,7 +159,8 @@ export class Experiment {
     const run = this.run.value;
     if (!run?.frames.length || !this.trainer.current) return this.change(spec);
     this.spec.set(spec);
-    this.trainer.resume(run, this.request(), this.window.value, step);
+    if (run.frames.some((frame) => frame.sketch && frame.step <= step)) this.#train(false);
+    else this.trainer.resume(run, this.request(), this.window.value, step);
   }
 
   /**
@@ -162,7 +184,7 @@ export class Experiment {
     else this.#train(this.player.cursor.value === null);
   }
 
-  /** Whether every frame of the present settings is in. */
+  /** Whether the run of the present settings is in, up to its last step. */
   get settled() {
     return this.trainer.current && this.run.value?.phase === "complete";
   }

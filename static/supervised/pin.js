@@ -64,6 +64,8 @@ export class Pin {
       if (request) this.trainer.train(request, axes, window.value, true);
       else this.trainer.stop();
     });
+    const { filming } = experiment.trainer;
+    effect([filming, this.run], () => filming.value && this.run.value && this.trainer.film());
     effect([this.saved, this.trainer.run, run], () => {
       const own = this.trainer.run.value;
       const wanted = this.#spec(this.saved.value);
@@ -76,9 +78,8 @@ export class Pin {
       if (!own || !present || now?.status !== "running")
         return this.frame.set(own?.final ?? own?.frames.at(-1) ?? null);
       const shownAt = inStep(own, present);
-      this.frame.set(
-        own.frames.findLast(({ step }) => shownAt(step) <= now.step) ?? own.frames[0] ?? own.final,
-      );
+      const frames = own.frames.filter(({ sketch }) => !sketch);
+      this.frame.set(frames.findLast(({ step }) => shownAt(step) <= now.step) ?? frames[0] ?? own.final);
     });
   }
 

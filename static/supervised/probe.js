@@ -1,6 +1,7 @@
 /** What the model on screen says at one point, and why: the grid's cell at once, then the exact answer. */
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
+import { untilOf } from "../api/grid.js";
 import { el, fill } from "../lib/dom.js";
 import { className, percent } from "../lib/format.js";
 import { shareOf } from "../lib/numbers.js";
@@ -9,7 +10,6 @@ import { Latest, sleep } from "../lib/timing.js";
 import { valueText } from "../plot/axes.js";
 import { classKey, clusterKey, keyElement } from "../plot/legend.js";
 import { curve, pin, rings } from "../plot/marks.js";
-import { untilOf } from "./trainer.js";
 
 /** @import { Surface } from "../plot/surface.js" */
 /** @import { Experiment } from "./experiment.js" */

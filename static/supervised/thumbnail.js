@@ -1,8 +1,8 @@
 import { ask } from "../api/client.js";
 import { online, problemsOf } from "../api/connection.js";
+import { gridRequest } from "../api/grid.js";
 import { Surface } from "../plot/surface.js";
 import { Sample } from "./sample.js";
-import { gridRequest } from "./trainer.js";
 
 /**
  * A small picture of a dataset at its default settings.

@@ -1,6 +1,10 @@
-/** Turns settings into a run: the final fit at once, then the frames that led to it. */
-import { ask, stream } from "../api/client.js";
+/**
+ * Turns settings into a run, asking for no more than is looked at: the final fit at once; when the controls rest,
+ * sketches of the steps before it, which have scores for the curves but no picture; and their pictures on demand.
+ */
+import { ask, crowded, stream } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
+import { gridOver, untilOf } from "../api/grid.js";
 import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
@@ -16,7 +20,7 @@ import { Sample } from "./sample.js";
  * @property {Spec} spec as it was sent
  * @property {Sample} sample
  * @property {Api.Grid | null} truth over the part of the plane that is shown
- * @property {Api.Fit[]} frames those that are in so far
+ * @property {Api.Fit[]} frames those that are in so far, with pictures or as sketches
  * @property {Api.Fit | null} final known before the frames, unless training is slow
  * @property {number | null} lastStep if it is known
  * @property {"preview" | "streaming" | "complete" | "stopped"} phase
@@ -25,6 +29,7 @@ import { Sample } from "./sample.js";
  */
 
 const FRAMES = 150;
+const SKETCHES = 50;
 const MOST_FRAMES_KEPT = 600;
 /** While a slider is dragged, a fit this young may finish: aborting every one would paint nothing. */
 const GRACE_MS = 150;
@@ -33,34 +38,13 @@ const SETTLE_MS = 200;
 /** A fit that takes longer is streamed instead, so that it shows its progress. */
 const SLOW_MS = 1200;
 
-/**
- * @param {Window | null} window
- * @param {number} inputs
- */
-export const gridRequest = (window, inputs, size = inputs === 1 ? 512 : 128) => ({
-  size,
-  encoding: "base64",
-  probability: false,
-  lines: true,
-  ...(window && { x: window.x, y: inputs === 1 ? null : window.y }),
-});
-
-/**
- * The same for any dataset: over a drawing's own area, or a slice of more than two inputs.
- * @param {Window | null} window
- * @param {Axes} axes
- * @param {number} [size]
- */
-export const gridOver = (window, axes, size) => ({
-  ...gridRequest(window ?? axes.area ?? null, axes.inputs, size),
-  ...axes.slice,
-});
-
 export class Trainer {
   /** The newest run that worked. */
   run = new Signal(/** @type {Run | null} */ (null));
   problems = new Signal(/** @type {Api.Problem[]} */ ([]));
   busy = new Signal(false);
+  /** Whether the pictures of the run's frames are wanted. */
+  filming = new Signal(false);
   /** Whether the last job was cut short, or is still under way. */
   unfinished = true;
 
@@ -70,6 +54,8 @@ export class Trainer {
   #graceEnds = 0;
   /** Whether the settings have moved on since `run` was made. */
   #outdated = true;
+  /** What fetches the pictures that `run` lacks. @type {Job | null} */
+  #filmJob = null;
 
   /** Whether `run` is of the newest settings. */
   get current() {
@@ -81,10 +67,11 @@ export class Trainer {
    * @param {Spec} spec
    * @param {Axes} axes
    * @param {Window | null} window
-   * @param {boolean} preview whether to show the final fit before its frames
+   * @param {boolean} preview whether it is the final fit that is to be shown, and not the frames
    */
   train(spec, axes, window, preview) {
     this.#outdated = true;
+    this.filming.set(!preview);
     this.#queue(async (signal) => {
       const request = { ...spec, grid: gridOver(window, axes) };
       const [drawn, final] = await Promise.all([
@@ -93,12 +80,20 @@ export class Trainer {
       ]);
       /** @type {Run} */
       const run = { spec, ...drawn, frames: [], final, lastStep: final?.step ?? null, phase: "preview" };
-      if (final && preview) {
-        this.#publish(run);
-        await this.#settle(signal);
-      }
-      await this.#stream(run, request, signal, (fresh) => fresh);
+      if (final?.step === 0) return this.#publish({ ...run, frames: [final], phase: "complete" });
+      if (!final) this.filming.set(true);
+      else if (preview) this.#publish(run);
+      if (this.filming.value) return this.#stream(run, request, signal);
+      this.#filmLater(request);
+      await this.#settle(signal);
+      await this.#stream(run, { ...spec, grid: null, frames: SKETCHES }, signal);
     });
+  }
+
+  /** Fetches the pictures of the run's frames, unless they are in or on their way. */
+  film() {
+    this.filming.set(true);
+    if (this.#filmJob) this.#queue(this.#filmJob);
   }
 
   /**
@@ -126,11 +121,7 @@ export class Trainer {
       await this.#settle(signal);
       const checkpoint =
         last.checkpoint ?? (await ask("fit", { ...spec, grid: null, until: last.step }, signal)).checkpoint;
-      const request = { ...spec, grid: gridOver(window, run.sample.axes), checkpoint };
-      await this.#stream(next, request, signal, (fresh) => [
-        ...frames.filter((frame) => frame.step < fresh[0].step),
-        ...fresh,
-      ]);
+      await this.#stream(next, { ...spec, grid: gridOver(window, run.sample.axes), checkpoint }, signal);
     });
   }
 
@@ -141,6 +132,7 @@ export class Trainer {
    * @param {Api.Fit} shown
    */
   redraw(run, window, shown) {
+    this.filming.set(shown.status === "running");
     this.#queue(async (signal) => {
       const { spec, sample } = run;
       const request = { ...spec, grid: gridOver(window, sample.axes) };
@@ -148,20 +140,19 @@ export class Trainer {
         this.#draw(spec, sample.axes, window, signal),
         quickFit({ ...request, until: untilOf(shown) }, signal),
       ]);
+      if (!fit) this.filming.set(true);
       /** @param {Api.Fit} frame */
       const redrawn = (frame) => (fit && frame.step === shown.step ? { ...frame, grid: fit.grid } : frame);
       const next = {
         ...run,
         ...drawn,
-        frames: run.frames.map(redrawn),
+        frames: run.frames.map(this.filming.value ? redrawn : sketchOf),
         final: run.final && redrawn(run.final),
       };
       this.#publish(next);
+      if (!this.filming.value) return this.#filmLater(request);
       await this.#settle(signal);
-      await this.#stream(next, request, signal, (fresh) => [
-        ...fresh,
-        ...next.frames.filter((frame) => frame.step > fresh[fresh.length - 1].step),
-      ]);
+      await this.#stream(next, request, signal);
     });
   }
 
@@ -180,6 +171,7 @@ export class Trainer {
     this.stop();
     this.unfinished = false;
     this.#outdated = true;
+    this.#filmJob = null;
     this.problems.set([]);
     this.run.set(null);
   }
@@ -187,6 +179,7 @@ export class Trainer {
   /** @param {Job} job */
   #queue(job) {
     this.#queued = job;
+    this.#filmJob = null;
     this.unfinished = true;
     const grace = this.#graceEnds - performance.now();
     if (grace <= 0) this.#launch();
@@ -228,6 +221,12 @@ export class Trainer {
     signal.throwIfAborted();
   }
 
+  /** @param {object} request */
+  #filmLater(request) {
+    if (this.#queued) return;
+    this.#filmJob = (signal) => this.#stream(/** @type {Run} */ (this.run.value), request, signal);
+  }
+
   /** @param {Run} run */
   #publish(run) {
     if (!this.#queued) this.#outdated = false;
@@ -252,53 +251,65 @@ export class Trainer {
     const last = this.run.value;
     const kept =
       last && same(last.sample.axes.columns, axes.columns) && same(last.spec.data, data) && last.sample;
-    const sample =
-      kept && same(kept.axes, axes) ? kept : new Sample(kept ? kept.data : await over(null), axes);
-    return { sample, truth: (window && sample.data.truth ? await over(window) : sample.data).truth };
+    // The user's own points have no truth to draw again.
+    const [whole, part] = await Promise.all([
+      kept ? kept.data : over(null),
+      window && data.kind !== "points" ? over(window) : null,
+    ]);
+    const sample = kept && same(kept.axes, axes) ? kept : new Sample(whole, axes);
+    return { sample, truth: (part ?? whole).truth };
   }
 
   /**
+   * Streams frames into a run, in place of those that it has of the same steps.
    * @param {Run} run
-   * @param {object} request
+   * @param {Api.Settings} request with no grid, it gives sketches
    * @param {AbortSignal} signal
-   * @param {(fresh: Api.Fit[]) => Api.Fit[]} merge makes the run's frames from those streamed so far
    */
-  async #stream(run, request, signal, merge) {
+  async #stream(run, request, signal) {
     /** @type {Api.Fit[]} */
     let fresh = [];
-    for await (const batch of stream("fit", { ...request, frames: FRAMES }, signal)) {
+    for await (const batch of stream("fit", { frames: FRAMES, ...request }, signal)) {
       if (this.#queued) return;
       this.#graceEnds = 0;
-      fresh = [...fresh, ...batch];
-      const last = fresh[fresh.length - 1];
-      const next = { ...run, frames: merge(fresh) };
-      if (last.status !== "running")
-        this.#publish({ ...next, final: last, lastStep: last.step, phase: "complete" });
-      else this.#publish({ ...next, phase: run.phase === "complete" ? "complete" : "streaming" });
+      fresh = [...fresh, ...(request.grid ? batch : batch.map(sketchOf))];
+      const [first, last] = [fresh[0], fresh[fresh.length - 1]];
+      const ended = last.status !== "running";
+      const frames = [
+        ...run.frames.filter(({ step }) => step < first.step),
+        ...fresh,
+        ...run.frames.filter(({ step }) => step > last.step && !ended),
+      ];
+      this.#publish({
+        ...run,
+        frames,
+        phase: ended || run.phase === "complete" ? "complete" : "streaming",
+        ...(ended && request.grid && { final: last, lastStep: last.step }),
+      });
     }
   }
 }
 
-/**
- * The `until` that gives a frame's model again.
- * @param {Api.Fit} frame
- */
-export const untilOf = (frame) => (frame.status === "running" ? frame.step : undefined);
+/** @param {Api.Fit} frame */
+const sketchOf = (frame) => ({ ...frame, grid: null, sketch: true });
 
 /**
- * The fit, or null if it is slow.
+ * The fit, or null if it is slow. Waiting for a full server is not slowness: a stream would only add to its load.
  * @param {object} request
  * @param {AbortSignal} signal
  * @returns {Promise<Api.Fit | null>}
  */
 async function quickFit(request, signal) {
-  const patience = AbortSignal.timeout(SLOW_MS);
+  const patience = new AbortController();
+  const timer = setInterval(() => crowded.value || patience.abort(), SLOW_MS);
   try {
-    return await ask("fit", request, AbortSignal.any([signal, patience]));
+    return await ask("fit", request, AbortSignal.any([signal, patience.signal]));
   } catch (error) {
     signal.throwIfAborted();
-    if (patience.aborted) return null;
+    if (patience.signal.aborted) return null;
     throw error;
+  } finally {
+    clearInterval(timer);
   }
 }
 

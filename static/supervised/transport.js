@@ -19,6 +19,9 @@ export function transport(experiment, phaseOf) {
     extras: [further, flags],
   });
 
+  for (const approach of ["pointerenter", "focusin", "keydown", "click"])
+    bar.element.addEventListener(approach, () => trainer.film());
+
   effect([run, frame, trainer.busy], () => {
     if (!run.value || !frame.value) return;
     const { frames, phase, lastStep } = run.value;

@@ -64,7 +64,8 @@ export function workspaceOf(host, experiment, cards, phaseOf) {
   player.cursor.watch(() => player.playing.value || host.onChange());
   effect([spec, run, trainer.busy], () => {
     element.classList.toggle("no-points", isBlank(spec.value.data));
-    element.dataset.phase = trainer.current ? run.value?.phase : "outdated";
+    const phase = experiment.settled && trainer.busy.value ? "streaming" : run.value?.phase;
+    element.dataset.phase = trainer.current ? phase : "outdated";
   });
   return { element, save: () => experiment.save(), restore: (saved) => experiment.restore(saved) };
 }

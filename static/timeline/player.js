@@ -2,14 +2,18 @@
 import { clamp } from "../lib/numbers.js";
 import { Signal } from "../lib/signal.js";
 
-/** @typedef {{step: number, status: string}} Frame every one but the last has the status "running" */
+/**
+ * @typedef {object} Frame
+ * @property {number} step
+ * @property {string} status "running", for every one but the last
+ * @property {boolean} [sketch] whether it has no picture yet, and so cannot be shown
+ */
 
 /**
  * @template {Frame} F
  * @typedef {object} Recording
  * @property {F[]} frames
  * @property {F | null} final
- * @property {string} phase "complete" once every frame is in
  */
 
 /** Most learning happens in the first steps, so playback starts at this many frames a second and speeds up. */
@@ -30,6 +34,10 @@ export class Player {
   #run;
   #busy;
   #animation = 0;
+  /** Those that can be shown. @type {F[]} */
+  #frames = [];
+  /** Steps that were asked for before their frames were in. */
+  #awaited = 0;
 
   /**
    * @param {{value: Recording<F> | null, watch(watcher: () => void): void}} run
@@ -38,7 +46,11 @@ export class Player {
   constructor(run, busy = new Signal(false)) {
     this.#run = run;
     this.#busy = busy;
-    run.watch(() => this.#update());
+    run.watch(() => {
+      this.#frames = run.value?.frames.filter(({ sketch }) => !sketch) ?? [];
+      if (this.#awaited && this.#whole) this.step(this.#awaited);
+      this.#update();
+    });
     this.cursor.watch(() => this.#update());
   }
 
@@ -53,16 +65,10 @@ export class Player {
     /** @param {number} now */
     const tick = (now) => {
       this.#animation = requestAnimationFrame(tick);
-      const run = this.#run.value;
-      const atNewest = this.#index() >= (run?.frames.length ?? 0) - 1;
-      if (atNewest && !this.#busy.value) return this.seek(null);
-      if (!run?.frames.length) return;
-      const top =
-        run.phase === "complete" ? clamp(run.frames.length / SHORTEST_SECONDS, 2, TOP_RATE) : TOP_RATE;
-      const rate = Math.min(
-        run.frames.length > 100 ? TOP_RATE : top,
-        FIRST_RATE + RATE_GAINED_PER_FRAME * this.#index(),
-      );
+      const { length } = this.#frames;
+      if (this.#index() >= length - 1) return this.#busy.value || this.seek(null);
+      const top = this.#whole && length <= 100 ? Math.max(2, length / SHORTEST_SECONDS) : TOP_RATE;
+      const rate = Math.min(top, FIRST_RATE + RATE_GAINED_PER_FRAME * this.#index());
       owed += (Math.min(now - (before ?? now), 100) / 1000) * rate * this.speed.value;
       before = now;
       const count = Math.round(owed);
@@ -76,6 +82,7 @@ export class Player {
   pause() {
     cancelAnimationFrame(this.#animation);
     this.playing.set(false);
+    this.#awaited = 0;
   }
 
   /** @param {number | null} step */
@@ -87,13 +94,21 @@ export class Player {
 
   /** @param {number} count frames forward, or back if negative */
   step(count) {
+    const early = !this.#whole && this.#run.value?.final && this.#index() >= this.#frames.length - 1;
+    const awaited = early ? this.#awaited + count : 0;
     this.pause();
-    this.#advance(count);
+    this.#awaited = awaited;
+    if (!early) this.#advance(count);
+  }
+
+  /** Whether every frame is in. */
+  get #whole() {
+    return (this.#frames.at(-1)?.status ?? "running") !== "running";
   }
 
   /** @param {number} count */
   #advance(count) {
-    const frames = this.#run.value?.frames ?? [];
+    const frames = this.#frames;
     // A last frame can repeat the step before it, as when training diverges; going back must pass both.
     const here = this.#index();
     const from = count < 0 ? frames.findIndex((frame) => frame.step === frames[here].step) : here;
@@ -103,12 +118,15 @@ export class Player {
 
   #index() {
     const cursor = this.cursor.value ?? Infinity;
-    return Math.max(0, this.#run.value?.frames.findLastIndex((frame) => frame.step <= cursor) ?? 0);
+    return Math.max(
+      0,
+      this.#frames.findLastIndex((frame) => frame.step <= cursor),
+    );
   }
 
   #update() {
     const run = this.#run.value;
     const final = this.cursor.value === null ? run?.final : null;
-    this.frame.set(final ?? run?.frames[this.#index()] ?? run?.final ?? null);
+    this.frame.set(final ?? this.#frames[this.#index()] ?? run?.final ?? null);
   }
 }

@@ -1,6 +1,7 @@
 /** An ensemble's members as small plots. One that is pointed at or chosen takes the main plot. */
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
+import { gridOver } from "../api/grid.js";
 import { el, setText } from "../lib/dom.js";
 import { chosen, errorFormat } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
@@ -10,7 +11,6 @@ import { featurer } from "../panels/follow.js";
 import { isIndex, remark } from "../panels/inside/exhibit.js";
 import { tilesFor } from "../panels/tiles.js";
 import { together } from "../supervised/sample.js";
-import { gridOver } from "../supervised/trainer.js";
 import { rowsOf } from "./points.js";
 import { sizedDots, sizeKey } from "./sized-rows.js";
 

@@ -47,9 +47,12 @@ def test_the_page_outlives_the_server_and_recovers(lab: Lab):
 def test_a_full_server_is_asked_again(lab: Lab):
     lab.open(model={"kind": "tree"})
     full = {"status": 503, "headers": {"Retry-After": "1"}, "json": {"detail": [{"loc": [], "msg": "Full."}]}}
-    lab.page.route("**/api/fit", lambda route: route.fulfill(**full), times=1)
+    lab.page.route("**/api/fit", lambda route: route.fulfill(**full))
     lab.pick("model", "knn")
+    expect(lab.page.locator(".notice.calm")).to_contain_text("The server is busy")
+    lab.page.unroute("**/api/fit")
     lab.expect_scores_of(lab.post("fit", data=MOONS, model={"kind": "knn"}))
+    expect(lab.page.locator(".notice")).to_have_count(0)
 
 
 def test_a_stream_that_fails_says_why(lab: Lab):

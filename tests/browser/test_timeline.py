@@ -21,6 +21,22 @@ def test_a_step_shows_the_model_of_that_step(lab: Lab):
     lab.expect_scores_of(lab.post("fit", data=MOONS, model=network(), until=2))
 
 
+def test_the_pictures_of_the_steps_are_fetched_only_when_the_timeline_is_used(lab: Lab):
+    streams = []
+    lab.page.on("request", lambda sent: sent.url.endswith("/fit/stream") and streams.append(sent.post_data_json))
+    lab.open(model={"kind": "knn"})
+    assert streams == []
+    lab.pick("model", "tree")
+    lab.settle()
+    assert [body["grid"] for body in streams] == [None]
+    last, depth = lab.picture(), lab.post("fit", data=MOONS, model={"kind": "tree"})["step"]
+    # As a presenter's clicker does it, with no pointer or focus to give warning.
+    lab.page.get_by_role("button", name="Step back").evaluate("button => { button.click(); button.click(); }")
+    expect(lab.position).to_contain_text(f" {depth - 2} of {depth}")
+    assert lab.picture() != last
+    assert [bool(body["grid"]) for body in streams] == [False, True]
+
+
 def test_a_model_of_one_step_has_bars_and_nothing_to_play(lab: Lab):
     lab.open(model={"kind": "knn"})
     expect(lab.page.get_by_role("button", name="Play", exact=True)).to_be_disabled()

@@ -4,10 +4,10 @@
  */
 import { ask, stream } from "../../api/client.js";
 import { online, problemsOf } from "../../api/connection.js";
+import { gridOver, untilOf } from "../../api/grid.js";
 import { same } from "../../lib/objects.js";
 import { effect, Signal } from "../../lib/signal.js";
 import { Latest, sleep } from "../../lib/timing.js";
-import { gridOver, untilOf } from "../../supervised/trainer.js";
 
 /** @import { Experiment } from "../../supervised/experiment.js" */
 /** @import { Sample } from "../../supervised/sample.js" */
@@ -168,6 +168,7 @@ export class Feed {
    */
   async #fetchRest({ frames, sample, phase }, key, example) {
     if (phase !== "complete" || this.fetching.value || this.#singly) return;
+    if (frames.some(({ sketch }) => sketch)) return this.#experiment.trainer.film();
     const [keys, room] = [frames.map(keyOf), roomFor(example)];
     const here = Math.max(0, keys.indexOf(key));
     const wanted = [...keys.slice(here), ...keys.slice(0, here)].slice(0, room);

@@ -1,6 +1,7 @@
 /** A network pre-trained on a related task and fine-tuned on a few points, beside one that starts from scratch. */
 import { stream } from "../../api/client.js";
 import { online, problemsOf } from "../../api/connection.js";
+import { gridOver } from "../../api/grid.js";
 import { offerTable } from "../../export/tables.js";
 import { menu } from "../../lib/choices.js";
 import { el, fill, setText } from "../../lib/dom.js";
@@ -11,7 +12,6 @@ import { Latest } from "../../lib/timing.js";
 import { Chart, lineTrace } from "../../plot/chart.js";
 import { dots } from "../../plot/marks.js";
 import { Surface } from "../../plot/surface.js";
-import { gridOver } from "../../supervised/trainer.js";
 import { dotsOf } from "../../views/points.js";
 import { easel, isIndex } from "./exhibit.js";
 
@@ -118,7 +118,7 @@ function create({ experiment, open }) {
 
   /** @type {object | null} */
   let asked = null;
-  effect([experiment.run, open, points, turn, frozen, online], async () => {
+  effect([experiment.run, open, points, turn, frozen, online, experiment.calm], async () => {
     const run = experiment.run.value;
     if (!open.value || !run || !online.value || !run.spec.model.hidden) {
       asked = null;
@@ -138,7 +138,7 @@ function create({ experiment, open }) {
     const signal = latest.start();
     results.dataset.state = "working";
     asked = null;
-    if (run.phase !== "complete") return;
+    if (!experiment.calm.value) return;
     asked = request;
     /** @type {Api.Transfer[]} */
     const frames = [];
