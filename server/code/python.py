@@ -4,13 +4,13 @@ import importlib
 import pprint
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
-from core.pausing import pause
 from core.spec import Spec
+from server.pacing import paced
 
 WIDTH = 54  # what the panel shows without scrolling
+ROW_SECONDS = 5e-5  # to write one point
 
 Statement = str | tuple[str, object]  # a line of our own, or a name and its value
 
@@ -57,17 +57,10 @@ def written(value: object, room: int = WIDTH) -> str:
         opening, closing = "[]" if isinstance(value, list) else "()"
         return _bracketed(opening, [written(item, room - 4) for item in value], closing, room)
     if isinstance(value, list) and value and isinstance(value[0], list):
-        return _bracketed("[", [repr(row) for row in unhurried(value)], "]", room)
+        return _bracketed("[", [repr(row) for row in paced(value, ROW_SECONDS)], "]", room)
     if isinstance(value, list) and len(repr(value)) > room:
         return _bracketed("[", [pprint.pformat(value, width=room, compact=True)[1:-1].replace("\n ", "\n")], "]", 0)
     return repr(value)
-
-
-def unhurried(items: Iterable[Any]) -> Iterator[Any]:
-    """With a pause before each: the user's points can take seconds to write."""
-    for item in items:
-        pause()
-        yield item
 
 
 def _bracketed(opening: str, parts: list[str], closing: str, room: int) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 
 from core.data.dataset import Splits
 from core.spec import Spec
-from server.code.python import WIDTH, Call, Statement, as_call, changed_settings, script, unhurried
+from server.code.python import ROW_SECONDS, WIDTH, Call, Statement, as_call, changed_settings, script
 from server.code.scikit import Translation
+from server.pacing import paced
 from server.requests import ModelRequest
 
 REBUILT = {
@@ -30,7 +31,7 @@ def _body(value: Any) -> Any:
 def _laid_out(value: Any, indent: str = "") -> str:
     """JSON, with an object broken into lines if it is too long for one."""
     if isinstance(value, list):
-        return "[" + ", ".join(map(json.dumps, unhurried(value))) + "]"
+        return "[" + ", ".join(map(json.dumps, paced(value, ROW_SECONDS))) + "]"
     if not isinstance(value, dict):
         return json.dumps(value)
     members = [f"{json.dumps(name)}: {_laid_out(member, indent + '  ')}" for name, member in value.items()]

@@ -10,6 +10,7 @@ import numpy as np
 from core.arrays import Floats
 from core.pausing import pause
 from core.spec import Refusal
+from server.pacing import paced
 from server.tables.cells import MISSING, MISSING_NUMBER, is_quantity, tidy
 from server.tables.dates import CENTURY_TURNS, date_parts, evidence_of, iso_date
 from server.tables.layout import Body
@@ -18,6 +19,7 @@ from server.tables.table import Column, DateOrder, Decimal, Report, listed, quot
 
 MOST_WARNINGS = 50
 MOST_CLASSES_COMPARED = 1000
+CELL_SECONDS = 4e-6  # to tidy one, or to read it as a date
 
 
 def typed_columns(body: Body, report: Report) -> list[Column]:
@@ -74,7 +76,7 @@ class Cells:
         self.cells = body.column(index)
         joined = "".join(self.cells)
         if not (joined.isascii() and joined.isprintable()) or "  " in joined:
-            tidied = {cell: tidy(cell) for cell in set(self.cells)}
+            tidied = {cell: tidy(cell) for cell in paced(set(self.cells), CELL_SECONDS)}
             self.cells = [tidied[cell] for cell in self.cells]
         elif " " in joined:
             self.cells = list(map(str.strip, self.cells))
@@ -109,6 +111,7 @@ class Cells:
         return decimal
 
     def as_text(self) -> Column:
+        pause()
         counts = Counter(self.cells)
         marks = {cell for cell in counts if cell.lower() in MISSING}
         if len(marks) == len(counts):
@@ -130,6 +133,7 @@ class Cells:
             self.report.warnings.append(f"In {quoted(self.name)}, {both} differ only in {how}. They are kept apart.")
 
     def _as_numbers(self, numerals: Numerals, decimal: Decimal) -> Column | None:
+        pause()
         named = re.search(r"[(\[](.+)[)\]]$", ascii_forms(self.name))
         unit = max(numerals.units, key=lambda unit: (numerals.units[unit], not unit))
         plain = {"", named[1] if named else ""}
@@ -152,10 +156,10 @@ class Cells:
     def _as_dates(self) -> Column | None:
         if 2 * sum(date_parts(cell) is not None for cell in self.sample) < max(1, len(self.sample)):
             return None
-        dates = {cell: parts for cell in dict.fromkeys(self.cells) if (parts := date_parts(cell))}
+        dates = {cell: parts for cell in paced(dict.fromkeys(self.cells), CELL_SECONDS) if (parts := date_parts(cell))}
         day_first, month_first, either = evidence_of(dates)
         order: DateOrder = self.report.options.dates or ("month_first" if month_first > day_first else "day_first")
-        written = {cell: iso_date(parts, order) for cell, parts in dates.items()}
+        written = {cell: iso_date(parts, order) for cell, parts in paced(dates.items(), CELL_SECONDS)}
         values = list(map(written.get, self.cells))
         if not self._accepts([at for at, value in enumerate(values) if value is None], "date"):
             return None
@@ -179,7 +183,7 @@ class Cells:
         read = len(self.cells) - len(unread)
         accepted = read > 0 and len(strays) <= min(read, max(2, read / 4))
         if strays and (accepted or 2 * read >= len(strays)):
-            found = listed([f"{quoted(self.cells[at])} in row {self.numbers[at]}" for at in strays[:6]][:5])
+            found = listed([f"{quoted(self.cells[at])} in row {self.numbers[at]}" for at in strays[:5]])
             more = f", and {len(strays) - 5:,} more such cells" * (len(strays) > 5)
             outcome = "Each such cell is read as a gap" if accepted else "So the whole column is read as text"
             text = f"{quoted(self.name)} has {found}{more}: not a {kind} like the others. {outcome}."

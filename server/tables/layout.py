@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
-
-import numpy as np
-from numpy.typing import NDArray
+from itertools import chain, islice, pairwise, zip_longest
+from typing import NamedTuple
 
 from core.pausing import pause
 from core.spec import Refusal
+from server.pacing import paced
 from server.tables.cells import is_quantity, is_word, tidy
 from server.tables.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Report, Row, quoted, rows_named
 
@@ -24,16 +23,23 @@ _SUMMARY = re.compile(
 )
 
 
+class Block(NamedTuple):
+    """Some rows, in far less memory than a string for each cell would take."""
+
+    rows: int
+    columns: list[str]  # each one's cells, joined by NUL, which no cell holds
+
+
 @dataclass(frozen=True)
 class Body:
     names: list[str]  # empty for a column without one
     units: list[str]
     numbers: list[int]  # of the rows
-    blocks: list[NDArray[np.str_]]  # (some rows, some columns): a fifth of the memory that lists of strings take
+    blocks: list[Block]
 
     def column(self, index: int) -> list[str]:
-        parts = (block[:, index].tolist() if index < block.shape[1] else [""] * len(block) for block in self.blocks)
-        return list(chain.from_iterable(parts))
+        parts = (columns[index] if index < len(columns) else "\0" * (rows - 1) for rows, columns in self.blocks)
+        return "\0".join(parts).split("\0")
 
 
 def lay_out(all_rows: Iterator[Row], report: Report) -> Body:
@@ -63,7 +69,7 @@ def lay_out(all_rows: Iterator[Row], report: Report) -> Body:
     numbers, blocks = _packed(_regular(data, head, first[header].cells if header is not None else None, report))
     if not numbers:
         raise Refusal("This table has names for its columns, but no rows under them.")
-    width = max(len(names), *(block.shape[1] for block in blocks))
+    width = max(len(names), *(len(block.columns) for block in blocks))
     return Body(names + [""] * (width - len(names)), units + [""] * (width - len(units)), numbers, blocks)
 
 
@@ -91,7 +97,7 @@ class Head:
             if self.spaced and row.cells[0] == "#" and len(row.cells) == self.width + 1:  # "# x y", as NumPy writes
                 del row.cells[0]
         self.lengths = [len(row.cells) for row in rows]
-        self.rows = [[*map(tidy, row.cells), *[""] * (self.width - len(row.cells))] for row in rows]
+        self.rows = [[*map(tidy, row.cells), *[""] * (self.width - len(row.cells))] for row in paced(rows, 5e-4)]
         body = [cells for cells in self.rows[len(rows) // 2 :] if sum(map(bool, cells)) > 1] or self.rows[-1:]
         self.used = [i for i in range(self.width) if any(cells[i] for cells in body)]
         self.numeric = [i for i in self.used if _mostly_quantities([cells[i] for cells in body[-20:]])]
@@ -242,19 +248,18 @@ def _regular(rows: Iterator[Row], head: Head, header: list[str] | None, report: 
         report.warnings.append(f"Too few cells in {rows_named(short)}: the last columns are read as gaps there.")
 
 
-def _packed(rows: Iterator[Row]) -> tuple[list[int], list[NDArray[np.str_]]]:
+def _packed(rows: Iterator[Row]) -> tuple[list[int], list[Block]]:
     numbers: list[int] = []
-    blocks: list[NDArray[np.str_]] = []
+    blocks: list[Block] = []
     widest = 0
     while some := list(islice(rows, ROWS_AT_A_TIME)):
         pause()
         numbers += [row.number for row in some]
-        width = max(len(row.cells) for row in some)
-        widest = max(width, widest)
+        columns = ["\0".join(cells) for cells in zip_longest(*(row.cells for row in some), fillvalue="")]
+        blocks.append(Block(len(some), columns))
+        widest = max(len(columns), widest)
         if len(numbers) > MOST_ROWS:
             raise Refusal(f"This table has more than {MOST_ROWS:,} rows, which is the limit. Save a sample of them.")
         if len(numbers) * widest > MOST_CELLS:
             raise Refusal(f"This table has more than {MOST_CELLS:,} cells, which is the limit. Save fewer columns.")
-        padded = [cells if len(cells) == width else cells + [""] * (width - len(cells)) for _, cells in some]
-        blocks.append(np.array(padded, dtype=np.dtypes.StringDType()))
     return numbers, blocks

@@ -83,7 +83,8 @@ class Numerals:
         # Marks become underscores, which float() passes over, so that every cell keeps its length.
         marks = str.maketrans(",' ", "___") if decimal == "point" else str.maketrans(".' ,", "___.")
         cells = self._text.translate(marks).split("\0")
-        if len(forms) == len(self._counts) and all(re.fullmatch(r"-?[0-9.,eE][-+0-9.,eE]*(?<!-)", s) for s in forms):
+        bare = all(shape.removeprefix("-") == shape[form.digits] for shape, form in forms.items())
+        if bare and len(forms) == len(self._counts):
             values = np.fromiter(map(float, cells), float, len(cells))
         else:
             pairs = zip(cells, map(forms.get, self._shapes.split("\0")), strict=True)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from core.pausing import pause
 from core.spec import Refusal
 from server.tables.cells import is_quantity
 from server.tables.table import Report, Row, Separator
@@ -24,7 +25,7 @@ _CELLS: dict[Separator, re.Pattern[str]] = {
 }
 _PLURALS = {"gaps": "runs of spaces", "spaces": "spaces", "bar": "vertical bars"}
 # A code fence, a rule under a header, or the line that tells Excel the separator.
-_DECORATION = re.compile(r'^(?:```.*|"?sep=.*|(?=.*[-=]{3})[-=+|: ]+)$', re.MULTILINE)
+_DECORATION = re.compile(r'^(?:```.*|"?sep=.*|(?=[-=+|: ]+$).*[-=]{3}.*)$', re.MULTILINE)
 # What Excel saves when it has taken every line of a CSV file for one cell.
 _QUOTED_LINES = re.compile(r'(?:"(?=[^\n]*[,;\t])(?:[^"\n]|"")*"(?:\n|$)){2}')
 _NO_TABLE = "Save it as CSV or xlsx."
@@ -32,6 +33,7 @@ _NO_TABLE = "Save it as CSV or xlsx."
 
 def text_rows(content: bytes, report: Report) -> Iterator[Row]:
     text = _decoded(content, report).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    pause()
     if re.match(r'\s*(?:<[!?]|<(?:html|table)|\{\s*"|\{\\rtf|\[\s*[\[{])', text[:1000], re.IGNORECASE):
         raise Refusal(f"This file holds markup or JSON, not a table of text. {_NO_TABLE}")
     if any(sign in text for sign in ("```", "sep=", "---", "===")):
@@ -39,6 +41,7 @@ def text_rows(content: bytes, report: Report) -> Iterator[Row]:
     if _QUOTED_LINES.match(text):
         report.assumptions.append("Each whole line is in quotation marks, which are left out.")
         text = "\n".join(map(_unquoted, text.split("\n")))
+    pause()
     separator = report.format.separator = report.options.separator or _separator(text)
     if separator != "none":
         report.assumptions.append(f"Cells are separated by {_PLURALS.get(separator, separator + 's')}.")

@@ -22,6 +22,14 @@ MOST_BYTES_PARSED_WHOLE = 4 * 2**20
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
+class _PausingFile(io.BytesIO):
+    """One call to openpyxl can take seconds, but it reads the file a little at a time."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        pause()
+        return super().read(size)
+
+
 def is_workbook(content: bytes) -> bool:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("This is an old Excel file (xls), or has a password. Save it as xlsx or CSV, without one.")
@@ -66,7 +74,7 @@ def _checked(content: bytes) -> io.BytesIO:
         raise Refusal(f"This workbook unpacks to {size / 2**20:,.0f} MB, and {limit}. Save the one sheet as CSV.")
     if any(part.filename.endswith(PARSED_WHOLE) and part.file_size > MOST_BYTES_PARSED_WHOLE for part in parts):
         raise Refusal("This workbook's formatting unpacks to too much. Save the one sheet as CSV.")
-    return io.BytesIO(content)
+    return _PausingFile(content)
 
 
 def _guarded(read: Callable[[], Any]) -> Any:
@@ -76,6 +84,7 @@ def _guarded(read: Callable[[], Any]) -> Any:
     except Refusal:
         raise
     except Exception:
+        pause()  # If it was a pause that raised, it does so again.
         raise Refusal("This file is damaged, or is an archive but no xlsx workbook. Save it as xlsx or CSV.") from None
 
 

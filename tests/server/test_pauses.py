@@ -1,10 +1,18 @@
 """Long work is cut into slices, with a pause between them. Where the cuts fall must not show in the answer."""
 
+import io
+from contextvars import copy_context
+from unittest.mock import Mock
+
 import numpy as np
+import openpyxl
 import pytest
 
 from core import pausing
 from server.endpoints import code
+from server.jobs import Abandoned
+from server.tables.table import Options, Report
+from server.tables.workbook import workbook_rows
 
 FEW = {"kind": "blobs", "n": 60, "classes": 4, "labels": "few"}
 NETWORK = {"kind": "mlp", "hidden": [6, 5], "activation": "relu", "training": {"epochs": 3, "learning_rate": 0.3}}
@@ -32,11 +40,21 @@ def test_thin_slices_give_the_same_answer(api, monkeypatch, body):
     np.testing.assert_allclose(numbers_in(sliced), numbers_in(whole), rtol=1e-7, atol=1e-9)
 
 
-def test_each_script_pauses_at_each_of_the_users_points():
-    data, pauses = {"kind": "points", "x": [[i, i] for i in range(50)], "y": [0, 1] * 25}, []
-    token = pausing.hook.set(lambda: pauses.append(None))
-    try:
-        list(code.frames(code.CodeRequest.model_validate({"data": data}), False))
-    finally:
-        pausing.hook.reset(token)
-    assert len(pauses) >= 3 * 50
+def with_hook(hook, work):
+    context = copy_context()
+    context.run(pausing.hook.set, hook)
+    return context.run(work)
+
+
+def test_each_script_can_pause_between_the_users_points(monkeypatch):
+    monkeypatch.setattr(pausing, "SLICE", 1e-6)
+    data, hook = {"kind": "points", "x": [[i, i] for i in range(50)], "y": [0, 1] * 25}, Mock()
+    with_hook(hook, lambda: list(code.frames(code.CodeRequest.model_validate({"data": data}), False)))
+    assert hook.call_count >= 3 * 50
+
+
+def test_a_workbook_can_be_stopped_while_it_opens_and_is_not_then_called_damaged():
+    saved = io.BytesIO()
+    openpyxl.Workbook().save(saved)
+    with pytest.raises(Abandoned):
+        with_hook(Mock(side_effect=Abandoned), lambda: workbook_rows(saved.getvalue(), Report(Options())))
