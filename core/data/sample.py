@@ -71,6 +71,11 @@ class Data:
         inputs, has_validation = self.x.shape[1], self.validation is not None
         return Shape(self.task, copies * rows, inputs, self.classes, has_validation, copies * (total - rows))
 
+    @property
+    def copies(self) -> Floats:
+        """The weights as whole numbers, of at least 1."""
+        return np.floor(np.maximum(self.weights + 0.5, 1))
+
     def take(self, index: Ints) -> "Data":
         x, y, weights, rows = self.x.take(index, 0), self.y[index], self.weights[index], self.rows[index]
         return Data(self.task, x, y, self.classes, weights, rows, self.standardize, self.validation, self.augmentation)
@@ -107,8 +112,8 @@ class Data:
         """The same data with a row of weight 3 written out three times, for methods that count rows."""
         if self.weights.max() <= 1:
             return self
-        copies = np.maximum(self.weights + 0.5, 1).astype(np.int64)
-        return self.weighted(self.weights / copies).take(np.arange(len(self)).repeat(copies))
+        copies = self.copies
+        return self.weighted(self.weights / copies).take(np.arange(len(self)).repeat(copies.astype(np.int64)))
 
     def among(self, present: Ints) -> "Data":
         """The rows of these classes, renumbered from 0, and the unlabelled ones."""

@@ -30,3 +30,17 @@ def test_pruning_is_exact_even_with_many_ties(seed, inputs, k):
     fitted = KNN(k=k).fit(data)
     np.testing.assert_allclose(fitted.predict(x), data.y[nearest].mean(axis=1), atol=1e-12)
     assert fitted.reason(x[0]).rows == nearest[0].tolist()
+
+
+@given(st.integers(0, 10**6), st.integers(1, 3), st.integers(1, 60), st.sampled_from([1, 3, 7]))
+def test_copies_and_classes_on_scattered_scales(seed, inputs, k, decades):
+    random = np.random.default_rng(seed)
+    x, where = (random.integers(-9, 10, (n, inputs)) * 10.0 ** random.integers(0, decades, (n, 1)) for n in (60, 150))
+    y, copies = np.arange(60) % 3, random.integers(1, 4, 60)
+    distances = ((where[:, None] - x.repeat(copies, axis=0)) ** 2).sum(axis=2)
+    labels = y.repeat(copies)[np.argsort(distances, axis=1, kind="stable")[:, :k]]
+    shares = np.array([(labels == label).mean(axis=1) for label in range(3)])
+    fitted = KNN(k=k).fit(Data.of(x, y, 3).weighted(1.0 * copies))
+    np.testing.assert_allclose(fitted.scores(where).values, shares, atol=1e-12)
+    for own, votes, predicted in zip(labels, shares.T, fitted.predict(where), strict=True):
+        assert predicted == next(label for label in own if votes[label] == votes.max())
