@@ -60,11 +60,11 @@ def _lacks(what: str) -> NoEquivalent:
 
 def _linear(model: Any, to: Translation) -> Call:
     """Our penalties are added to the mean loss, and most of scikit-learn's to the sum."""
+    if model.solver == "gradient":
+        to.caveats.append("This goes straight to the optimum that the gradient solver descends towards.")
     if model.degree == 0:
         return to.call("dummy.Dummy*")
     loss = model.loss or ("logistic" if to.classifying else "squared")
-    if model.solver == "gradient":
-        to.caveats.append("This goes straight to the optimum that the gradient solver descends towards.")
     if loss == "logistic":
         fit = _logistic(model, to)
     elif loss == "squared":
@@ -158,6 +158,7 @@ def _voting(model: Any, to: Translation) -> Call:
 def _network(model: Any, to: Translation) -> Call:
     """scikit-learn divides its penalty by twice the batch size, and halves the squared loss."""
     training, half = model.training, 1 if to.classifying else 2
+    batch_size = training.batch(to.shape.rows)
     _only(training, "optimizer learning_rate momentum beta1 beta2 epsilon batch_size epochs")
     if model.activation == "leaky_relu" or training.optimizer in ("adagrad", "rmsprop") or not training.epochs:
         raise _lacks("leaky ReLU, AdaGrad, RMSProp or training for no epochs")
@@ -174,9 +175,9 @@ def _network(model: Any, to: Translation) -> Call:
         RANDOM,
         hidden_layer_sizes=tuple(model.hidden),
         activation={"sigmoid": "logistic", "linear": "identity"}.get(model.activation, model.activation),
-        alpha=2 * model.l2 * training.batch_size / half,
+        alpha=2 * model.l2 * batch_size / half,
         **rule,
-        batch_size=training.batch_size,
+        batch_size=batch_size,
         max_iter=training.epochs,
         n_iter_no_change=training.epochs,
     )

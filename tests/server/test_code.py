@@ -57,6 +57,8 @@ CASES = [
     (SINE, {"kind": "bagging", "members": 20, "base": {"kind": "knn", "k": 3}}, CLOSE),
     (MOONS, {"kind": "voting", "voting": "soft", "models": [{"kind": "lda"}, {"kind": "knn"}]}, SAME),
     (SINE, {"kind": "mlp", "l2": 0.02, "training": {"epochs": 150, "learning_rate": 0.01}}, CLOSE),
+    (MOONS, {"kind": "mlp", "l2": 0.01, "training": QUICK | {"batch_size": None}}, CLOSE),
+    (SINE, {"kind": "mlp", "l2": 0.002, "training": {"epochs": 300, "batch_size": 1000}}, CLOSE),
     (MOONS, {"kind": "mlp", "training": QUICK | {"optimizer": "momentum"}}, CLOSE),
     (BLOBS, {"kind": "naive_bayes"}, SAME),
     (MOONS, {"kind": "lda", "shrinkage": 0.5}, SAME),
