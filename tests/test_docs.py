@@ -23,12 +23,14 @@ def test_the_readmes_python_prints_what_it_says(capsys):
     assert capsys.readouterr().out.strip() == code.rpartition("# ")[2].strip()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_the_curl_example_is_answered(api, page):
-    (command,) = (block for block in blocks(page, "sh") if block.startswith("curl"))
-    path, body = re.search(r":8000(\S+) .* -d '(.*)'", command, re.DOTALL).groups()
-    response = api.http.post(path, json=json.loads(body))
-    assert json.loads(response.text.splitlines()[-1])["status"] == "done"
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/studies.md", "docs/optimize.md"])
+def test_the_curl_examples_are_answered(api, page):
+    commands = [block for block in blocks(page, "sh") if block.startswith("curl")]
+    assert commands
+    for command in commands:
+        path, body = re.search(r":8000(\S+) .* -d '(.*)'", command, re.DOTALL).groups()
+        response = api.http.post(path, json=json.loads(body))
+        assert json.loads(response.text.splitlines()[-1])["status"] == "done"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -59,7 +61,8 @@ api, data = Api(), {{"kind": "gaussians"}}
 assert "centroid" in [entry["kind"] for entry in api.http.get("/api/catalog").json()["models"]]
 bag = {{"kind": "bagging", "members": 3, "base": {{"kind": "centroid"}}}}
 assert api.ask("fit", data=data, model=bag)["diagnosis"]["kind"] == "good"
-assert api.ask("sweep", data=data, model={{"kind": "centroid"}}, replicates=2)["parameter"] == "model.width"
+sweep = api.ask("sweep", data=data, model={{"kind": "centroid"}}, replicates=2)
+assert (sweep["parameter"], sweep["warnings"]) == ("model.power", [])
 """
     result = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr

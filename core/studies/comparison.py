@@ -54,8 +54,8 @@ class Comparison:
             try:
                 model.admit(draws.shape)
             except Refusal as refusal:
-                name = dataset.model_config.get("title")
-                raise Refusal(f"On dataset {i} ({name}): {refusal}", "models", j, *refusal.path[1:]) from None
+                message = f"On dataset {i} ({dataset.title}): {refusal}"
+                raise Refusal(message, "models", j, *refusal.path[1:]) from None
         return draws
 
     def cost(self) -> Cost:
