@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Counts, Floats, Ints, Vector
+from core.compiled import kernel
 
 ROC_POINTS = 200
 
@@ -58,12 +59,13 @@ def classification_metrics(y: Ints, predicted: Ints, ranking: Floats, loss: floa
     """`ranking` is (classes, points): the higher, the more a point seems to be of that class."""
     classes = len(ranking)
     confusion = np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, classes)
-    error = int((y != predicted).sum()) / len(y)
-    actual = confusion.sum(axis=1)
-    occurrences = actual + confusion.sum(axis=0)
+    counts = confusion.tolist()
+    right, actual = [row[k] for k, row in enumerate(counts)], [sum(row) for row in counts]
+    occurrences = [own + sum(column) for own, column in zip(actual, zip(*counts, strict=True), strict=True)]
+    error = (len(y) - sum(right)) / len(y)
     positives = [1] if classes == 2 else range(classes)
-    f1 = [2 * float(confusion[k, k] / occurrences[k]) for k in positives if occurrences[k]]
-    curves = [roc(y == k, ranking[k], k) for k in positives if 0 < actual[k] < len(y)]
+    f1 = [2 * right[k] / occurrences[k] for k in positives if occurrences[k]]
+    curves = [roc(y, ranking[k], k) for k in positives if 0 < actual[k] < len(y)]
     return Metrics(
         count=len(y),
         error=error,
@@ -76,16 +78,28 @@ def classification_metrics(y: Ints, predicted: Ints, ranking: Floats, loss: floa
     )
 
 
-def roc(positive: np.ndarray, ranking: Floats, class_index: int) -> Roc:
+def roc(y: Ints, ranking: Floats, class_index: int) -> Roc:
+    corners, area = _corners(y, ranking, ranking.argsort(), class_index)
+    return Roc(class_index, corners[0], corners[1], area)
+
+
+@kernel
+def _corners(y: Ints, ranking: Floats, order: Ints, positive: int) -> tuple[Floats, float]:
     """Lowers the threshold past one distinct score at a time, so that tied points enter together."""
-    order = np.argsort(-ranking)
-    ranked = ranking[order]
-    taken = np.concatenate(([0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1, [len(order)]))
-    hits = np.concatenate(([0], np.cumsum(positive[order])))[taken]
-    alarms = taken - hits
-    across, up = alarms[1:] - alarms[:-1], hits[1:] - hits[:-1]
-    area = float(across @ (hits[1:] + hits[:-1]) / (2 * hits[-1] * alarms[-1]))
-    corners = np.flatnonzero(np.concatenate(([True], across[1:] * up[:-1] != across[:-1] * up[1:], [True])))
-    if len(corners) > ROC_POINTS:
-        corners = corners[np.linspace(0, len(corners) - 1, ROC_POINTS).astype(int)]
-    return Roc(class_index, alarms[corners] / alarms[-1], hits[corners] / hits[-1], area)
+    path, count = np.zeros((2, len(order) + 1)), 1  # false alarms and hits, where the curve turns
+    alarms = hits = area = 0.0
+    for place in range(len(order) - 1, -1, -1):
+        hits += y[order[place]] == positive
+        alarms += y[order[place]] != positive
+        if place == 0 or ranking[order[place - 1]] != ranking[order[place]]:
+            across, up = alarms - path[0, count - 1], hits - path[1, count - 1]
+            area += across * (hits - up / 2)
+            if count > 1:  # A step that goes straight on takes the place of the last.
+                count -= across * (hits - path[1, count - 2]) == up * (alarms - path[0, count - 2])
+            path[0, count], path[1, count] = alarms, hits
+            count += 1
+    corners = np.empty((2, min(count, ROC_POINTS)))
+    for i in range(corners.shape[1]):
+        kept = i * (count - 1) // (corners.shape[1] - 1)
+        corners[0, i], corners[1, i] = path[0, kept] / alarms, path[1, kept] / hits
+    return corners, area / (alarms * hits)

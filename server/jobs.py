@@ -1,11 +1,13 @@
 """Runs a request's computation on a thread and sends its frames, for as long as somebody is listening.
 
-Each frame is a separate piece of work, so a reader that stalls holds no thread. The first is computed before
-any header is sent, so that a stream can still be refused.
+The work is done in pieces, and each piece's frames are sent before the next begins. So a reader that stalls holds no
+thread. The first frame is computed before any header is sent, so that a stream can still be refused.
 """
 
+import math
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import anyio
 from fastapi import Response
@@ -33,6 +35,11 @@ def _refusal(problem: Problem) -> Response:
     return refused(500 if problem is FAULT else 422, [problem])
 
 
+class Piece(NamedTuple):
+    lines: bytes  # none after the last frame
+    problem: Problem | None  # what ended the work after those
+
+
 class Abandoned(Exception):
     """The client has left."""
 
@@ -43,6 +50,7 @@ class Jobs:
     def __init__(self, warm_up: WarmUp) -> None:
         self.warm_up = warm_up
         self.crowd = Crowd()
+        self.threads = anyio.CapacityLimiter(math.inf)  # The crowd's seats limit them.
 
 
 class Job(Response):
@@ -50,7 +58,7 @@ class Job(Response):
         super().__init__()
         self.ticket = Ticket(jobs.crowd, LONG if not prompt else BRIEF if streaming else PROMPT)
         self.jobs, self.frames, self.streaming = jobs, frames, streaming
-        self.abandoned, self.deadline = False, float("inf")
+        self.abandoned, self.deadline = False, math.inf
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -79,38 +87,48 @@ class Job(Response):
         everything.cancel()
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
-        line = await anyio.to_thread.run_sync(self._next)
-        if isinstance(line, Problem):
-            await _refusal(line)(scope, receive, send)
+        lines, problem = await self._piece(0)
+        if problem:
+            await _refusal(problem)(scope, receive, send)
         elif not self.streaming:
-            await Response(line, media_type="application/json")(scope, receive, send)
+            await Response(lines, media_type="application/json")(scope, receive, send)
         else:
             headers = [(b"content-type", b"application/jsonl"), (b"x-accel-buffering", b"no")]
             await send({"type": "http.response.start", "status": 200, "headers": headers})
-            while line and isinstance(line, bytes):
-                await send({"type": "http.response.body", "body": line, "more_body": True})
-                line = await anyio.to_thread.run_sync(self._next)
-            ending = to_json(ErrorFrame([line.msg], [line])) if isinstance(line, Problem) else b""
-            await send({"type": "http.response.body", "body": ending})
+            while lines and not problem:
+                await send({"type": "http.response.body", "body": lines, "more_body": True})
+                lines, problem = await self._piece(pausing.SLICE)
+            ending = to_json(ErrorFrame([problem.msg], [problem])) if problem else b""
+            await send({"type": "http.response.body", "body": lines + ending})
 
-    def _next(self) -> bytes | Problem:
-        """The next frame; no bytes after the last."""
+    async def _piece(self, seconds: float) -> Piece:
+        async with self.ticket.seated():
+            return await anyio.to_thread.run_sync(self._next, seconds, limiter=self.jobs.threads)
+
+    def _next(self, seconds: float) -> Piece:
+        """A frame, and more of them until `seconds` have passed."""
         pausing.hook.set(self._check)
         reserve.set(self.ticket.reserve)
+        lines, problem, enough = [], None, 0.0
         try:
             with self.ticket.computing():
-                self._check()
-                frame = next(self.frames, None)
-                return b"" if frame is None else to_json(frame)
+                if seconds:  # Not before the first frame: a refusal does not wait its turn.
+                    self._check()
+                    enough = time.monotonic() + seconds
+                for frame in self.frames:
+                    lines.append(to_json(frame))
+                    if time.monotonic() >= enough:
+                        break
         except Full:
-            return FULL
+            problem = FULL
         except Abandoned:
-            return b""
+            pass
         except Refusal as refusal:
-            return problem_of(refusal)
+            problem = problem_of(refusal)
         except Exception:
             logger.exception("A computation failed.")
-            return FAULT
+            problem = FAULT
+        return Piece(b"".join(lines), problem)
 
     def _check(self) -> None:
         if not self.abandoned:

@@ -4,6 +4,7 @@ That loads them from the cache. If one is not there, as on a first start, other 
 """
 
 import contextlib
+import gc
 import threading
 
 from core import kernel_cache, pausing
@@ -45,6 +46,8 @@ class WarmUp:
                 except Missing:
                     self._compile()
                     self._rehearse()
+            gc.collect()
+            gc.freeze()  # The kernels stay for good. Searching them for garbage would halt every request for 0.1 s.
         finally:  # A fault in one model is no reason to keep every request waiting.
             self.ready, self.compiling, self.progress = True, False, 1.0
 

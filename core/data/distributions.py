@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, roots_legendre
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
@@ -57,6 +57,9 @@ def _sobol(power: int) -> Floats:
     from scipy.stats import qmc  # Half a second to import: not while the server is starting.
 
     return qmc.Sobol(CUBE, scramble=False).random_base2(power) + 0.5 / 2**power
+
+
+_gauss_legendre = cache(roots_legendre)
 
 
 def _cube(count: int, key: int) -> Floats:
@@ -171,7 +174,7 @@ class Curves(Classes):
         outline = self.trace(np.zeros(64, np.int64), np.linspace(0, 1, 64))
         pace = 63 * np.hypot(*np.diff(outline, axis=0).T).max()
         beads = int(np.clip(3 * pace / max(self.noise, SHARPEST), 32, 256))
-        nodes, weights = np.polynomial.legendre.leggauss(beads)
+        nodes, weights = _gauss_legendre(beads)
         labels = np.arange(self.count).repeat(beads)
         centres = self.trace(labels, np.tile((nodes + 1) / 2, self.count))
         shares = np.tile(weights, self.count) / (2 * self.count)

@@ -44,4 +44,4 @@ class Padded(Distribution):
         """Each column has its own key, so adding one leaves the others as they were."""
         key = key_for(key, Purpose.IRRELEVANT)
         columns = [self._reach * (2 * uniforms(subkey(key, j), len(x)) - 1) for j in range(self.extra)]
-        return np.ascontiguousarray(np.column_stack([x, *columns]))
+        return np.vstack([x.T, *columns]).T.copy()

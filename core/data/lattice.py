@@ -53,9 +53,12 @@ class Lattice:
 
     def at(self, x: Floats, y: Floats) -> Floats:
         """(points, inputs): the points at these places on the plot. `x` and `y` broadcast together."""
-        points = np.empty((*np.broadcast_shapes(x.shape, y.shape), len(self.held)))
-        for column, value in enumerate(self.held):
-            points[..., column] = x if column == self.across else y if column == self.up else value
+        points = np.empty((*np.broadcast(x, y).shape, len(self.held)))
+        if len(self.held) > 1 + (self.up >= 0):
+            points[...] = self.held
+        points[..., self.across] = x
+        if self.up >= 0:
+            points[..., self.up] = y
         return points.reshape(-1, len(self.held))
 
     @cached_property

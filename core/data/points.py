@@ -1,13 +1,14 @@
 """The user's own points."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field, GetPydanticSchema, StrictBool
 from pydantic_core import core_schema
 
-from core.arrays import Ints
+from core.arrays import Floats, Ints
 from core.data.dataset import MOST_POINTS, Dataset, Edges, Splits
 from core.data.sample import NO_LABEL, Data
 from core.randomness import Purpose, key_for, uniforms
@@ -83,7 +84,8 @@ class Points(Dataset, title="Your points"):
 
     def edges(self, splits: Splits) -> list[Edges]:
         """Each input is padded by its own range, however unlike the others' that is."""
-        low, high = splits.points.min(axis=0), splits.points.max(axis=0)
+        columns = splits.points.T.copy()
+        low, high = columns.min(axis=1), columns.max(axis=1)
         size = np.maximum(np.abs(low), np.abs(high))
         padding = np.where(high > low, 0.08 * (high - low), np.where(size > 0, 0.1 * size, 1))
         padding = np.maximum(padding, np.maximum(size * 1e-12, 1e-300))
@@ -104,22 +106,20 @@ class Points(Dataset, title="Your points"):
         return [*map(int, numbers), *words]
 
     def _read(self, part: "Points | TestPoints", classes: list[Label] | None, *path: str) -> Data:
-        check_width(part.x, len(self.x[0]), *path, "x")
+        x = matrix_of(part.x, len(self.x[0]), *path, "x")
         if self.task == "unsupervised":
             if part.y is not None:
                 raise Refusal("An unsupervised task takes no y.", *path, "y")
-            return Data.unlabelled(part.x, self.standardize)
+            return Data.unlabelled(x, self.standardize)
         if part.y is None or len(part.y) != len(part.x):
             raise Refusal(f"x has {len(part.x)} rows, so y needs as many; it has {len(part.y or ())}.", *path, "y")
         if classes is not None:
             index: dict[object, int] = {label: k for k, label in enumerate(classes)}
-            return Data.of(
-                part.x, [index.get(label, NO_LABEL) for label in part.y], len(classes) or 1, self.standardize
-            )
+            return Data.of(x, [index.get(label, NO_LABEL) for label in part.y], len(classes) or 1, self.standardize)
         for row, value in enumerate(part.y):
             if isinstance(value, str):
                 raise Refusal('Regression needs numbers. For labels, set "task": "classification".', *path, "y", row)
-        return Data.of(part.x, np.array(part.y, dtype=np.float64), 0, self.standardize)
+        return Data.of(x, np.array(part.y, dtype=np.float64), 0, self.standardize)
 
     def _set_aside(self, data: Data, fraction: float, field: str, draw: int) -> tuple[Data, Data]:
         """Splits off some labelled rows, taking classes in proportion. Each row has a lot of its own, so that
@@ -151,6 +151,11 @@ def interleaved(data: Data, order: Ints) -> Ints:
         position[members] = (np.arange(members.sum()) + 0.5) / members.sum()
         position[members.argmax()] = 0
     return order[np.argsort(position, kind="stable")]
+
+
+def matrix_of(rows: list[list[float]], inputs: int, *path: str) -> Floats:
+    check_width(rows, inputs, *path)
+    return np.fromiter(chain.from_iterable(rows), np.float64, len(rows) * inputs).reshape(-1, inputs)
 
 
 def check_width(rows: list[list[float]], inputs: int, *path: str) -> None:

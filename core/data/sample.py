@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Answers, Bools, Floats, Ints
+from core.compiled import inlined, kernel, summing_kernel
 from core.data.augmentation import Augmentation
 from core.spec import Task
 
@@ -66,8 +67,9 @@ class Data:
 
     @property
     def shape(self) -> Shape:
-        copies, total = 1 + (self.augmentation.pending if self.augmentation else 0), round(float(self.weights.sum()))
-        rows = total if self.task == "unsupervised" else round(float(self.weights @ self.labelled))
+        copies = 1 + (self.augmentation.pending if self.augmentation else 0)
+        total, labelled = map(round, _totals(self.y, self.classes, self.weights))
+        rows = total if self.task == "unsupervised" else labelled
         inputs, has_validation = self.x.shape[1], self.validation is not None
         return Shape(self.task, copies * rows, inputs, self.classes, has_validation, copies * (total - rows))
 
@@ -95,8 +97,7 @@ class Data:
 
     def usable(self, unlabelled: bool = False) -> "Data":
         """The rows that a model can learn from. Those with no answer count if asked for, or if none has one."""
-        everything = unlabelled or self.task == "unsupervised"
-        (index,) = np.logical_and(everything or self.labelled, self.weights).nonzero()
+        index = _usable(self.y, self.classes, self.weights, unlabelled or self.task == "unsupervised")
         return self if len(index) == len(self) else self.take(index)
 
     def augmented(self) -> "Data":
@@ -122,3 +123,27 @@ class Data:
         validation = self.validation.among(present) if self.validation else None
         y = np.where(kept.labelled, np.searchsorted(present, kept.y), NO_LABEL)
         return replace(kept, y=y, classes=len(present), validation=validation)
+
+
+@inlined
+def _is_labelled(y: float, classes: int) -> bool:
+    return y != NO_LABEL if classes else not np.isnan(y)
+
+
+@summing_kernel
+def _totals(y: Answers, classes: int, weights: Floats) -> tuple[float, float]:
+    """The weight of all rows, and of the labelled ones. A study asks this of every replicate."""
+    total = labelled = 0.0
+    for i in range(len(y)):
+        total += weights[i]
+        labelled += weights[i] * _is_labelled(y[i], classes)
+    return total, labelled
+
+
+@kernel
+def _usable(y: Answers, classes: int, weights: Floats, unlabelled: bool) -> Ints:
+    index, count = np.empty(len(y), np.int64), 0
+    for i in range(len(y)):
+        index[count] = i
+        count += (weights[i] != 0) & (unlabelled | _is_labelled(y[i], classes))
+    return index[:count]

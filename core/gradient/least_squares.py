@@ -76,14 +76,15 @@ class Design:
 @summing_kernel
 def _centre(features: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
     shares, mean, size = weights / weights.sum(), np.empty(len(features)), np.empty(len(features))
-    for f, feature in enumerate(features):
-        first, shift, squares = feature[0], 0.0, 0.0
+    for f in range(len(features)):
+        feature, first, shift, squares = features[f], features[f, 0], 0.0, 0.0
         for i in range(len(shares)):
             shift += shares[i] * (feature[i] - first)
             squares += shares[i] * feature[i] ** 2
-        mean[f], size[f] = first + shift, np.sqrt(squares) if squares != 0 else 1.0
+        mean[f] = middle = first + shift
+        size[f] = np.sqrt(squares) if squares != 0 else 1.0
         for i in range(len(shares)):
-            feature[i] -= mean[f]
+            feature[i] -= middle
     return mean, size, shares
 
 

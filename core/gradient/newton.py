@@ -18,13 +18,16 @@ from core.gradient.factoring import factor_in_place
 from core.gradient.least_squares import Design
 from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, evaluate
 from core.gradient.matrices import cholesky, solve_lower, solve_upper
-from core.pausing import pause
+from core.pausing import pause, per_slice
 
 MOST_STEPS = 400
 WIDTHS = tuple(10.0**-power for power in range(1, 11))
 LONG_STEP = 2e8  # multiplications: a step of more is taken in pieces, with pauses between
 PIECE = 512  # points
 TETHER = 1e-6  # times mu: a pull towards zero, or the rounded corner would push some weights out for ever
+
+GOING, SETTLED, SEPARATED, FAILED = range(4)
+UNFACTORED = np.empty((0, 0))
 
 
 class Problem(NamedTuple):
@@ -37,6 +40,7 @@ class Problem(NamedTuple):
     ridge: Floats  # the L2 penalty is theta' ridge theta
     lasso: Floats  # the L1 penalty is the sum of |lasso * theta|
     unit: float  # the size of the loss at the start
+    free: bool  # whether the weights can grow for ever, if the classes are separable
 
 
 class Point(NamedTuple):
@@ -186,66 +190,79 @@ def _penalised(hessian: Floats, problem: Problem, here: Point, mu: float) -> Flo
 
 
 @kernel
-def _step(problem: Problem, here: Point, mu: float, mu_before: float) -> tuple[Point, float, float]:
-    """The next point, the fall that the parabola promised, and the least margin there.
-
-    Just after mu has shrunk, the curvature of the wider corner aims far better than the new one's."""
-    return _step_with(cholesky(_hessian(problem, here, mu_before), 1e-14), problem, here, mu)
-
-
-def _step_in_pieces(problem: Problem, here: Point, mu: float, mu_before: float) -> tuple[Point, float, float]:
-    return _step_with(factor_in_place(_hessian_in_pieces(problem, here, mu_before)), problem, here, mu)
-
-
-@kernel
-def _step_with(lower: Floats, problem: Problem, here: Point, mu: float) -> tuple[Point, float, float]:
-    """`lower` is the Hessian's Cholesky factor."""
+def _step(lower: Floats, problem: Problem, here: Point, mu: float) -> tuple[Point, float]:
+    """The next point, and the fall that the parabola promised. `lower` is the Hessian's Cholesky factor. The point
+    is the same one if no step is short enough."""
     half = solve_lower(lower, here.gradient.ravel())
     direction, promised = solve_upper(lower, half), (half**2).sum()
     length = 1.0
     while length > 1e-12:
         there = _evaluate(problem, (here.theta.ravel() - length * direction).reshape(len(here.theta), -1), mu)
         if there.value <= here.value - 1e-4 * length * promised + 1e-15 * abs(here.value):
-            margin = (there.scores.ravel() * problem.targets.ravel()).min() if problem.loss == HINGE else 0.0
-            return there, promised, margin
+            return there, promised
         length /= 2
-    return here, promised, -np.inf
+    return here, promised
+
+
+@kernel
+def _steps(
+    problem: Problem, path: Floats, taken: int, until: int, mu: float, before: float, lower: Floats
+) -> tuple[int, int]:
+    """Goes on from path[taken], to `until` steps at most. Returns how many are taken by then, and the outcome.
+
+    Just after mu has shrunk, the curvature at the width `before` aims far better than that at the new one. If
+    `lower` is not empty, it is the factored Hessian for a single step."""
+    here, negligible = _evaluate(problem, path[taken].copy(), mu), 1e-3 * problem.shares.min()
+    while taken < until:
+        factor = lower if len(lower) else cholesky(_hessian(problem, here, before), 1e-14)
+        (here, promised), taken = _step(factor, problem, here, mu), taken + 1
+        theta, previous, noted, stuck = here.theta.ravel(), path[taken - 1].ravel(), path[taken].ravel(), True
+        for i in range(len(theta)):
+            noted[i], stuck = theta[i], stuck and theta[i] == previous[i]
+        if problem.free and (_least_margin(problem, here) >= 1 if problem.loss == HINGE else here.value < negligible):
+            return taken, SEPARATED
+        if taken == MOST_STEPS or (stuck and not promised < 1e-6 * problem.unit):
+            return taken, FAILED
+        if stuck or (mu == before and promised < max(mu / len(problem.shares), 1e-12 * abs(here.value))):
+            return taken, SETTLED
+        before = mu
+    return taken, GOING
+
+
+@inlined
+def _least_margin(problem: Problem, here: Point) -> float:
+    return (here.scores.ravel() * problem.targets.ravel()).min()
 
 
 def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:
     """`transform` is a whitening; with `l1` it must be diagonal. Only the softmax takes several outputs."""
-    rank, points, (z, back) = transform.shape[1], len(targets), design.coordinates(transform)
+    rank, (points, outputs), (z, back) = transform.shape[1], targets.shape, design.coordinates(transform)
     lasso = l1 * back[:-1].sum(axis=0) if l1 else np.zeros(rank + 1)
-    theta, unit = np.zeros((targets.shape[1], rank + 1)), 1.0
+    path, unit = np.empty((MOST_STEPS + 1, outputs, rank + 1)), 1.0
+    path[0] = 0
     if loss == SQUARED:
-        theta[0, -1] = design.shares @ targets[:, 0]
-        unit = max(float(design.shares @ (targets[:, 0] - theta[0, -1]) ** 2), 1e-100)
-    problem = Problem(loss, z, targets, design.shares, l2 * back[:-1].T @ back[:-1], lasso, unit)
-
+        path[0, 0, -1] = mean = design.shares @ targets[:, 0]
+        unit = max(float(design.shares @ (targets[:, 0] - mean) ** 2), 1e-100)
     free = not (l2 or l1) and loss != SQUARED
-    negligible = 1e-3 * design.shares.min()
+    problem = Problem(loss, z, targets, design.shares, l2 * back[:-1].T @ back[:-1], lasso, unit, free)
+
     widths = [unit * width for width in WIDTHS] if l1 or loss == HINGE else [0.0]
-    path, before = [back @ theta.T], widths[0]
-    work = points * (theta.size**2 + 50 * len(theta) ** 2) + theta.size**3
-    step = _step_in_pieces if work > LONG_STEP else _step
+    work = points * (path[0].size ** 2 + 50 * outputs**2) + path[0].size ** 3
+    taken, outcome, before = 0, SETTLED, widths[0]
     for mu in widths:
-        here, settled = _evaluate(problem, theta, mu), False
-        while not settled:
+        outcome = GOING if outcome == SETTLED else outcome
+        while outcome == GOING:
             pause()
-            here, promised, margin = step(problem, here, mu, before)
-            theta, value, previous = here.theta, here.value, theta
-            path.append(back @ theta.T)
-            if free and (margin >= 1 if loss == HINGE else value < negligible):
-                return Solution(path, True, True)
-            stuck = theta.tobytes() == previous.tobytes()
-            if len(path) > MOST_STEPS or (stuck and not promised < 1e-6 * unit):
-                return Solution(path, False, False)
-            settled = stuck or (mu == before and promised < max(mu / points, 1e-12 * abs(value)))
+            if work > LONG_STEP:
+                hessian = _hessian_in_pieces(problem, _evaluate(problem, path[taken], mu), before)
+                taken, outcome = _steps(problem, path, taken, taken + 1, mu, before, factor_in_place(hessian))
+            else:
+                taken, outcome = _steps(problem, path, taken, taken + per_slice(2e-10 * work), mu, before, UNFACTORED)
             before = mu
-    if l1:  # A weight that is still inside the rounded corner, and too small to matter, is exactly zero.
-        vanished = (lasso > 0) & (np.abs(lasso * theta) < 1e3 * before / points) & (theta**2 < 1e-12 * unit)
-        path[-1] = back @ np.where(vanished, 0, theta).T
-    return Solution(path, True, False)
+    if l1 and outcome == SETTLED:  # A weight still inside the rounded corner, and too small to matter, is exactly zero.
+        theta = path[taken]
+        theta[(lasso > 0) & (np.abs(lasso * theta) < 1e3 * before / points) & (theta**2 < 1e-12 * unit)] = 0
+    return Solution(list(back @ path[: taken + 1].mT), outcome != FAILED, outcome == SEPARATED)
 
 
 def minimise_each(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:

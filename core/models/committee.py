@@ -1,5 +1,6 @@
 """Ensembles whose members have equal say: a vote, a bag, a forest."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,7 +9,8 @@ from typing import Any
 import numpy as np
 from pydantic_core import PydanticCustomError
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
+from core.compiled import kernel
 from core.data.lattice import Where
 from core.data.sample import Data
 from core.inside.offers import Offer, Offers, Viewpoint
@@ -103,15 +105,14 @@ class Bags:
 
     def __init__(self, data: Data, seed: int) -> None:
         self.data, self.key = data, key_for(seed, Purpose.MEMBER)
-        self._errors: list[float | None] = []
-        self._total: Floats | None = None
-        self._judges = np.zeros(len(data))
+        self._errors: list[float] = []
+        self._tally: Floats | None = None
 
     def counts(self, member: int) -> Floats:
-        return bootstrap(subkey(self.key, 2 * member), len(self.data))
+        return member_of(self.key, member, len(self.data))[0]
 
     def learner_key(self, member: int) -> int:
-        return subkey(self.key, 2 * member + 1)
+        return member_of(self.key, member, 0)[1]
 
     def drawn(self, member: int) -> SizedRows:
         return SizedRows("Area: times drawn", self.data.rows, self.counts(member))
@@ -122,24 +123,50 @@ class Bags:
         data = self.data
         if data.augmentation:
             return None
-        if self._total is None:
-            self._total = np.zeros((data.shape.outputs, len(data)))
+        if self._tally is None:
+            self._tally = np.zeros((max(data.classes, 1) + 2, len(data)))
+        y = data.y.astype(np.float64)
         for member in range(len(self._errors), count):
-            (missed,) = (self.counts(member) == 0).nonzero()
-            scores = np.zeros((len(self._total), len(missed)))
-            add_member(member, scores, data.x.take(missed, 0))
-            self._total[:, missed] += scores
-            self._judges[missed] += 1
-            self._errors.append(self._error(self._total))
-        return self._errors[count - 1]
+            missed, x = _missed(self.key, member, data.x)
+            scores = np.zeros((len(self._tally) - 2, len(missed)))
+            add_member(member, scores, x)
+            self._errors.append(_judge(self._tally, missed, scores, y))
+        return None if math.isnan(error := self._errors[count - 1]) else error
 
-    def _error(self, total: Floats) -> float | None:
-        judged, y = self._judges > 0, self.data.y
-        if not judged.any():
-            return None
-        if self.data.classes:
-            return np.count_nonzero(judged & (Scores(total, "probability").predicted != y)) / np.count_nonzero(judged)
-        return float(((total[0] / np.maximum(self._judges, 1) - y)[judged] ** 2).mean())
+
+@kernel
+def member_of(key: int, member: int, rows: int) -> tuple[Floats, int]:
+    """How often a member draws each row, and the key of its learner's own randomness."""
+    return bootstrap(subkey(key, 2 * member), rows), subkey(key, 2 * member + 1)
+
+
+@kernel
+def _missed(key: int, member: int, x: Floats) -> tuple[Ints, Floats]:
+    counts, missed, points, size = member_of(key, member, len(x))[0], np.empty(len(x), np.int64), np.empty_like(x), 0
+    for row in range(len(x)):
+        missed[size] = row
+        for j in range(x.shape[1]):
+            points[size, j] = x[row, j]
+        size += counts[row] == 0
+    return missed[:size], points[:size]
+
+
+@kernel
+def _judge(tally: Floats, missed: Ints, scores: Floats, y: Floats) -> float:
+    """Adds one member's scores at the rows that it missed, and gives the mean loss of the rows judged so far. The
+    rows of `tally` are the summed scores, then how many members judge each point, then its loss."""
+    total, judges, losses = tally[:-2], tally[-2], tally[-1]
+    for i, row in enumerate(missed):
+        judges[row] += 1
+        winner = 0
+        for k in range(len(total)):
+            total[k, row] += scores[k, i]
+            winner = k if total[k, row] > total[winner, row] else winner
+        losses[row] = (total[0, row] / judges[row] - y[row]) ** 2 if len(total) == 1 else winner != y[row]
+    judged = 0
+    for count in judges:
+        judged += count > 0
+    return losses.sum() / judged
 
 
 def out_of_bag_fact(error: float | None, classes: int) -> dict[str, str]:

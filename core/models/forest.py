@@ -13,13 +13,12 @@ from core.arrays import Floats
 from core.compiled import kernel
 from core.data.sample import Data, Shape
 from core.models.cart import Rules, Table, grow, growing_seconds, room_for, trimmed
-from core.models.committee import Alone, Bags, Committee, out_of_bag_fact
+from core.models.committee import Alone, Bags, Committee, member_of, out_of_bag_fact
 from core.models.contract import Cost, Run
 from core.models.fitted import Fitted, Step, status_at
 from core.models.tree import CutTree, TreeModel, depth_setting
 from core.models.trees import ALL_LEVELS, Trees, walking_seconds
 from core.pausing import pause, per_slice
-from core.randomness import bootstrap, subkey
 from core.spec import Whole, setting
 from core.views import Facts, View
 
@@ -80,12 +79,10 @@ class Forest(TreeModel, title="Random forest"):
 
 @kernel
 def _grow_trees(table: Table, weights: Floats, rules: Rules, key: int, first: int, count: int) -> Trees:
-    """The keys are those of `Bags.counts` and `Bags.learner_key`."""
     trees = room_for(count, table, rules.max_depth)
     for index in range(count):
-        member = first + index
-        drawn = bootstrap(subkey(key, 2 * member), len(weights))
-        grow(trees, index, table, weights * drawn, rules, subkey(key, 2 * member + 1))
+        drawn, own_key = member_of(key, first + index, len(weights))
+        grow(trees, index, table, weights * drawn, rules, own_key)
     return trimmed(trees, count)
 
 

@@ -295,7 +295,7 @@ _SEPARATED_HINGE = (
 
 
 def _bounded(features: Floats) -> Floats:
-    if features.size and not np.abs(features).max() < LARGEST_FEATURE:
+    if features.size and not max(features.max(), -features.min()) < LARGEST_FEATURE:
         message = "These powers of the inputs are too large to compute with. Standardize, or lower the degree."
         raise Refusal(message, "model", "degree")
     return features

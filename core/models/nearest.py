@@ -12,8 +12,9 @@ and a few guesses find the radius that holds k.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats
 from core.compiled import inlined, kernel, summing_kernel
 from core.gradient.borrowing import borrowed
 
@@ -21,6 +22,8 @@ SMALLEST_BOX = 32  # points to predict at
 DEEPEST = 48
 LANES = 8  # Loops over a multiple of this many numbers have no slow remainder.
 INFINITE_BITS = 0x7FF0000000000000
+
+Places = NDArray[np.uint32]  # With no sign, a kernel need not check whether they count from the end.
 
 
 class Rows(NamedTuple):
@@ -41,7 +44,7 @@ def vote(rows: Rows, k: int, by_distance: bool, outputs: int, points: Floats) ->
 
 @kernel
 def _search(
-    rows: Rows, k: int, by_distance: bool, points: Floats, scores: Floats, indices: Ints, candidates: Ints,
+    rows: Rows, k: int, by_distance: bool, points: Floats, scores: Floats, indices: Places, candidates: Places,
     numbers: Floats,
 ) -> None:  # fmt: skip
     """The arrays after `scores` are room to work in. `candidates` has a row for each depth."""
@@ -83,7 +86,7 @@ def _most(a: float, b: float) -> float:
 
 
 @kernel
-def _enclose(points: Floats, box: Ints, centre: Floats, reach: Floats) -> int:
+def _enclose(points: Floats, box: Places, centre: Floats, reach: Floats) -> int:
     """Fills in the middle of these points and their reach from it. Returns the input along which that is most."""
     widest = 0
     for j in range(len(centre)):
@@ -97,7 +100,7 @@ def _enclose(points: Floats, box: Ints, centre: Floats, reach: Floats) -> int:
 
 
 @kernel
-def _halve(points: Floats, box: Ints, column: int, middle: float, spare: Ints) -> int:
+def _halve(points: Floats, box: Places, column: int, middle: float, spare: Places) -> int:
     """Moves the points below `middle` to the front, and returns how many they are."""
     below = above = 0
     for i in box:
@@ -112,7 +115,7 @@ def _halve(points: Floats, box: Ints, column: int, middle: float, spare: Ints) -
 
 @kernel
 def _prune(
-    rows: Rows, candidates: Ints, k: int, guess: float, centre: Floats, reach: Floats, room: Floats, kept: Ints
+    rows: Rows, candidates: Places, k: int, guess: float, centre: Floats, reach: Floats, room: Floats, kept: Places
 ) -> tuple[int, float]:
     """Writes to `kept` those that could be among the k nearest within `reach` of `centre`. Returns how many they
     are, and roughly the squared radius that holds k.
@@ -142,7 +145,7 @@ def _prune(
 
 
 @kernel
-def _agree(y: Floats, candidates: Ints) -> bool:
+def _agree(y: Floats, candidates: Places) -> bool:
     c = 1
     while c < len(candidates) and y[candidates[c]] == y[candidates[0]]:
         c += 1
@@ -150,7 +153,7 @@ def _agree(y: Floats, candidates: Ints) -> bool:
 
 
 @kernel
-def _gather(rows: Rows, candidates: Ints, near: Rows) -> int:
+def _gather(rows: Rows, candidates: Places, near: Rows) -> int:
     """Copies the candidates side by side, and then the last again, counting for nothing, to fill the lanes."""
     count = -(-len(candidates) // LANES) * LANES
     for c in range(count):
@@ -167,7 +170,7 @@ def _within(distances: Floats, copies: Floats, radius: float) -> tuple[float, fl
     the same order as their bits, and the processor is quicker to find the least of those."""
     count, inside, outside = 0.0, 0, INFINITE_BITS
     for c in range(len(distances)):
-        bits, is_inside = np.float64(distances[c]).view(np.int64), distances[c] <= radius
+        bits, is_inside = int(np.float64(distances[c]).view(np.int64)), distances[c] <= radius
         count += copies[c] * is_inside
         inside, outside = max(inside, bits if is_inside else 0), min(outside, INFINITE_BITS if is_inside else bits)
     return count, np.int64(inside).view(np.float64), np.int64(outside).view(np.float64)
@@ -200,15 +203,15 @@ def _radius(distances: Floats, copies: Floats, k: int, guess: float) -> tuple[fl
     return high, within - k, high
 
 
-@summing_kernel
+@kernel
 def _vote(
-    near: Rows, count: int, k: int, guess: float, by_distance: bool, points: Floats, box: Ints, room: Floats,
+    near: Rows, count: int, k: int, guess: float, by_distance: bool, points: Floats, box: Places, room: Floats,
     scores: Floats,
 ) -> None:  # fmt: skip
     """The first `count` rows of `near` are the candidates."""
     distances, weights, y, copies = room[0, :count], room[1, :count], near.y[:count], near.copies[:count]
     present = room[2, : len(scores)]
-    present.fill(len(scores) == 1)
+    present.fill(False)
     for c in range(count if len(scores) > 1 else 0):
         present[int(y[c])] = True
     for i in box:
@@ -218,23 +221,39 @@ def _vote(
                 distances[c] = (distances[c] if j else 0.0) + (column[c] - place) ** 2
         radius, surplus, guess = _radius(distances, copies, k, guess)
         _weigh(distances, copies, radius, surplus, by_distance, weights)
+        if len(scores) == 1:
+            scores[0, i] = _mean(y, weights)
+            continue
         total = 0.0
         for label in range(len(scores)):
-            votes = 0.0
-            for c in range(count if present[label] else 0):
-                votes += weights[c] * (y[c] if len(scores) == 1 else y[c] == label)
-            scores[label, i] = votes
-            total += votes
-        if len(scores) == 1:
-            total = 0.0
-            for c in range(count):
-                total += weights[c]
+            scores[label, i] = _votes_for(label, y, weights, by_distance) if present[label] else 0.0
+            total += scores[label, i]
         for label in range(len(scores)):
             scores[label, i] /= total
         _break_tie(scores[:, i], y, distances)
 
 
-@summing_kernel
+@kernel
+def _mean(y: Floats, weights: Floats) -> float:
+    """Summed in the order of the rows, so that even the last digit does not depend on the box."""
+    weighted = total = 0.0
+    for c in range(len(y)):
+        weighted, total = weighted + weights[c] * y[c], total + weights[c]
+    return weighted / total
+
+
+@kernel
+def _votes_for(label: int, y: Floats, weights: Floats, by_distance: bool) -> float:
+    """Whole votes are counted as integers, which may be added several at a time."""
+    whole, shared = 0, 0.0
+    for c in range(0 if by_distance else len(y)):
+        whole += np.int32(weights[c]) * (y[c] == label)
+    for c in range(len(y) if by_distance else 0):
+        shared += weights[c] * (y[c] == label)
+    return whole + shared
+
+
+@kernel
 def _weigh(
     distances: Floats, copies: Floats, radius: float, surplus: float, by_distance: bool, weights: Floats
 ) -> None:

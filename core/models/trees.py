@@ -46,7 +46,7 @@ class Trees(NamedTuple):
 
     def only(self, index: int) -> "Trees":
         """One of the trees, sharing these nodes."""
-        return self._replace(roots=self.roots[index : index + 2])
+        return Trees(self.roots[index : index + 2], *self[1:])
 
     def cuts_of_last(self, inputs: int, most: int) -> list[Box]:
         """The first splits of the last tree, each as a box that is flat along the input that it asks about."""

@@ -2,6 +2,7 @@
 threads never changes an answer."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -41,10 +42,15 @@ def in_order(task: Callable[[int], Result], count: int, seconds_each: float) -> 
 
     size = min(per_slice(seconds_each), max(1, count // (4 * THREADS)))
     batches = (range(start, min(start + size, count)) for start in range(0, count, size))
-    if THREADS == 1 or seconds_each < WORTH_SHARING:
+    if THREADS == 1 or seconds_each < 10 * WORTH_SHARING:  # A forecast is too rough to decide this by.
         for batch in batches:
-            yield from run(batch)
-        return
+            pause()
+            start = time.thread_time()
+            results = [task(index) for index in batch]
+            slow = time.thread_time() - start > WORTH_SHARING * len(batch)
+            yield from results
+            if slow and THREADS > 1:
+                break
     waiting: deque[Future[list[Result]]] = deque()
     try:
         for batch in batches:

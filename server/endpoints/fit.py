@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ import numpy as np
 from core.arrays import Floats
 from core.clusters import Finding
 from core.data.dataset import Splits
-from core.data.points import check_width
+from core.data.points import matrix_of
 from core.diagnosis import Diagnosis, diagnose
 from core.models.committee import one_member
 from core.models.fitted import Fitted, Follower, Status
@@ -43,11 +42,12 @@ def frames(request: FitRequest, streaming: bool) -> Iterator[FitFrame]:
     if request.steps is None and (affordable := reporter.most_frames()) < len(stops):
         stops = request.model.stops(timeline, affordable)
     reporter.check_work(len(stops))
+    comparison = reporter.compare()
     for fitted in request.model.steps(splits.train, request.seed, stops, request.checkpoint):
         cut_short = fitted.status == "running" and request.until is not None and fitted.step.number >= stops[-1]
         if streaming or cut_short or fitted.status != "running":
             shown = fitted if request.member is None else one_member(fitted, request.member)
-            yield reporter.frame(shown, "done" if cut_short else fitted.status)
+            yield reporter.frame(shown, "done" if cut_short else fitted.status, comparison)
         if cut_short:
             return
 
@@ -68,8 +68,7 @@ def query_points(rows: list[list[float]] | None, splits: Splits) -> Floats:
     if splits.irrelevant and rows:
         held = np.median(splits.train.x[:, splits.real_inputs :], axis=0).tolist()
         rows = [row + held if len(row) == splits.real_inputs else row for row in rows]
-    check_width(rows or [], inputs, "query")
-    return np.array(rows or [], dtype=np.float64).reshape(-1, inputs)
+    return matrix_of(rows or [], inputs, "query")
 
 
 class Forecast(NamedTuple):
@@ -98,9 +97,9 @@ class Reporter:
         self.places = {name: slice(*span) for name, span in zip(points, edges, strict=True)}
         self.on_points = Follower(np.concatenate(list(points.values())))
         self.on_cells = Follower(self.canvas.lattice) if self.canvas else None
+        self._forecast = self._foresee()
 
-    @cached_property
-    def _forecast(self) -> Forecast:
+    def _foresee(self) -> Forecast:
         shape = self.splits.train.shape
         cost, outputs = self.request.model.cost(shape), self.request.model.outputs(shape)
         points = len(self.on_points.where) + (len(self.canvas.lattice) if self.canvas else 0)
@@ -125,7 +124,7 @@ class Reporter:
                 remedy, field = f"Up to {counted(self.most_frames(), 'step')} would fit.", "steps"
         check_work(training + once + frames * each, memory, remedy, field)
 
-    def frame(self, fitted: Fitted, status: Status) -> FitFrame:
+    def frame(self, fitted: Fitted, status: Status, comparison: Comparison | None) -> FitFrame:
         step, predictor, last = fitted.step, fitted.predictor, status != "running"
         everywhere = self.on_points.scores(fitted)
         scores = self._parted(everywhere)
@@ -147,8 +146,8 @@ class Reporter:
             classes=self.splits.classes,
             metrics=metrics,
             loss_name=predictor.loss_name,
-            diagnosis=self._diagnosis(fitted, metrics, scores["train"]),
-            naive=self._comparison.naive if self._comparison else None,
+            diagnosis=self._diagnosis(fitted, metrics, scores["train"], comparison),
+            naive=comparison.naive if comparison else None,
             labelled_share=labelled_share(fitted, self.splits),
             grid=grid,
             query=None if self.request.query is None else self._answers(fitted, scores["query"]),
@@ -162,8 +161,7 @@ class Reporter:
     def _parted(self, everywhere: Scores) -> dict[str, Scores]:
         return {name: Scores(everywhere.values[:, at].copy(), everywhere.scale) for name, at in self.places.items()}
 
-    @cached_property
-    def _comparison(self) -> Comparison | None:
+    def compare(self) -> Comparison | None:
         train = self.splits.train
         if not (naive := self.request.model.naive(train, self.request.seed) if train.shape.unlabelled else None):
             return None
@@ -183,13 +181,15 @@ class Reporter:
             true = TrueMetrics(distribution.true_error(scores["probes"].predicted), distribution.bayes_error)
         return FitMetrics(measured["train"], measured.get("validation"), measured.get("test"), true)
 
-    def _diagnosis(self, fitted: Fitted, metrics: FitMetrics, on_train: Scores) -> Diagnosis | Finding | None:
+    def _diagnosis(
+        self, fitted: Fitted, metrics: FitMetrics, on_train: Scores, comparison: Comparison | None
+    ) -> Diagnosis | Finding | None:
         if fitted.status == "diverged" or self.request.member is not None:
             return None
         if self.unsupervised:
             return unsupervised_diagnosis(fitted, self.splits, on_train)
-        if self._comparison:
-            return self._comparison.diagnosis(metrics)
+        if comparison:
+            return comparison.diagnosis(metrics)
         advice = self.request.model.advice() if fitted.status == "done" else None
         spread = None if self.splits.classes else float(self.scored.get("validation", self.scored["train"]).y.var())
         if metrics.true:

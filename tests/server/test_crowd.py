@@ -1,9 +1,15 @@
 import threading
+from contextlib import ExitStack
 
+import anyio
 import pytest
 
+from core import pausing
 from server import crowd, limits
 from server.crowd import BRIEF, LONG, PROMPT, Crowd, Full, Ticket
+from server.jobs import Job, Jobs
+
+SCOPE = {"type": "http", "headers": []}
 
 
 def giving_way(ticket):
@@ -12,7 +18,7 @@ def giving_way(ticket):
     return thread
 
 
-def test_a_study_waits_for_a_fit_and_never_the_other_way(monkeypatch):
+def test_frames_and_studies_wait_for_a_fit_and_never_the_other_way(monkeypatch):
     monkeypatch.setattr(crowd, "LONGEST_WAIT", 1000)
     hall = Crowd()
     fit, frames, study = (Ticket(hall, rank) for rank in (PROMPT, BRIEF, LONG))
@@ -20,15 +26,27 @@ def test_a_study_waits_for_a_fit_and_never_the_other_way(monkeypatch):
         fit.give_way()
         with fit.computing():
             waiting = [giving_way(frames), giving_way(study)]
-            waiting[0].join(0.05)
+            waiting[0].join(0.15)
             assert [thread.is_alive() for thread in waiting] == [True, True]
-        waiting[0].join()
-        assert waiting[1].is_alive()
-    waiting[1].join()
+        for thread in waiting:
+            thread.join(60)
+            assert not thread.is_alive()
     assert hall.computing == [0, 0, 0]
 
 
-def test_the_back_of_the_queue_moves_even_if_the_front_never_empties():
+def test_frames_and_studies_take_turns_only_while_both_have_work(monkeypatch):
+    hall, held = Crowd(), []
+    with Ticket(hall, LONG).computing(), monkeypatch.context() as patch:
+        for turn in (0.5, 1.5):
+            patch.setattr(crowd.time, "monotonic", lambda turn=turn: turn * crowd.TURN)
+            assert not hall.holds_back(LONG)
+            with Ticket(hall, BRIEF).computing():
+                held.append((hall.holds_back(BRIEF), hall.holds_back(LONG)))
+    assert sorted(held) == [(False, True), (True, False)]
+
+
+def test_the_back_of_the_queue_moves_even_if_the_front_never_empties(monkeypatch):
+    monkeypatch.setattr(crowd, "LONGEST_WAIT", 0.05)
     hall = Crowd()
     with Ticket(hall, PROMPT).computing():
         thread = giving_way(Ticket(hall, LONG))
@@ -52,13 +70,66 @@ def test_memory_is_shared_and_given_back():
         first.reserve(0, limits.MEMORY_BYTES * 0.6)
         with Ticket(hall, LONG) as second, pytest.raises(Full):
             second.reserve(0, limits.MEMORY_BYTES * 0.6)
-    assert (hall.open, hall.memory) == (0, 0)
+    assert (hall.open, hall.memory) == ([0, 0, 0], 0)
+
+
+def test_studies_that_fill_their_room_leave_room_for_a_long_fit():
+    hall = Crowd()
+    with ExitStack() as stack:
+        for _ in range(limits.HEAVY_PER_THREAD * crowd.THREADS):
+            stack.enter_context(Ticket(hall, LONG)).reserve(10, 0)
+        with pytest.raises(Full):
+            stack.enter_context(Ticket(hall, LONG)).reserve(10, 0)
+        stack.enter_context(Ticket(hall, PROMPT)).reserve(10, 0)
+    assert hall.heavy == [0, 0, 0]
 
 
 def test_with_no_room_for_heavy_work_light_work_still_runs(api, monkeypatch):
-    monkeypatch.setattr(limits, "HEAVY_REQUESTS", 0)
+    monkeypatch.setattr(limits, "HEAVY_PER_THREAD", 0)
     response = api.http.post("/api/bias-variance/stream", json={})
     assert (response.status_code, response.headers["retry-after"]) == (503, "1")
     assert api.ask("fit", grid=None)["status"] == "done"
     hall = api.app.state.jobs.crowd
-    assert (hall.open, hall.heavy, round(hall.memory)) == (0, 0, 0)
+    assert (hall.open, hall.heavy, round(hall.memory)) == ([0, 0, 0], [0, 0, 0], 0)
+
+
+def endless():
+    while True:
+        pausing.pause()
+        yield {}
+
+
+def slow():
+    while not threading.Event().wait(0.001):
+        pausing.pause()
+    yield {}
+
+
+@pytest.mark.parametrize(("frames", "streaming"), [(endless, True), (slow, True), (slow, False)])
+def test_stalled_readers_and_long_fits_leave_the_seats_free(api, monkeypatch, frames, streaming):
+    monkeypatch.setattr(crowd, "SEATS", (1, 1, 1))
+    monkeypatch.setattr(crowd, "KEEPS_RANK", (0.01, 0.02, 1000))
+    jobs, sent, gone = Jobs(api.app.state.jobs.warm_up), [], anyio.Event()
+
+    async def leave():
+        await gone.wait()
+        return {"type": "http.disconnect"}
+
+    async def stall(message):
+        await anyio.sleep_forever()
+
+    async def note(message):
+        sent.append(message.get("body", b""))
+
+    async def main():
+        async with anyio.create_task_group() as others:
+            for _ in range(3):
+                others.start_soon(Job(jobs, frames(), streaming, prompt=True), SCOPE, leave, stall)
+            await anyio.lowlevel.checkpoint()
+            with anyio.move_on_after(30):
+                await Job(jobs, iter([{"n": 1}]), streaming, prompt=True)(SCOPE, leave, note)
+            gone.set()
+
+    anyio.run(main)
+    assert b"".join(sent) == b'{"n":1}\n'
+    assert (jobs.crowd.open, [seat.value for seat in jobs.crowd.seats]) == ([0, 0, 0], [1, 1, 1])

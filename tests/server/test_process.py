@@ -100,7 +100,7 @@ def test_a_fault_is_logged_without_its_message(api, caplog, monkeypatch):
         yield float(text)
 
     monkeypatch.setattr(logger, "handlers", [caplog.handler])
-    assert Job(api.app.state.jobs, failing("SECRET"), streaming=False)._next() is FAULT
+    assert Job(api.app.state.jobs, failing("SECRET"), streaming=False)._next(0).problem is FAULT
     assert "in failing" in caplog.text
     assert "ValueError" in caplog.text
     assert "SECRET" not in caplog.text
@@ -172,4 +172,4 @@ def test_a_client_that_leaves_stops_its_work(api, streaming):
     rescue.start()
     anyio.run(Job(api.app.state.jobs, endless(), streaming), {"type": "http", "headers": []}, leave, send)
     rescue.cancel()
-    assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.open) == (True, [], 0)
+    assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.open) == (True, [], [0, 0, 0])
