@@ -1,14 +1,17 @@
 """Long computations call `pause()` every few milliseconds. That gives whoever started them a chance to stop
 them, by raising from a hook. Without a hook, as in a notebook, it does nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
+from typing import TypeVar
 
 import numpy as np
 
 from core.arrays import Floats
 
 SLICE = 0.01  # seconds of work between pauses
+
+Item = TypeVar("Item")
 
 hook: ContextVar[Callable[[], None]] = ContextVar("hook", default=lambda: None)
 
@@ -20,6 +23,15 @@ def pause() -> None:
 def per_slice(seconds_each: float) -> int:
     """How many things of this cost to do between pauses."""
     return max(1, int(SLICE / seconds_each))
+
+
+def paced(items: Iterable[Item], seconds_each: float) -> Iterator[Item]:
+    """The same items, for a plain loop over many."""
+    stride = per_slice(seconds_each)
+    for count, item in enumerate(items):
+        if not count % stride:
+            pause()
+        yield item
 
 
 def in_slices(function: Callable[[Floats], Floats], x: Floats, seconds_each: float) -> Floats:

@@ -55,9 +55,6 @@ class Canvas:
         inputs, columns = splits.real_inputs, request.columns
         if inputs > 1 and (max(columns) >= inputs or columns[0] == columns[1]):
             raise Refusal(f"Name two different columns, from 0 to {inputs - 1}.", "grid", "columns")
-        for name, edges in (("x", request.x), ("y", request.y)):
-            if edges and not edges[0] < edges[1]:
-                raise Refusal("The first edge must be below the second.", "grid", name)
         usual = default_area(dataset, splits, columns)
         self.request = request
         self.area = Area(request.x or usual.x, usual.y and (request.y or usual.y))

@@ -3,7 +3,7 @@
 import gzip
 import hashlib
 import os
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -28,8 +28,13 @@ class Files(StaticFiles):
 
 
 def _stamp() -> str:
-    files = (path for path in sorted(STATIC.rglob("*")) if path.is_file())
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+    return _digest(tuple((path, path.stat().st_mtime_ns) for path in sorted(STATIC.rglob("*")) if path.is_file()))
+
+
+@lru_cache(maxsize=1)
+def _digest(files: tuple[tuple[Path, int], ...]) -> str:
+    """Of their contents, so that replicas agree. They are read again only when one's time has changed."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path, _ in files)).hexdigest()[:12]
 
 
 @cache

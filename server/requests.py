@@ -1,8 +1,9 @@
 """The bodies that the API accepts."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictBool
+from pydantic import AfterValidator, Field, StrictBool
+from pydantic_core import PydanticCustomError
 
 from core.data import AnyDataset, Moons
 from core.data.points import MOST_INPUTS, Row
@@ -12,7 +13,18 @@ from core.models import MLP, AnyModel
 from core.spec import Coordinate, Spec, Whole, seed_setting
 from core.studies.decomposition import Loss
 
-Range = tuple[Coordinate, Coordinate]
+
+def _rising(edges: tuple[float, float]) -> tuple[float, float]:
+    if not edges[0] < edges[1]:
+        raise PydanticCustomError("value_error", "The first edge must be below the second.")
+    return edges
+
+
+def frames_setting(default: int, most: int) -> Any:
+    return Field(default, ge=1, le=most, description="The most frames that a stream sends.")
+
+
+Range = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_rising)]
 Column = Annotated[Whole, Field(ge=0)]
 
 
@@ -57,7 +69,7 @@ class FitRequest(ModelRequest):
         description="Points at which to predict. Irrelevant inputs may be left out.",
     )
     explain: StrictBool = Field(False, description="Give reasons for the predictions at up to 16 points.")
-    frames: Whole = Field(60, ge=1, le=2000, description="The most frames that a stream sends.")
+    frames: Whole = frames_setting(60, most=2000)
     steps: list[Annotated[Whole, Field(ge=0, le=10**9)]] | None = Field(
         None, max_length=2000, description="In place of `frames`: a stream sends these steps, and the last."
     )
@@ -86,4 +98,4 @@ class BiasVarianceRequest(ModelRequest):
     query: list[Row] | None = Field(
         None, max_length=16, description="Points at which to report every replicate's prediction."
     )
-    frames: Whole = Field(20, ge=1, le=200, description="The most frames that a stream sends.")
+    frames: Whole = frames_setting(20, most=200)

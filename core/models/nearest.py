@@ -18,7 +18,7 @@ from core.arrays import Floats
 from core.compiled import inlined, kernel, summing_kernel
 from core.gradient.borrowing import borrowed
 
-SMALLEST_BOX = 32  # points to predict at
+SMALLEST_BOX = 16  # points to predict at
 DEEPEST = 48
 LANES = 8  # Loops over a multiple of this many numbers have no slow remainder.
 INFINITE_BITS = 0x7FF0000000000000

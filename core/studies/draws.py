@@ -36,12 +36,13 @@ class Draws(ABC):
         self._data_key, self._learner_key = key_for(seed, Purpose.REPLICATE), key_for(seed, Purpose.LEARNER)
 
     @staticmethod
-    def of(dataset: Dataset, seed: int, validation: bool, sealed: bool = False) -> "Draws":
-        """With `sealed`, the user's test rows are never looked at: the validation rows take their place."""
+    def of(dataset: Dataset, seed: int, validation: bool, sealed: bool = False, size: int | None = None) -> "Draws":
+        """With `sealed`, the user's test rows are never looked at: the validation rows take their place. `size`
+        is that of a resample."""
         if isinstance(dataset, Generated):
             return Fresh(dataset, seed, validation)
         splits = dataset.splits()
-        return Resampled(replace(splits, test=splits.validation) if sealed else splits, seed)
+        return Resampled(replace(splits, test=splits.validation) if sealed else splits, seed, size)
 
     @abstractmethod
     def data(self, index: int) -> Data: ...

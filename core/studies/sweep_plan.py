@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from itertools import product
@@ -16,7 +15,7 @@ from core.pausing import pause
 from core.spec import Refusal
 from core.studies.bias_variance import chosen_loss
 from core.studies.decomposition import GROUPS, Loss
-from core.studies.draws import Draws, Resampled
+from core.studies.draws import Draws
 from core.studies.settings import Path, Setting, Value, changed, numeric_settings
 
 MOST_CELLS = 900
@@ -172,10 +171,7 @@ def _new_draws(dataset: Dataset, seed: int, validation: bool, sealed: bool, edit
         else:
             dataset = changed(dataset, path[1:], value)
     pause()
-    if isinstance(dataset, Generated):
-        return Draws.of(dataset, seed, validation)
-    splits = dataset.splits()
-    return Resampled(replace(splits, test=splits.validation) if sealed else splits, seed, size)
+    return Draws.of(dataset, seed, validation, sealed, size)
 
 
 def _named(settings: Sequence[Setting], values: Sequence[Value]) -> str:

@@ -6,8 +6,8 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
+from core.pausing import paced
 from core.spec import Spec
-from server.pacing import paced
 
 WIDTH = 54  # what the panel shows without scrolling
 ROW_SECONDS = 5e-5  # to write one point

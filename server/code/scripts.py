@@ -5,10 +5,10 @@ import shlex
 from typing import Any
 
 from core.data.dataset import Splits
+from core.pausing import paced
 from core.spec import Spec
 from server.code.python import ROW_SECONDS, WIDTH, Call, Statement, as_call, changed_settings, script
 from server.code.scikit import Translation
-from server.pacing import paced
 from server.requests import ModelRequest
 
 REBUILT = {

@@ -17,7 +17,7 @@ from server.answers import Answer, Grid
 from server.canvas import Canvas
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_repeats
-from server.requests import GridRequest
+from server.requests import GridRequest, frames_setting
 
 Cell = TypeVar("Cell")
 
@@ -28,7 +28,7 @@ class CompareRequest(Spec):
     seed: Whole = seed_setting("Fixes the draws, and the learners' own randomness.")
     replicates: Whole = Field(10, ge=1, le=10_000, description="How many times to train each model on each dataset.")
     grid: GridRequest | None = Field(None, description="Where to draw each model, as /api/fit would train it.")
-    frames: Whole = Field(20, ge=1, le=200, description="The most frames that a stream sends.")
+    frames: Whole = frames_setting(20, most=200)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from server.answers import Answer, Array
 from server.encoding import Encoding, encoded
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
+from server.requests import frames_setting
 
 HELD_OUT = 500
 AT_EACH_SHIFT = 200
@@ -45,7 +46,7 @@ class ConvolutionRequest(Spec):
     filters: Whole = filters_setting()
     training: ImageTraining = ImageTraining()
     seed: Whole = seed_setting("Fixes the images, the first weights and the batches.")
-    frames: Whole = Field(24, ge=1, le=200, description="The most frames that a stream sends.")
+    frames: Whole = frames_setting(24, most=200)
     encoding: Encoding = Field("list", description="Of `samples`: nested lists, or a Plotly typed array.")
 
 

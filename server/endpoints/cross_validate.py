@@ -20,7 +20,7 @@ from server.answers import Answer, Grid
 from server.canvas import Canvas
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_repeats
-from server.requests import GridRequest, ModelRequest
+from server.requests import GridRequest, ModelRequest, frames_setting
 
 MOST_DRAWN = 10
 
@@ -31,7 +31,7 @@ class CrossValidationRequest(ModelRequest):
     only: list[Annotated[Whole, Field(ge=0)]] | None = Field(
         None, min_length=1, max_length=MOST_DRAWN, description="Run just these folds, counted from 0, to draw them."
     )
-    frames: Whole = Field(20, ge=1, le=200, description="The most frames that a stream sends.")
+    frames: Whole = frames_setting(20, most=200)
 
 
 @dataclass(frozen=True)

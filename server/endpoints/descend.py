@@ -160,9 +160,6 @@ def _details(path: Path, encoding: Encoding) -> PathDetails:
 
 
 def _map(landscape: Landscape, request: MapRequest, encoding: Encoding) -> LossMap:
-    for name, edges in (("x", request.x), ("y", request.y)):
-        if edges and not edges[0] < edges[1]:
-            raise Refusal("The first edge must be below the second.", "grid", name)
     x, y = request.x or landscape.a, request.y or landscape.b
     lattice = Lattice.over(x, y, request.size)
     loss = landscape.terrain.losses(lattice.points).reshape(lattice.shape)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pydantic import Field, StrictBool
+from pydantic import StrictBool
 
 from core.arrays import Indices, Ints, Matrix, Vector
 from core.labs.gridworld import AnyWorld, Cliff, Dynamics
@@ -24,6 +24,7 @@ from core.spec import Real, Spec, Whole, seed_setting, setting
 from server.answers import Answer
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
+from server.requests import frames_setting
 
 FADED = 0.01  # of the exploration is left at the last episode
 
@@ -88,7 +89,7 @@ class ReinforceRequest(Spec):
         log=True,
     )
     seed: Whole = seed_setting("Fixes the agent's random actions and its slips.")
-    frames: Whole = Field(60, ge=1, le=2000, description="The most frames that a stream sends.")
+    frames: Whole = frames_setting(60, most=2000)
 
     def rule(self) -> Rule:
         fading = FADED ** (1 / max(1, self.episodes - 1)) if self.fade else 1.0

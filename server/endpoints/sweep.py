@@ -16,7 +16,7 @@ from core.studies.sweep_plan import Axis
 from server.answers import Answer
 from server.endpoints.endpoint import Endpoint
 from server.limits import WORK_SECONDS, check_repeats
-from server.requests import ModelRequest
+from server.requests import ModelRequest, frames_setting
 
 Parameter = Annotated[str, Field(max_length=200)]
 Values = Annotated[list[Real | None], Field(min_length=1, max_length=200)]
@@ -36,7 +36,7 @@ class SweepRequest(ModelRequest):
     sealed: StrictBool = Field(
         False, description="On your own points, leave the test rows alone, and score as if none were set aside."
     )
-    frames: Whole = Field(30, ge=1, le=200, description="The most frames that a stream sends.")
+    frames: Whole = frames_setting(30, most=200)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from server.answers import Answer, Grid
 from server.canvas import Canvas
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
-from server.requests import GridRequest
+from server.requests import GridRequest, frames_setting
 
 MOST_DRAWN = 200
 
@@ -32,7 +32,7 @@ class TransferRequest(Spec):
         [], max_length=11, description="Layers whose incoming weights are not fine-tuned. 1 is the first hidden layer."
     )
     grid: GridRequest | None = GridRequest(size=64)
-    frames: Whole = Field(60, ge=1, le=500, description="The most frames that a stream sends.")
+    frames: Whole = frames_setting(60, most=500)
 
 
 @dataclass(frozen=True)

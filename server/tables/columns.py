@@ -8,9 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats
-from core.pausing import pause
+from core.pausing import paced, pause
 from core.spec import Refusal
-from server.pacing import paced
 from server.tables.cells import MISSING, MISSING_NUMBER, is_quantity, tidy
 from server.tables.dates import CENTURY_TURNS, date_parts, evidence_of, iso_date
 from server.tables.layout import Body

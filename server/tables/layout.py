@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from core.pausing import pause
+from core.pausing import paced, pause
 from core.spec import Refusal
-from server.pacing import paced
 from server.tables.cells import is_quantity, is_word, tidy
 from server.tables.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Report, Row, quoted, rows_named
 
