@@ -3,7 +3,9 @@ import { online, untilReady } from "./api/connection.js";
 import { Course } from "./course/course.js";
 import { byId } from "./lib/dom.js";
 import { sleep } from "./lib/timing.js";
+import { plotlyLoaded } from "./plot/plotly.js";
 import { Address } from "./shell/address.js";
+import { loadTheRest } from "./shell/lazy.js";
 import { notify } from "./shell/notices.js";
 import { Router } from "./shell/router.js";
 import { showStartUp } from "./shell/splash.js";
@@ -17,6 +19,7 @@ const SERVER_FULL = "The server is busy. The page will ask again in a moment.";
 byId("tools").append(themeButton());
 online.watch(() => notify("connection", online.value ? null : SERVER_GONE));
 crowded.watch(() => notify("crowd", crowded.value ? SERVER_FULL : null, "calm"));
+plotlyLoaded.watch(loadTheRest);
 
 let catalog = null;
 while (!catalog) {

@@ -1,31 +1,35 @@
 /** The top tabs, in order. The first opens by default. */
-import { clusterWorkspace } from "./cluster/workspace.js";
-import { compareWorkspace } from "./compare/workspace.js";
-import { convolutionWorkspace } from "./convolution/workspace.js";
-import { optimizeWorkspace } from "./optimize/workspace.js";
-import { reinforceWorkspace } from "./reinforce/workspace.js";
-import { supervisedWorkspace } from "./supervised/workspace.js";
+import { lazy } from "./shell/lazy.js";
+
+const supervised = lazy(() => import("./supervised/tabs.js"));
 
 /** @type {import("./shell/router.js").Tab[]} */
 export const TABS = [
+  { id: "classify", title: "Classify", load: async () => (await supervised()).classify },
+  { id: "regress", title: "Regress", load: async () => (await supervised()).regress },
   {
-    id: "classify",
-    title: "Classify",
-    create: (host) =>
-      supervisedWorkspace(host, "classification", { data: { kind: "moons" }, model: { kind: "mlp" } }),
+    id: "compare",
+    title: "Compare",
+    load: lazy(async () => (await import("./compare/workspace.js")).compareWorkspace),
   },
   {
-    id: "regress",
-    title: "Regress",
-    create: (host) =>
-      supervisedWorkspace(host, "regression", {
-        data: { kind: "sine", n: 30 },
-        model: { kind: "linear", degree: 3 },
-      }),
+    id: "optimize",
+    title: "Optimize",
+    load: lazy(async () => (await import("./optimize/workspace.js")).optimizeWorkspace),
   },
-  { id: "compare", title: "Compare", create: compareWorkspace },
-  { id: "optimize", title: "Optimize", create: optimizeWorkspace },
-  { id: "convolution", title: "Convolution", create: convolutionWorkspace },
-  { id: "cluster", title: "Cluster", create: clusterWorkspace },
-  { id: "reinforce", title: "Reinforce", create: reinforceWorkspace },
+  {
+    id: "convolution",
+    title: "Convolution",
+    load: lazy(async () => (await import("./convolution/workspace.js")).convolutionWorkspace),
+  },
+  {
+    id: "cluster",
+    title: "Cluster",
+    load: lazy(async () => (await import("./cluster/workspace.js")).clusterWorkspace),
+  },
+  {
+    id: "reinforce",
+    title: "Reinforce",
+    load: lazy(async () => (await import("./reinforce/workspace.js")).reinforceWorkspace),
+  },
 ];

@@ -21,7 +21,7 @@ export class Unreachable extends Error {}
 
 /** @param {Api.Setting} node */
 function decode(node) {
-  if (node === null || typeof node !== "object" || typeof node[0] === "number") return node;
+  if (node === null || typeof node !== "object" || typeof (node[0]?.[0] ?? node[0]) === "number") return node;
   if (typeof node.bdata === "string") {
     const text = atob(node.bdata);
     const bytes = new Uint8Array(text.length);

@@ -50,9 +50,10 @@ export class Clustering extends Experiment {
   /**
    * A table's rows never go into a link, and centres can be rows.
    * @override
+   * @param {boolean} brief
    */
-  save() {
-    const saved = super.save();
+  save(brief) {
+    const saved = super.save(brief);
     const secret = saved.data.kind === "table" && saved.model.centers;
     return secret ? { ...saved, model: { ...saved.model, centers: null } } : saved;
   }

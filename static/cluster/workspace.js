@@ -1,7 +1,6 @@
 /** The Cluster tab: k-means, Gaussian mixtures and PCA, on points with no labels. */
-import { code } from "../panels/code.js";
-import { tabbedCard } from "../shell/tabbed.js";
-import { workspaceOf } from "../supervised/workspace.js";
+import { CODE } from "../panels/index.js";
+import { dock, workspaceOf } from "../supervised/workspace.js";
 import { codes } from "./codes.js";
 import { Clustering, detailsOf } from "./experiment.js";
 import { howMany } from "./how-many.js";
@@ -11,7 +10,7 @@ import { summary } from "./summary.js";
 const PANELS = [
   { id: "how-many", title: "How many?", create: howMany },
   { id: "codes", title: "One-hot or distributed", create: codes },
-  code,
+  CODE,
 ];
 const PHASES = {
   start: "start",
@@ -32,16 +31,7 @@ function phaseOf(frame) {
 export function clusterWorkspace(host) {
   const experiment = new Clustering(host);
   const handles = drivePlot(experiment);
-  const open = experiment.option(
-    "panel",
-    PANELS.map(({ id }) => id),
-  );
-  const workspace = workspaceOf(
-    host,
-    experiment,
-    [summary(experiment), tabbedCard(PANELS, experiment, open, host.visible)],
-    phaseOf,
-  );
+  const workspace = workspaceOf(host, experiment, [summary(experiment), dock(PANELS, experiment)], phaseOf);
   workspace.element.classList.add("cluster");
   workspace.element.querySelector(".plot-area")?.append(handles);
   return workspace;

@@ -1,7 +1,7 @@
 /** The state of the Compare tab: which models meet which datasets. It touches no element. */
 import { Signal } from "../lib/signal.js";
 import { differences } from "../settings/leaves.js";
-import { applicable, completed, fieldOf } from "../settings/schema.js";
+import { applicable, completed, fieldOf, settingsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { SEED } from "../supervised/experiment.js";
 
@@ -104,7 +104,7 @@ export class Lineup {
     const entry = this.entries(part, task).find((candidate) => candidate.kind === kind);
     if (!entry)
       throw new BadLink(`one of its ${part} is of a kind that this version does not have for the task`);
-    return fieldOf(part, entry.schema);
+    return settingsOf(part, entry);
   };
 
   /** @type {(part: Part, task: Api.Task, given: Api.Settings) => Api.Settings} */

@@ -2,7 +2,7 @@
 import { ask, stream } from "../api/client.js";
 import { online, problemsOf } from "../api/connection.js";
 import { Follower } from "../api/follower.js";
-import { isPair, isStep } from "../lib/numbers.js";
+import { isIndexOrNull, isPair } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest } from "../lib/timing.js";
@@ -109,7 +109,8 @@ export class Classroom {
       completed(this.pictureField, saved.picture),
       saved.step ?? null,
     ];
-    if (!isStep(step) || !(picture.drawing ?? []).flat().every(isPair)) throw new BadLink("it is damaged");
+    if (!isIndexOrNull(step) || !(picture.drawing ?? []).flat().every(isPair))
+      throw new BadLink("it is damaged");
     if (!same(spec, this.spec.value)) this.spec.set(spec);
     this.picture.set(picture);
     this.player.pause();

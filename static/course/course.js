@@ -27,7 +27,7 @@ export class Course {
 
   /** Whether the playground is as the lesson's page set it. */
   get untouched() {
-    return Boolean(this.place.value) && same(this.#given, this.#router.state());
+    return Boolean(this.place.value) && same(this.#given, this.#router.state(true));
   }
 
   /** The place, as part of a link. */
@@ -112,7 +112,7 @@ export class Course {
       if (error instanceof BadLink) error.message = `on page ${page + 1} of ${lesson.file}, ${error.message}`;
       throw error;
     }
-    this.#given = this.#router.state();
+    this.#given = this.#router.state(true);
   }
 }
 

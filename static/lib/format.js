@@ -23,15 +23,15 @@ export function measured(value, digits = 3) {
   return withMinus(size >= 10 ** digits - 0.5 ? value.toFixed(0) : value.toPrecision(digits));
 }
 
+const SEVEN_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
+
 /**
  * A number that someone chose, with no padding.
  * @param {number} value
  */
 export function chosen(value) {
   const tiny = value !== 0 && Math.abs(value) < 1e-4;
-  return withMinus(
-    tiny ? value.toExponential() : value.toLocaleString("en", { maximumSignificantDigits: 7 }),
-  );
+  return withMinus(tiny ? value.toExponential() : SEVEN_DIGITS.format(value));
 }
 
 /**

@@ -38,14 +38,14 @@ export function padded([low, high], share) {
  * @param {Api.Range} range
  * @param {number} share
  */
-export const along = ([low, high], share) => low + (high - low) * share;
+export const along = (range, share) => range[0] + (range[1] - range[0]) * share;
 
 /**
  * How far along a range a number lies: the inverse of `along`.
  * @param {Api.Range} range
  * @param {number} value
  */
-export const shareOf = ([low, high], value) => (value - low) / (high - low);
+export const shareOf = (range, value) => (value - range[0]) / (range[1] - range[0]);
 
 /** @param {number[]} values */
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -72,8 +72,8 @@ export const isRange = (value) => isPair(value) && value[0] < value[1];
 /** @param {Api.Setting} value */
 export const isWindow = (value) => isRange(value?.x) && isRange(value?.y);
 
-/**
- * Where a link may pause a timeline; null is its end.
- * @param {Api.Setting} value
- */
-export const isStep = (value) => value === null || (Number.isInteger(value) && value >= 0);
+/** @param {unknown} value */
+export const isIndex = (value) => Number.isInteger(value) && Number(value) >= 0;
+
+/** @param {unknown} value */
+export const isIndexOrNull = (value) => value === null || isIndex(value);

@@ -8,6 +8,9 @@ export const sleep = (milliseconds, signal) =>
     signal?.addEventListener("abort", resolve);
   });
 
+/** @param {() => void} work for when the next frame has been painted */
+export const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
+
 /**
  * Runs `work` at most once in each interval. The last call is never lost.
  * @param {number} milliseconds

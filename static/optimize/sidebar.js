@@ -8,7 +8,7 @@ import { effect } from "../lib/signal.js";
 import { swatch } from "../plot/legend.js";
 import { form } from "../settings/form.js";
 import { helpStrip } from "../settings/help.js";
-import { completed, fieldOf } from "../settings/schema.js";
+import { completed, settingsOf } from "../settings/schema.js";
 import { currentData } from "../supervised/current.js";
 import { lookOf, ruleName } from "./racers.js";
 import { MOST_RACERS } from "./state.js";
@@ -77,11 +77,11 @@ function surfaceSection(course) {
 
   const build = () => {
     const { surface, data } = spec.value;
-    const drawn = only(fieldOf("data", course.entry("data").schema), ({ name }) =>
+    const drawn = only(settingsOf("data", course.entry("data")), ({ name }) =>
       ["n", "noise", "seed", "standardize"].includes(name),
     );
     const roots = [
-      fieldOf("surface", course.entry("surface").schema),
+      settingsOf("surface", course.entry("surface")),
       ...(surface.kind === "data" ? [arranged(drawn, ["n"])] : []),
       fields.steps,
     ];

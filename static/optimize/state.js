@@ -1,11 +1,11 @@
 /** The state of the Optimize tab, and its requests. It touches no element. */
 import { ask } from "../api/client.js";
 import { Follower } from "../api/follower.js";
-import { isPair, isStep, isWindow } from "../lib/numbers.js";
+import { isIndexOrNull, isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
 import { USUAL_TURN } from "../plot/space.js";
-import { applicable, completed, fieldOf, kindsOf } from "../settings/schema.js";
+import { applicable, completed, fieldOf, kindsOf, settingsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { notify } from "../shell/notices.js";
 import { reducedMotion } from "../shell/theme.js";
@@ -166,7 +166,7 @@ export class Racecourse {
     const atHand = [this.spec.value.data, currentData.value].find((data) => data?.kind === "points");
     const spec = this.#completed(own ? { ...saved, data: atHand } : saved);
     const { window = null, step = null, options = {} } = saved;
-    if (!(window === null || isWindow(window)) || !isStep(step) || !isObject(options))
+    if (!(window === null || isWindow(window)) || !isIndexOrNull(step) || !isObject(options))
       throw new BadLink("it is damaged");
     if (own && !atHand) notify("link", NOT_CARRIED);
     this.#seen = saved.data || spec.surface.kind === "data" ? currentData.value : null;
@@ -196,7 +196,7 @@ export class Racecourse {
     const spec = this.spec.value;
     const onData = spec.surface.kind === "data";
     /** @param {"surface" | "data"} part */
-    const sent = (part) => applicable(fieldOf(part, this.entry(part).schema), spec[part], this.task);
+    const sent = (part) => applicable(settingsOf(part, this.entry(part)), spec[part], this.task);
     const { start, steps, seed } = spec;
     const optimizers = spec.optimizers.map((racer) => (onData ? racer : { ...racer, batch_size: null }));
     const grid = { size: MAP_SIZE, ...this.window.value };
@@ -232,7 +232,7 @@ export class Racecourse {
    * @param {Api.Settings} given
    */
   #whole(part, given) {
-    return completed(fieldOf(part, this.entry(part, given?.kind ?? null).schema), given);
+    return completed(settingsOf(part, this.entry(part, given?.kind ?? null)), given);
   }
 
   /**

@@ -19,13 +19,6 @@ const MOST_BYTES = 10 * 2 ** 20;
 const PRIVACY =
   "The server reads it and keeps nothing. It stays in this browser, and out of links unless you ask.";
 
-/** @param {DataTransfer | null} transfer what was dropped or pasted */
-export function fileIn(transfer) {
-  const text = transfer?.getData("text/plain") ?? "";
-  // A spreadsheet's cells come with a picture of them, so the text goes first.
-  return text.trim().includes("\n") ? new File([text], "Pasted table") : transfer?.files[0];
-}
-
 /**
  * The table's columns to choose from, what that choice gives, and the button that takes it.
  * @param {Owner} owner

@@ -4,7 +4,7 @@ import { chosen } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { effect } from "../lib/signal.js";
 import { action, closeSheet, openSheet } from "../shell/dialog.js";
-import { fileIn, showTableDialog } from "./dialog.js";
+import { lazy } from "../shell/lazy.js";
 import { Drawing } from "./drawing.js";
 import { counted, lengthOf, MOST_POINTS, rowsText } from "./selection.js";
 import { drawOn } from "./sheet.js";
@@ -20,6 +20,17 @@ import { toolbar } from "./toolbar.js";
 const WIDE = matchMedia("(width >= 1100px)");
 const QUICK_ROWS = 2000;
 const NO_ORIGIN = { classes: null, names: null, dates: null };
+
+const loadDialog = lazy(() => import("./dialog.js"));
+/** @type {(owner: Owner, file?: File) => Promise<unknown>} */
+const showTableDialog = async (owner, file) => (await loadDialog()).showTableDialog(owner, file);
+
+/** @param {DataTransfer | null} transfer what was dropped or pasted */
+function fileIn(transfer) {
+  const text = transfer?.getData("text/plain") ?? "";
+  // A spreadsheet's cells come with a picture of them, so the text goes first.
+  return text.trim().includes("\n") ? new File([text], "Pasted table") : transfer?.files[0];
+}
 
 /** @param {Owner} owner */
 function takeFiles(owner) {

@@ -103,107 +103,102 @@ const termRows = (frame) =>
     models: frame.replicates,
   })).filter(({ value }) => value !== null);
 
-/** @type {import("./index.js").Panel} */
-export const biasVariance = {
-  id: "bias-variance",
-  title: "Bias/variance",
+/** @type {import("./index.js").Panel["create"]} */
+export function create(experiment, shown) {
+  /** @type {Api.Loss[]} */
+  const losses = experiment.task === "classification" ? ["zero_one", "brier"] : ["squared"];
+  const loss = experiment.option("study_loss", losses);
+  const replicates = experiment.option("replicates", REPLICATES, "200");
+  const picture = experiment.option("study_picture", PICTURES);
+  const place = experiment.option("study_place", ["panel", "plot"]);
+  const { whole, darts, mapped, request, reset } = studies(experiment, shown, loss, replicates);
 
-  create(experiment, shown) {
-    /** @type {Api.Loss[]} */
-    const losses = experiment.task === "classification" ? ["zero_one", "brier"] : ["squared"];
-    const loss = experiment.option("study_loss", losses);
-    const replicates = experiment.option("replicates", REPLICATES, "200");
-    const picture = experiment.option("study_picture", PICTURES);
-    const place = experiment.option("study_place", ["panel", "plot"]);
-    const { whole, darts, mapped, request, reset } = studies(experiment, shown, loss, replicates);
-
-    const surface = new Surface(
-      "The fits of many models, or a map of one term. Click to move the darts' target.",
-    );
-    surface.element.addEventListener("click", (event) => experiment.picked.set(surface.pointAt(event)));
-    const enlarge = iconButton("enlarge", "Show on the main plot", () =>
-      place.set(place.value === "plot" ? "panel" : "plot"),
-    );
-    const options = PICTURES.map((value) => ({
-      value,
-      title: value === "fits" ? "Fits" : termName(value, "zero_one"),
-    }));
-    const picker = choices("Picture", "segments", options, (value) => picture.set(value));
-    const [keys, board, terms, status] = [legend(), dartboard(), bars(), studyStatus(whole, reset)];
-    const map = el(
-      "figure",
-      {},
-      el("div", { class: "square map" }, surface.element, enlarge),
-      el("figcaption", {}, keys.element),
-    );
-    const results = el(
+  const surface = new Surface(
+    "The fits of many models, or a map of one term. Click to move the darts' target.",
+  );
+  surface.element.addEventListener("click", (event) => experiment.picked.set(surface.pointAt(event)));
+  const enlarge = iconButton("enlarge", "Show on the main plot", () =>
+    place.set(place.value === "plot" ? "panel" : "plot"),
+  );
+  const options = PICTURES.map((value) => ({
+    value,
+    title: value === "fits" ? "Fits" : termName(value, "zero_one"),
+  }));
+  const picker = choices("Picture", "segments", options, (value) => picture.set(value));
+  const [keys, board, terms, status] = [legend(), dartboard(), bars(), studyStatus(whole, reset)];
+  const map = el(
+    "figure",
+    {},
+    el("div", { class: "square map" }, surface.element, enlarge),
+    el("figcaption", {}, keys.element),
+  );
+  const results = el(
+    "div",
+    { class: "results" },
+    el("div", { class: "pair" }, map, board.element),
+    terms.element,
+  );
+  const element = el(
+    "div",
+    { class: "study" },
+    el(
       "div",
-      { class: "results" },
-      el("div", { class: "pair" }, map, board.element),
-      terms.element,
-    );
-    const element = el(
+      { class: "toolbar" },
+      picker.element,
+      losses.length > 1 && menu("Loss", loss, losses, (value) => LOSS_NAMES[value]),
+    ),
+    results,
+    el(
       "div",
-      { class: "study" },
-      el(
-        "div",
-        { class: "toolbar" },
-        picker.element,
-        losses.length > 1 && menu("Loss", loss, losses, (value) => LOSS_NAMES[value]),
-      ),
-      results,
-      el(
-        "div",
-        { class: "toolbar" },
-        menu("Models", replicates, REPLICATES, (count) => `${count} models`),
-        status.element,
-      ),
-      status.notes,
+      { class: "toolbar" },
+      menu("Models", replicates, REPLICATES, (count) => `${count} models`),
+      status.element,
+    ),
+    status.notes,
+  );
+
+  const feature = featurer(experiment);
+  const inputs = [whole.frame, whole.state, darts.frame, darts.state, experiment.spec, experiment.picked];
+  effect([...inputs, shown, loss, replicates, picture, place], () => {
+    const [frame, sample] = [whole.frame.value, mapped.value];
+    const fresh = whole.answers(request());
+    element.dataset.state = whole.state.value;
+    results.classList.toggle("stale", !fresh);
+    // Without the truth, only the scatter of the fits can be placed on a map.
+    const own = isOwn(experiment.spec.value.data);
+    /** @type {readonly string[]} */
+    const offered = own ? ["fits", "variance"] : PICTURES;
+    /** @type {(typeof PICTURES)[number]} */
+    const pictured = offered.includes(picture.value) ? picture.value : "fits";
+    for (const input of picker.element.querySelectorAll("input"))
+      input.closest("label")?.toggleAttribute("hidden", !offered.includes(input.value));
+    picker.show(pictured);
+    enlarge.ariaPressed = String(place.value === "plot");
+    const current = fresh ? frame : null;
+    status.show(
+      current,
+      current?.replicates ?? 0,
+      Number(replicates.value),
+      own ? "each trained on a bootstrap sample" : "fully trained, each on a fresh draw",
     );
+    if (!frame || !fresh || !sample || !shown.value) return feature(null);
 
-    const feature = featurer(experiment);
-    const inputs = [whole.frame, whole.state, darts.frame, darts.state, experiment.spec, experiment.picked];
-    effect([...inputs, shown, loss, replicates, picture, place], () => {
-      const [frame, sample] = [whole.frame.value, mapped.value];
-      const fresh = whole.answers(request());
-      element.dataset.state = whole.state.value;
-      results.classList.toggle("stale", !fresh);
-      // Without the truth, only the scatter of the fits can be placed on a map.
-      const own = isOwn(experiment.spec.value.data);
-      /** @type {readonly string[]} */
-      const offered = own ? ["fits", "variance"] : PICTURES;
-      /** @type {(typeof PICTURES)[number]} */
-      const pictured = offered.includes(picture.value) ? picture.value : "fits";
-      for (const input of picker.element.querySelectorAll("input"))
-        input.closest("label")?.toggleAttribute("hidden", !offered.includes(input.value));
-      picker.show(pictured);
-      enlarge.ariaPressed = String(place.value === "plot");
-      const current = fresh ? frame : null;
-      status.show(
-        current,
-        current?.replicates ?? 0,
-        Number(replicates.value),
-        own ? "each trained on a bootstrap sample" : "fully trained, each on a fresh draw",
-      );
-      if (!frame || !fresh || !sample || !shown.value) return feature(null);
+    const target = targetOf(experiment, sample);
+    const thrown = darts.answers({ ...request(), query: [target] }) ? darts.frame.value : frame;
+    const onTarget = String(thrown?.query?.[0].x) === String(target);
+    board.element.classList.toggle("stale", !onTarget);
+    if (thrown && onTarget) board.show(thrown);
 
-      const target = targetOf(experiment, sample);
-      const thrown = darts.answers({ ...request(), query: [target] }) ? darts.frame.value : frame;
-      const onTarget = String(thrown?.query?.[0].x) === String(target);
-      board.element.classList.toggle("stale", !onTarget);
-      if (thrown && onTarget) board.show(thrown);
-
-      const scene = studyScene(frame, pictured, sample);
-      const marks = [...scene.marks, ...pin(ringAt(sample, target, thrown?.query?.[0]))];
-      surface.draw({ only: marks }, sample.home);
-      keys.show(scene.keys);
-      terms.show(termBars(frame));
-      feature(place.value === "plot" ? { marks, keys: scene.keys } : null);
-    });
-    offerTable(element, "Bias and variance", () => {
-      const frame = whole.answers(request()) ? whole.frame.value : null;
-      return frame && termRows(frame);
-    });
-    return element;
-  },
-};
+    const scene = studyScene(frame, pictured, sample);
+    const marks = [...scene.marks, ...pin(ringAt(sample, target, thrown?.query?.[0]))];
+    surface.draw({ only: marks }, sample.home);
+    keys.show(scene.keys);
+    terms.show(termBars(frame));
+    feature(place.value === "plot" ? { marks, keys: scene.keys } : null);
+  });
+  offerTable(element, "Bias and variance", () => {
+    const frame = whole.answers(request()) ? whole.frame.value : null;
+    return frame && termRows(frame);
+  });
+  return element;
+}

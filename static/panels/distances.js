@@ -13,7 +13,7 @@ import { legend } from "../plot/legend.js";
 import { colour } from "../plot/palette.js";
 import { TRUTH } from "../supervised/sample.js";
 import { follow } from "./follow.js";
-import { easel, remark } from "./inside/exhibit.js";
+import { easel, remark } from "./parts.js";
 import { studyStatus } from "./status.js";
 
 const MARGINS = { l: 2.6, r: 0.6, t: 0.3, b: 1.3 };
@@ -71,109 +71,104 @@ function errorFigure({ rows }, now, classifying) {
   };
 }
 
-/** @type {import("./index.js").Panel} */
-export const distances = {
-  id: "distances",
-  title: "Distances",
+/** @type {import("./index.js").Panel["create"]} */
+export function create(experiment, shown) {
+  const { spec, run } = experiment;
+  const measured = new Signal(/** @type {Api.Distances | null} */ (null));
+  const histogram = new Chart("The share of pairs of points at each distance.", MARGINS, 60);
+  const errors = new Chart("True error against the number of irrelevant inputs.", MARGINS, 60);
+  const [keys, errorKeys, note, count] = [legend(), legend(), remark(), el("b")];
+  const oninput = () =>
+    experiment.change(withValue(spec.value, ["data", "irrelevant"], slider.valueAsNumber));
+  const slider = el("input", { type: "range", min: 0, max: MOST, oninput });
+  const control = el("label", { class: "irrelevant" }, "Irrelevant inputs", slider, count);
 
-  create(experiment, shown) {
-    const { spec, run } = experiment;
-    const measured = new Signal(/** @type {Api.Distances | null} */ (null));
-    const histogram = new Chart("The share of pairs of points at each distance.", MARGINS, 60);
-    const errors = new Chart("True error against the number of irrelevant inputs.", MARGINS, 60);
-    const [keys, errorKeys, note, count] = [legend(), legend(), remark(), el("b")];
-    const oninput = () =>
-      experiment.change(withValue(spec.value, ["data", "irrelevant"], slider.valueAsNumber));
-    const slider = el("input", { type: "range", min: 0, max: MOST, oninput });
-    const control = el("label", { class: "irrelevant" }, "Irrelevant inputs", slider, count);
-
-    const latest = new Latest();
-    /** @type {object | undefined} */
-    let asked;
-    effect([run, shown], async () => {
-      const data = run.value?.spec.data;
-      if (!shown.value || !data || same(data, asked)) return;
-      asked = data;
-      try {
-        measured.set(await ask("distances", { data }, latest.start()));
-      } catch (error) {
-        const [problem] = problemsOf(error);
-        if (problem) setText(note, sentence(problem.msg));
-      }
-    });
-    effect([measured], () => {
-      const answer = measured.value;
-      if (!answer) return;
-      const { all_inputs: all, real_inputs: real } = answer;
-      histogram.draw(() => histogramFigure(answer));
-      keys.show([
-        { label: inputsOf(all), stroke: ALL },
-        ...(real ? [{ label: inputsOf(real), stroke: REAL }] : []),
-      ]);
-      setText(
-        note,
-        `On average, a point's nearest neighbour is ${percent(all.nearest_over_farthest)} as far as its farthest.`,
-      );
-    });
-
-    /** @type {Study<Api.Sweep>} */
-    const sweep = new Study("sweep");
-    const status = studyStatus(sweep, () => sweep.reset());
-    const request = () => {
-      if (spec.value.data.irrelevant === undefined) return null;
-      const without = withValue(experiment.request(), ["data", "irrelevant"], 0);
-      return { ...without, parameter: "data.irrelevant", replicates: 5, frames: 10 };
-    };
-    follow(sweep, experiment, shown, [], request);
-    errorKeys.show([
-      { label: "True", stroke: ERROR },
-      { label: "Best possible", stroke: TRUTH },
+  const latest = new Latest();
+  /** @type {object | undefined} */
+  let asked;
+  effect([run, shown], async () => {
+    const data = run.value?.spec.data;
+    if (!shown.value || !data || same(data, asked)) return;
+    asked = data;
+    try {
+      measured.set(await ask("distances", { data }, latest.start()));
+    } catch (error) {
+      const [problem] = problemsOf(error);
+      if (problem) setText(note, sentence(problem.msg));
+    }
+  });
+  effect([measured], () => {
+    const answer = measured.value;
+    if (!answer) return;
+    const { all_inputs: all, real_inputs: real } = answer;
+    histogram.draw(() => histogramFigure(answer));
+    keys.show([
+      { label: inputsOf(all), stroke: ALL },
+      ...(real ? [{ label: inputsOf(real), stroke: REAL }] : []),
     ]);
-    const errorPart = el(
-      "figure",
-      {},
-      el("figcaption", {}, "Error by irrelevant inputs"),
-      easel(errors.element),
-      errorKeys.element,
-    );
-    const histogramPart = el(
-      "figure",
-      {},
-      el("figcaption", {}, "Pairs by distance ÷ mean"),
-      easel(histogram.element),
-      keys.element,
-    );
-    const element = el(
-      "div",
-      { class: "distances" },
-      control,
-      el("div", { class: "figures" }, histogramPart, errorPart),
+    setText(
       note,
-      status.element,
-      status.notes,
+      `On average, a point's nearest neighbour is ${percent(all.nearest_over_farthest)} as far as its farthest.`,
     );
-    effect([sweep.frame, sweep.state, spec, shown], () => {
-      if (!shown.value) return;
-      const [wanted, now] = [request(), spec.value.data.irrelevant];
-      control.hidden = errorPart.hidden = status.element.hidden = !wanted;
-      if (!wanted) return;
-      const frame = sweep.answers(wanted) ? sweep.frame.value : null;
-      slider.value = now;
-      setText(count, String(now));
-      element.dataset.state = sweep.state.value;
-      errorPart.classList.toggle("stale", !frame);
-      status.show(frame, frame?.fits ?? 0, frame?.planned_fits ?? 0, "");
-      if (frame) errors.draw(() => errorFigure(frame, now, experiment.task === "classification"));
-    });
+  });
 
-    offerTable(element, "Distances", () => {
-      const answer = measured.value;
-      return answer?.all_inputs.shares.map((share, i) => ({
-        from: answer.edges[i],
-        to: answer.edges[i + 1],
-        share,
-      }));
-    });
-    return element;
-  },
-};
+  /** @type {Study<Api.Sweep>} */
+  const sweep = new Study("sweep");
+  const status = studyStatus(sweep, () => sweep.reset());
+  const request = () => {
+    if (spec.value.data.irrelevant === undefined) return null;
+    const without = withValue(experiment.request(), ["data", "irrelevant"], 0);
+    return { ...without, parameter: "data.irrelevant", replicates: 5, frames: 10 };
+  };
+  follow(sweep, experiment, shown, [], request);
+  errorKeys.show([
+    { label: "True", stroke: ERROR },
+    { label: "Best possible", stroke: TRUTH },
+  ]);
+  const errorPart = el(
+    "figure",
+    {},
+    el("figcaption", {}, "Error by irrelevant inputs"),
+    easel(errors.element),
+    errorKeys.element,
+  );
+  const histogramPart = el(
+    "figure",
+    {},
+    el("figcaption", {}, "Pairs by distance ÷ mean"),
+    easel(histogram.element),
+    keys.element,
+  );
+  const element = el(
+    "div",
+    { class: "distances" },
+    control,
+    el("div", { class: "figures" }, histogramPart, errorPart),
+    note,
+    status.element,
+    status.notes,
+  );
+  effect([sweep.frame, sweep.state, spec, shown], () => {
+    if (!shown.value) return;
+    const [wanted, now] = [request(), spec.value.data.irrelevant];
+    control.hidden = errorPart.hidden = status.element.hidden = !wanted;
+    if (!wanted) return;
+    const frame = sweep.answers(wanted) ? sweep.frame.value : null;
+    slider.value = now;
+    setText(count, String(now));
+    element.dataset.state = sweep.state.value;
+    errorPart.classList.toggle("stale", !frame);
+    status.show(frame, frame?.fits ?? 0, frame?.planned_fits ?? 0, "");
+    if (frame) errors.draw(() => errorFigure(frame, now, experiment.task === "classification"));
+  });
+
+  offerTable(element, "Distances", () => {
+    const answer = measured.value;
+    return answer?.all_inputs.shares.map((share, i) => ({
+      from: answer.edges[i],
+      to: answer.edges[i + 1],
+      share,
+    }));
+  });
+  return element;
+}

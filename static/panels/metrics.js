@@ -62,68 +62,63 @@ function rowsFor(task) {
   ];
 }
 
-/** @type {import("./index.js").Panel} */
-export const metrics = {
-  id: "metrics",
-  title: "Metrics",
+/** @type {import("./index.js").Panel["create"]} */
+export function create({ task, frame, spec }, shown) {
+  const sealed = new Signal(true);
+  const split = new Signal(/** @type {SplitName} */ ("validation"));
+  spec.watch(() => {
+    sealed.set(true);
+    if (split.value === "test") split.set("validation");
+  });
 
-  create({ task, frame, spec }, shown) {
-    const sealed = new Signal(true);
-    const split = new Signal(/** @type {SplitName} */ ("validation"));
-    spec.watch(() => {
-      sealed.set(true);
-      if (split.value === "test") split.set("validation");
-    });
+  const rows = rowsFor(task).map((row) => ({
+    ...row,
+    cells: SPLITS.map(({ value }) => el("td", { "data-split": value })),
+  }));
+  const unseal = el(
+    "button",
+    { type: "button", class: "seal", title: SEALED, onclick: () => sealed.set(false) },
+    icon("lock"),
+    "Unseal",
+  );
+  const seal = el("td", { rowspan: rows.length }, unseal);
+  const table = el(
+    "table",
+    { class: "scores" },
+    el("tr", {}, el("td"), ...SPLITS.map(({ title }) => el("th", { scope: "col" }, title))),
+    ...rows.map(({ label, help, cells }, i) =>
+      el("tr", {}, el("th", { scope: "row", title: help }, label), ...cells, i === 0 && seal),
+    ),
+  );
+  const picker = choices("Split", "segments", SPLITS, (value) => {
+    if (value === "test") sealed.set(false);
+    split.set(value);
+  });
+  const [matrix, roc] = [confusionMatrix(), rocChart()];
+  const element = el("div", { class: "metrics" }, table);
+  if (task === "regression") element.append(el("p", {}, R_SQUARED), el("p", {}, SEALED));
+  else element.append(picker.element, el("div", { class: "pair" }, matrix.element, roc.element));
 
-    const rows = rowsFor(task).map((row) => ({
-      ...row,
-      cells: SPLITS.map(({ value }) => el("td", { "data-split": value })),
-    }));
-    const unseal = el(
-      "button",
-      { type: "button", class: "seal", title: SEALED, onclick: () => sealed.set(false) },
-      icon("lock"),
-      "Unseal",
-    );
-    const seal = el("td", { rowspan: rows.length }, unseal);
-    const table = el(
-      "table",
-      { class: "scores" },
-      el("tr", {}, el("td"), ...SPLITS.map(({ title }) => el("th", { scope: "col" }, title))),
-      ...rows.map(({ label, help, cells }, i) =>
-        el("tr", {}, el("th", { scope: "row", title: help }, label), ...cells, i === 0 && seal),
-      ),
-    );
-    const picker = choices("Split", "segments", SPLITS, (value) => {
-      if (value === "test") sealed.set(false);
-      split.set(value);
-    });
-    const [matrix, roc] = [confusionMatrix(), rocChart()];
-    const element = el("div", { class: "metrics" }, table);
-    if (task === "regression") element.append(el("p", {}, R_SQUARED), el("p", {}, SEALED));
-    else element.append(picker.element, el("div", { class: "pair" }, matrix.element, roc.element));
-
-    effect([frame, shown, sealed, split], () => {
-      if (!shown.value || !frame.value) return;
-      const { metrics: all, classes } = frame.value;
-      seal.hidden = !sealed.value || !all.test;
-      for (const { cells, text } of rows) {
-        for (const [i, { value }] of SPLITS.entries()) {
-          const scores = all[value];
-          cells[i].hidden = value === "test" && !seal.hidden;
-          setText(cells[i], cells[i].hidden ? "" : scores ? text(scores) : "–");
-        }
+  effect([frame, shown, sealed, split], () => {
+    if (!shown.value || !frame.value) return;
+    const { metrics: all, classes } = frame.value;
+    seal.hidden = !sealed.value || !all.test;
+    for (const { cells, text } of rows) {
+      for (const [i, { value }] of SPLITS.entries()) {
+        const scores = all[value];
+        cells[i].hidden = value === "test" && !seal.hidden;
+        setText(cells[i], cells[i].hidden ? "" : scores ? text(scores) : "–");
       }
-      // The user's own data may have no held-out points.
-      const pictured = all[split.value] ? split.value : "train";
-      for (const input of picker.element.querySelectorAll("input"))
-        input.disabled = !all[/** @type {SplitName} */ (input.value)];
-      picker.show(pictured);
-      const scores = all[pictured];
-      if (!classes || !scores) return;
-      matrix.show(classes, scores.confusion ?? []);
-      roc.show(scores.roc ?? []);
-    });
-    return element;
-  },
-};
+    }
+    // The user's own data may have no held-out points.
+    const pictured = all[split.value] ? split.value : "train";
+    for (const input of picker.element.querySelectorAll("input"))
+      input.disabled = !all[/** @type {SplitName} */ (input.value)];
+    picker.show(pictured);
+    const scores = all[pictured];
+    if (!classes || !scores) return;
+    matrix.show(classes, scores.confusion ?? []);
+    roc.show(scores.roc ?? []);
+  });
+  return element;
+}

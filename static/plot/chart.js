@@ -1,8 +1,9 @@
 /** A Plotly chart in the page's type and colours, redrawn when the theme or its size changes. */
 import { el, rem } from "../lib/dom.js";
-import { throttle } from "../lib/timing.js";
+import { afterPaint, throttle } from "../lib/timing.js";
 import { theme } from "../shell/theme.js";
 import { colour } from "./palette.js";
+import { loadPlotly, plotlyLoaded } from "./plotly.js";
 
 /**
  * Plotly reads its text as HTML, so charts carry only the page's own words; users' names go in legends.
@@ -30,11 +31,11 @@ export class Chart {
    */
   constructor(label, margins, interval) {
     this.#margins = margins;
-    this.#redraw = throttle(interval, () => this.#render(), Math.min(interval, 50));
+    this.#redraw = throttle(interval, () => afterPaint(() => this.#render()), Math.min(interval, 50));
     const role = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
     this.element = el("div", { class: "chart", ...role });
     new ResizeObserver(this.#redraw).observe(this.element);
-    theme.watch(this.#redraw);
+    for (const signal of [theme, plotlyLoaded]) signal.watch(this.#redraw);
   }
 
   /** @param {() => Figure} figure called at each drawing, so that it can read the theme's colours */
@@ -46,6 +47,7 @@ export class Chart {
   #render() {
     const { width, height } = this.element.getBoundingClientRect();
     if (!this.#figure || width < 10 || height < 10) return;
+    if (!plotlyLoaded.value) return loadPlotly();
     const { traces, x, y, shapes = [] } = this.#figure();
     const size = rem();
     const axis = { gridcolor: colour("line"), zeroline: false, fixedrange: true, automargin: false };

@@ -26,16 +26,25 @@ import { colour } from "./palette.js";
 export const symbol = (outline) => Object.assign(new Path2D(outline), { outline });
 
 /**
- * Strokes the current path.
+ * Sets how the next lines look.
  * @param {Pen} pen
  * @param {Stroke} stroke
  */
-export function trace({ context, unit }, stroke) {
+function dip({ context, unit }, stroke) {
   context.strokeStyle = colour(stroke.colour);
   context.lineWidth = stroke.width * unit;
   context.globalAlpha = stroke.opacity ?? 1;
   context.setLineDash((stroke.dash ?? []).map((length) => length * unit));
-  context.stroke();
+}
+
+/**
+ * Strokes the current path.
+ * @param {Pen} pen
+ * @param {Stroke} stroke
+ */
+export function trace(pen, stroke) {
+  dip(pen, stroke);
+  pen.context.stroke();
 }
 
 /**
@@ -106,17 +115,19 @@ export const dots =
   (points, { radius, hollow = false, edge = "plot", opacity = 1 }) =>
   ({ context, x, y, unit }) => {
     const size = radius * unit;
-    const base = context.getTransform();
     const shapes = new Map(
       [...new Set(points.map(({ shape }) => shape))].map((path) => [path, symbol(path)]),
     );
     context.globalAlpha = opacity;
     context.lineWidth = Math.min(hollow ? 0.4 : 0.25, 1.2 / radius);
     if (edge) context.strokeStyle = colour(edge);
+    const { a, d } = context.getTransform();
+    let paint = "";
     for (const point of points) {
       const shape = /** @type {Path2D} */ (shapes.get(point.shape));
-      context.setTransform(base.a * size, 0, 0, base.d * size, base.a * x(point.x), base.d * y(point.y));
-      context[hollow ? "strokeStyle" : "fillStyle"] = point.paint();
+      context.setTransform(a * size, 0, 0, d * size, a * x(point.x), d * y(point.y));
+      const own = point.paint();
+      if (own !== paint) context[hollow ? "strokeStyle" : "fillStyle"] = paint = own;
       if (!hollow) context.fill(shape);
       if (hollow || edge) context.stroke(shape);
     }
@@ -130,10 +141,11 @@ export const dots =
  * @returns {Mark}
  */
 export const rings = (points, radius, stroke) => (pen) => {
+  dip(pen, stroke);
   for (const [x, y] of points) {
     pen.context.beginPath();
     pen.context.arc(pen.x(x), pen.y(y), radius * pen.unit, 0, 2 * Math.PI);
-    trace(pen, stroke);
+    pen.context.stroke();
   }
 };
 

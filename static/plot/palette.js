@@ -42,9 +42,11 @@ theme.watch(() => resolved.clear());
  * @param {string} name
  */
 export function colour(name) {
-  const value =
-    resolved.get(name) ?? getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-  resolved.set(name, value);
+  let value = resolved.get(name);
+  if (value === undefined) {
+    value = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+    resolved.set(name, value);
+  }
   return value;
 }
 

@@ -12,6 +12,8 @@ import { theme } from "../shell/theme.js";
  * @property {(y: number) => number} y
  * @property {number} unit what a line of width 1 measures: it grows with the surface
  * @property {number} fontSize
+ * @property {number} width
+ * @property {number} height
  *
  * @typedef {(pen: Pen) => void} Mark
  */
@@ -42,7 +44,7 @@ export class Surface {
     this.#layers = new Map(
       layers.map((name) => [
         name,
-        { canvas: el("canvas", { "data-layer": name }), marks: /** @type {Mark[]} */ ([]) },
+        { canvas: el("canvas", { "data-layer": name, hidden: true }), marks: /** @type {Mark[]} */ ([]) },
       ]),
     );
     for (const layer of this.#layers.values())
@@ -95,7 +97,10 @@ export class Surface {
   /** @param {{canvas: HTMLCanvasElement, marks: Mark[]}} layer */
   #paint({ canvas, marks }) {
     const { width, height } = this.#size;
-    if (!width || !height) return;
+    // The browser blends every canvas that is shown into each frame, even an empty one.
+    const stillEmpty = canvas.hidden && !marks.length;
+    if (!width || !height || stillEmpty) return;
+    canvas.toggleAttribute("hidden", !marks.length);
     const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
     if (canvas.width !== across || canvas.height !== down)
       Object.assign(canvas, { width: across, height: down });
@@ -114,7 +119,7 @@ export class Surface {
       x: (value) => clamp(shareOf(x, value) * width, -FAR, FAR),
       y: (value) => clamp((1 - shareOf(y, value)) * height, -FAR, FAR),
       unit: Math.sqrt((width / 520) * (fontSize / 14)),
-      fontSize,
+      ...this.#size,
     };
     return marks.map((mark) => (/** @type {CanvasRenderingContext2D} */ context) => {
       context.save();

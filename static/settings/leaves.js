@@ -1,6 +1,6 @@
 /** Nested settings as a flat list, each with a name that a person can read. */
 import { chosen } from "../lib/format.js";
-import { fieldOf } from "./schema.js";
+import { settingsOf } from "./schema.js";
 import { choiceName } from "./widgets/menu.js";
 
 /** @import { Field } from "./schema.js" */
@@ -44,7 +44,7 @@ export function valueText(field, value) {
 export function leavesOf(entries, values, path, role = "") {
   const entry = entries.find(({ kind }) => kind === values.kind);
   if (!entry) return [];
-  const root = fieldOf("kind", entry.schema);
+  const root = settingsOf("kind", entry);
   // One of a list of inner models goes by its number, and a lone one by its kind.
   const owner = typeof path.at(-1) === "number" ? role : role && entry.title;
 

@@ -42,6 +42,20 @@ export function fieldOf(name, given, definitions = given.$defs ?? {}) {
   };
 }
 
+/** @type {WeakMap<Api.Schema, Field>} */
+const roots = new WeakMap();
+
+/**
+ * All the settings of a model or a dataset. An ensemble's hold every other model's, so they are worked out once.
+ * @param {string} part such as "model"
+ * @param {{schema: Api.Schema}} entry
+ */
+export function settingsOf(part, { schema }) {
+  const root = roots.get(schema) ?? fieldOf(part, schema);
+  roots.set(schema, root);
+  return { ...root, name: part };
+}
+
 /**
  * The kinds that one of a lab's settings can be, in the order of their union.
  * @param {Api.Schema} lab one of the catalog's `labs`

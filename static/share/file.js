@@ -38,7 +38,7 @@ async function stateIn(file) {
  */
 export async function openFile(address, file) {
   try {
-    address.show(await stateIn(file));
+    await address.show(await stateIn(file));
     notify("link", null);
   } catch (error) {
     if (!(error instanceof BadLink)) throw error;

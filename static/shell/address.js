@@ -1,9 +1,10 @@
 /** Keeps the URL and the page equal: the state of the tab that is shown, and the lesson that is open. */
-import { showIndex } from "../course/index.js";
+
 import { throttle } from "../lib/timing.js";
 import { closeSheet } from "./dialog.js";
 import { BadLink, decodeLink, encodeLink } from "./link.js";
 import { notify } from "./notices.js";
+import { showIndex } from "./sheets.js";
 
 const UNWRITTEN = "boundarylab.unwritten";
 
@@ -64,7 +65,8 @@ export class Address {
    * The same for a state, which may be too large for a link. Throws BadLink, having changed nothing, if it cannot.
    * @param {Api.Settings} state
    */
-  show(state) {
+  async show(state) {
+    await this.router.prepare([state.tab]);
     this.#write();
     this.router.open(state);
     this.course.close();
@@ -84,7 +86,7 @@ export class Address {
   }
 
   #write() {
-    if (this.#opening || location.hash !== this.#written) return;
+    if (this.#opening || !this.router.shown.value || location.hash !== this.#written) return;
     this.#replaced = [location.hash, ...this.#replaced.slice(0, 2)];
     history.replaceState(null, "", this.fragment);
     this.#written = location.hash;
@@ -99,19 +101,22 @@ export class Address {
     try {
       if (parts.has("lessons")) {
         showIndex(this);
-      } else if (parts.has("lesson")) {
-        const lesson = await this.course.load(parts.get("lesson") ?? "");
-        if (fragment !== location.hash) return;
-        this.course.open(lesson, parts, parts.has("v") ? decodeLink(fragment) : null);
       } else if (fragment) {
-        this.router.open(decodeLink(fragment));
-        this.course.close();
+        const lesson = parts.has("lesson") ? await this.course.load(parts.get("lesson") ?? "") : null;
+        const state = lesson && !parts.has("v") ? null : decodeLink(fragment);
+        await this.router.prepare([state?.tab, ...(lesson?.pages.map((page) => page.state.tab) ?? [])]);
+        if (fragment !== location.hash) return;
+        if (lesson) this.course.open(lesson, parts, state);
+        else if (state) {
+          this.router.open(state);
+          this.course.close();
+        }
       }
     } catch (error) {
       if (!(error instanceof BadLink)) throw error;
       notify("link", `This link cannot be opened: ${error.message}. Nothing from it is shown.`);
     }
     this.#opening = false;
-    this.router.start();
+    await this.router.start();
   }
 }

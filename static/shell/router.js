@@ -14,10 +14,12 @@ import { BadLink } from "./link.js";
  * @typedef {object} Workspace
  * @property {HTMLElement} element
  * @property {HTMLElement} [tool] a button for the masthead, there while the workspace is shown
- * @property {() => object} save everything that a link must restore
+ * @property {(brief: boolean) => object} save everything that a link must restore. If brief, it leaves out the
+ *   defaults that only become known as panels are opened
  * @property {(saved: Api.Settings) => void} restore throws BadLink, having changed nothing, if it cannot
  *
- * @typedef {{id: string, title: string, create: (host: Host) => Workspace}} Tab
+ * @typedef {(host: Host) => Workspace} Creator
+ * @typedef {{id: string, title: string, load: () => Promise<Creator>}} Tab
  */
 
 export class Router {
@@ -29,6 +31,10 @@ export class Router {
   #tabs;
   #catalog;
   #picker;
+  /** The tab that was last asked for. @type {unknown} */
+  #wanted;
+  /** @type {Map<unknown, Creator>} */
+  #creators = new Map();
   /** @type {Map<unknown, Workspace & {tab: string, visible: Signal<boolean>}>} */
   #created = new Map();
 
@@ -40,17 +46,29 @@ export class Router {
     this.#tabs = tabs;
     this.#catalog = catalog;
     const options = tabs.map((tab) => ({ value: tab.id, title: tab.title }));
-    this.#picker = choices("Kind of problem", "tabs", options, (id) => this.#show(id));
+    this.#picker = choices("Kind of problem", "tabs", options, (id) => this.#turnTo(id));
     fill(byId("tabs"), this.#picker.element);
   }
 
   /** Everything that a link must restore. */
-  state() {
-    return { tab: this.shown.value?.tab, ...this.shown.value?.save() };
+  state(brief = false) {
+    return { tab: this.shown.value?.tab, ...this.shown.value?.save(brief) };
   }
 
   /**
-   * Throws BadLink, having changed nothing, if it cannot.
+   * Loads the code of these tabs.
+   * @param {unknown[]} ids
+   */
+  async prepare(ids) {
+    for (const { id, load } of this.#tabs) {
+      if (!ids.includes(id) || this.#creators.has(id)) continue;
+      byId("main").ariaBusy = "true";
+      this.#creators.set(id, await load().finally(() => byId("main").removeAttribute("aria-busy")));
+    }
+  }
+
+  /**
+   * Shows a state, whose tab has been prepared. Throws BadLink, having changed nothing, if it cannot.
    * @param {Api.Settings} saved
    */
   open(saved) {
@@ -60,21 +78,28 @@ export class Router {
     this.#show(saved.tab);
   }
 
-  /** Shows the first tab, unless one is shown. */
-  start() {
-    if (!this.shown.value) this.#show(this.#tabs[0].id);
+  /** Shows the first tab, unless one has been asked for. */
+  async start() {
+    if (!this.#wanted) await this.#turnTo(this.#tabs[0].id);
+  }
+
+  /** @param {string} id */
+  async #turnTo(id) {
+    this.#wanted = id;
+    await this.prepare([id]);
+    if (this.#wanted === id) this.#show(id);
   }
 
   #onChange = () => this.changes.set(this.changes.value + 1);
 
   /** @param {unknown} id */
   #workspace(id) {
-    const tab = this.#tabs.find((candidate) => candidate.id === id);
-    if (!tab) throw new BadLink("it is for a tab that this version does not have");
+    const create = this.#creators.get(id);
+    if (!create) throw new BadLink("it is for a tab that this version does not have");
     const visible = new Signal(false);
     const workspace = this.#created.get(id) ?? {
-      ...tab.create({ catalog: this.#catalog, visible, onChange: this.#onChange }),
-      tab: tab.id,
+      ...create({ catalog: this.#catalog, visible, onChange: this.#onChange }),
+      tab: String(id),
       visible,
     };
     this.#created.set(id, workspace);
@@ -84,6 +109,7 @@ export class Router {
   /** @param {unknown} id */
   #show(id) {
     const shown = this.#workspace(id);
+    this.#wanted = id;
     this.#picker.show(shown.tab);
     if (!shown.element.isConnected) fill(byId("main"), shown.element);
     if (shown.tool) byId("tools").prepend(shown.tool);

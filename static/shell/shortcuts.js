@@ -1,11 +1,9 @@
 /** Keys that work anywhere on the page, and the list of them. */
-import { showIndex } from "../course/index.js";
 import { turn } from "../course/panel.js";
-import { showExport } from "../export/export.js";
 import { el } from "../lib/dom.js";
-import { showShare } from "../share/share.js";
 import { openSheet } from "./dialog.js";
 import { blank, columns, flip, presenting } from "./present.js";
+import { showExport, showIndex, showShare } from "./sheets.js";
 
 /** @import { Address } from "./address.js" */
 

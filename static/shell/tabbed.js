@@ -5,7 +5,15 @@ import { effect, Signal } from "../lib/signal.js";
 
 /**
  * @template State
- * @param {{id: string, title: string, create: (state: State, shown: Signal<boolean>) => HTMLElement}[]} panels
+ * @typedef {object} Panel
+ * @property {string} id
+ * @property {string} title
+ * @property {(state: State, shown: Signal<boolean>) => HTMLElement} create it does no work while it is not shown
+ */
+
+/**
+ * @template State
+ * @param {Panel<State>[]} panels
  * @param {State} state what the panels are about
  * @param {Signal<string>} open the id of the one that is shown
  * @param {Signal<boolean>} visible whether the card's tab is

@@ -1,11 +1,9 @@
 /** What the page offers on every tab: lessons, sharing, export, presenting, shortcuts and the theme. */
-import { showIndex } from "../course/index.js";
 import { startLessonPanel } from "../course/panel.js";
-import { showExport } from "../export/export.js";
 import { byId, el } from "../lib/dom.js";
-import { showShare } from "../share/share.js";
 import { action } from "./dialog.js";
 import { presenting, startPresenting } from "./present.js";
+import { showExport, showIndex, showShare } from "./sheets.js";
 import { listenForShortcuts, showShortcuts } from "./shortcuts.js";
 
 /** @param {import("./address.js").Address} address */

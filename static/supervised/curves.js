@@ -12,8 +12,8 @@ import { errorName, MEASURES } from "./errors.js";
 import { naiveFigures } from "./few-labels.js";
 import { rateChanges } from "./midway.js";
 import { inStep } from "./pin.js";
-import { timeAxis } from "./player.js";
 import { scoreboard } from "./scoreboard.js";
+import { timeAxis } from "./time-axis.js";
 
 /** @import { Run } from "./trainer.js" */
 

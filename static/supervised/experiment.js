@@ -1,11 +1,11 @@
 /** The state of one supervised workspace, and what follows from each change to it. It touches no element. */
 import { online } from "../api/connection.js";
-import { isPair, isWindow } from "../lib/numbers.js";
+import { isIndexOrNull, isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same, withValue } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
 import { axesOf, checkOwn, isBlank, ownEntries, planeOf, sentData } from "../own/source.js";
-import { applicable, completed, fieldOf } from "../settings/schema.js";
+import { applicable, completed, fieldOf, settingsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { reducedMotion } from "../shell/theme.js";
 import { Player } from "../timeline/player.js";
@@ -53,13 +53,15 @@ export class Experiment {
 
   /** @type {Record<string, Api.Setting>} */
   #optionDefaults = {};
+  #onChange;
 
   /**
    * @param {import("../shell/router.js").Host} host
    * @param {Api.Task} task
    * @param {Api.Settings} opening
    */
-  constructor({ catalog, visible }, task, opening) {
+  constructor({ catalog, visible, onChange }, task, opening) {
+    this.#onChange = onChange;
     this.task = task;
     this.visible = visible;
     this.entries = {
@@ -123,7 +125,7 @@ export class Experiment {
   request(spec = this.spec.value) {
     /** @param {Part} part */
     const sent = (part) =>
-      applicable(fieldOf(part, this.entry(part, spec[part].kind).schema), spec[part], this.task);
+      applicable(settingsOf(part, this.entry(part, spec[part].kind)), spec[part], this.task);
     return { data: sentData(sent("data"), this.task), model: sent("model"), seed: spec.seed };
   }
 
@@ -146,7 +148,7 @@ export class Experiment {
   changeData(data) {
     this.change({
       ...this.spec.value,
-      data: completed(fieldOf("data", this.entry("data", data.kind).schema), data),
+      data: completed(settingsOf("data", this.entry("data", data.kind)), data),
     });
   }
 
@@ -215,6 +217,7 @@ export class Experiment {
   freeOption(name, fallback, allows) {
     const { options } = this;
     this.#optionDefaults[name] = fallback;
+    this.#onChange();
     const read = () => (allows(options.value[name]) ? options.value[name] : fallback);
     const signal = new Signal(read());
     options.watch(() => signal.set(read()));
@@ -224,13 +227,14 @@ export class Experiment {
     return signal;
   }
 
-  save() {
+  /** @param {boolean} brief whether to leave out the options that nobody has set */
+  save(brief) {
     return {
       ...this.spec.value,
       window: this.window.value,
       picked: this.picked.value,
       step: this.player.playing.value ? null : this.player.cursor.value,
-      options: { ...this.#optionDefaults, ...this.options.value },
+      options: { ...(!brief && this.#optionDefaults), ...this.options.value },
     };
   }
 
@@ -241,7 +245,7 @@ export class Experiment {
     const sound =
       (window === null || isWindow(window)) &&
       (picked === null || isPair(picked)) &&
-      (step === null || (Number.isInteger(step) && step >= 0)) &&
+      isIndexOrNull(step) &&
       isObject(options);
     if (!sound) throw new BadLink("it is damaged");
     this.trainer.stop();
@@ -274,7 +278,7 @@ export class Experiment {
   #completed(given) {
     /** @param {Part} part */
     const whole = (part) =>
-      completed(fieldOf(part, this.entry(part, given[part]?.kind ?? null).schema), given[part]);
+      completed(settingsOf(part, this.entry(part, given[part]?.kind ?? null)), given[part]);
     const data = whole("data");
     checkOwn(data, this.task);
     return { data, model: whole("model"), seed: completed(SEED, given.seed) };

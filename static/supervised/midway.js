@@ -3,7 +3,7 @@ import { el, fill } from "../lib/dom.js";
 import { chosen } from "../lib/format.js";
 import { same, valueAt, withValue } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
-import { fieldOf } from "../settings/schema.js";
+import { settingsOf } from "../settings/schema.js";
 
 /** @import { Experiment } from "./experiment.js" */
 /** @import { Spec } from "./trainer.js" */
@@ -90,7 +90,7 @@ export function epochsToAdd(experiment) {
   const epochs = valueAt(experiment.spec.value, EPOCHS);
   if (!experiment.settled || !final?.checkpoint || final.status === "diverged" || final.step < epochs)
     return 0;
-  const training = fieldOf("model", experiment.entry("model").schema).fields?.find(
+  const training = settingsOf("model", experiment.entry("model")).fields?.find(
     ({ name }) => name === "training",
   );
   const most = training?.schema.properties?.epochs.maximum ?? Infinity;

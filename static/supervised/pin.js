@@ -7,12 +7,12 @@ import { effect, Signal } from "../lib/signal.js";
 import { isBlank } from "../own/source.js";
 import { Surface } from "../plot/surface.js";
 import { differences } from "../settings/leaves.js";
-import { completed, fieldOf } from "../settings/schema.js";
+import { completed, settingsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { MEASURES } from "./errors.js";
 import { SEED } from "./experiment.js";
-import { timeAxis } from "./player.js";
 import { modelScene } from "./stage.js";
+import { timeAxis } from "./time-axis.js";
 import { Trainer } from "./trainer.js";
 
 /** @import { Experiment } from "./experiment.js" */
@@ -107,8 +107,8 @@ export class Pin {
   #spec(saved) {
     if (!isObject(saved)) return null;
     try {
-      const { schema } = this.#experiment.entry("model", saved.model?.kind ?? null);
-      const model = completed(fieldOf("model", schema), saved.model);
+      const entry = this.#experiment.entry("model", saved.model?.kind ?? null);
+      const model = completed(settingsOf("model", entry), saved.model);
       return { ...this.#experiment.spec.value, model, seed: completed(SEED, saved.seed) };
     } catch (error) {
       if (error instanceof BadLink) return null;
@@ -154,6 +154,8 @@ export function pinParts(experiment, pin) {
   effect([pin.saved, experiment.spec], () => {
     setText(button, pin.saved.value ? "Unpin" : "Pin");
     for (const part of parts) part.hidden = !pin.saved.value;
+    parts[0].parentElement?.classList.toggle("pinning", Boolean(pin.saved.value));
+    if (!pin.saved.value) return;
     const rows = pin.differences().map(({ title, texts }) => tableRow(title, texts, "difference"));
     const none = el(
       "tr",

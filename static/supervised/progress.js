@@ -1,7 +1,7 @@
 import { el, setText } from "../lib/dom.js";
 import { chosen } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
-import { timeAxis } from "./player.js";
+import { timeAxis } from "./time-axis.js";
 
 /**
  * How far training is, and a way to stop it. The stylesheet holds it back for a moment, so short waits show nothing.

@@ -5,7 +5,7 @@ import { sentence } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
 import { form } from "../settings/form.js";
 import { helpStrip } from "../settings/help.js";
-import { completed, fieldOf } from "../settings/schema.js";
+import { completed, settingsOf } from "../settings/schema.js";
 import { SEED } from "./experiment.js";
 import { edit, RATE, rateNote, shownSpec } from "./midway.js";
 import { modelPicker } from "./model-picker.js";
@@ -23,7 +23,7 @@ import { thumbnail } from "./thumbnail.js";
  * @param {Map<string, Api.Settings>} remembered
  */
 function startingSettings(experiment, part, kind, remembered) {
-  const defaults = completed(fieldOf(part, experiment.entry(part, kind).schema), { kind });
+  const defaults = completed(settingsOf(part, experiment.entry(part, kind)), { kind });
   if (part === "model") return remembered.get(kind) ?? defaults;
   const { n } = experiment.spec.value.data;
   return !n || n === experiment.entry("data").schema.properties?.n.default ? defaults : { ...defaults, n };
@@ -65,7 +65,7 @@ function section(experiment, part, title, own) {
 
   /** @param {Api.Entry} entry */
   const formFor = (entry) => {
-    const roots = [fieldOf(part, entry.schema), ...(part === "model" ? [SEED] : [])];
+    const roots = [settingsOf(part, entry), ...(part === "model" ? [SEED] : [])];
     const built = form(
       roots,
       task,

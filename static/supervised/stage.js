@@ -88,7 +88,7 @@ export function stage(experiment, own) {
     modelKeys.show([...(overlay.value?.covers ? [] : ownKeys.value), ...(overlay.value?.keys ?? [])]),
   );
 
-  /** @type {{data?: Api.Data, ruler?: unknown}} */
+  /** @type {{data?: Api.Data, ruler?: unknown, sources?: unknown[]}} */
   const drawn = {};
   /**
    * @param {Window} shown
@@ -115,11 +115,15 @@ export function stage(experiment, own) {
     surface.draw({ points: [], ...(isBlank(data) && { model: [], overlay: [] }) }, shown);
     rule(shown, experiment.axesOf(spec.value));
     zoom.show(Boolean(window.value));
-    drawn.data = undefined;
+    drawn.data = drawn.sources = undefined;
   });
   effect([run, frame, window, featured], () => {
     if (!run.value || !frame.value || awaitsFit()) return;
-    const { sample } = run.value;
+    const { sample, truth } = run.value;
+    // Frames that arrive behind the one on screen change nothing here.
+    const sources = [sample, truth, frame.value, window.value, featured.value];
+    if (sources.every((source, i) => source === drawn.sources?.[i])) return;
+    drawn.sources = sources;
     /** @type {import("./sample.js").Scene} */
     const scene = featured.value ?? modelScene(run.value, frame.value);
     const shown = scene.window ?? window.value ?? sample.home;

@@ -21,8 +21,13 @@ export function thumbnail({ kind, inputs }) {
     drawn = true;
   };
   const attempt = () => online.value && !drawn && draw().catch(problemsOf);
-  online.watch(attempt);
-  // The main plot's requests go first.
-  setTimeout(attempt, 50);
+  const observer = new IntersectionObserver((changes) => {
+    if (!changes.some(({ isIntersecting }) => isIntersecting)) return;
+    observer.disconnect();
+    online.watch(attempt);
+    // The main plot's requests go first.
+    setTimeout(attempt, 100);
+  });
+  observer.observe(surface.element);
   return surface.element;
 }

@@ -4,7 +4,7 @@ import { capitalized, chosen } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
 import { transportBar } from "../timeline/transport.js";
 import { epochsToAdd, rateChanges, trainFurther } from "./midway.js";
-import { timeAxis } from "./player.js";
+import { timeAxis } from "./time-axis.js";
 
 /**
  * @param {import("./experiment.js").Experiment} experiment

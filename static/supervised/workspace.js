@@ -1,13 +1,10 @@
-/** The Classify and Regress tabs: settings, the plot and its timeline, errors, panels and the bottom line. */
+/** What every tab of fitted models has: settings, the plot and its timeline, cards and the bottom line. */
 import { el } from "../lib/dom.js";
 import { effect } from "../lib/signal.js";
 import { OwnData } from "../own/index.js";
 import { isBlank } from "../own/source.js";
+import { tabbedCard } from "../shell/tabbed.js";
 import { asPlotted, currentData } from "./current.js";
-import { curves } from "./curves.js";
-import { dock } from "./dock.js";
-import { Experiment } from "./experiment.js";
-import { Pin, pinParts } from "./pin.js";
 import { progress } from "./progress.js";
 import { sidebar } from "./sidebar.js";
 import { stage } from "./stage.js";
@@ -15,22 +12,20 @@ import { offerTables } from "./tables.js";
 import { transport } from "./transport.js";
 import { verdict } from "./verdict.js";
 
+/** @import { Experiment } from "./experiment.js" */
+
 /**
- * @param {import("../shell/router.js").Host} host
- * @param {Api.Task} task
- * @param {Api.Settings} opening the settings that differ from the server's defaults
+ * The card of side panels.
+ * @template {Experiment} State
+ * @param {import("../shell/tabbed.js").Panel<State>[]} panels
+ * @param {State} experiment
  */
-export function supervisedWorkspace(host, task, opening) {
-  const experiment = new Experiment(host, task, opening);
-  const pin = new Pin(experiment);
-  const workspace = workspaceOf(host, experiment, [curves(experiment, pin), dock(experiment)]);
-  const { button, parts } = pinParts(experiment, pin);
-  workspace.element.querySelector(".plot")?.after(...parts);
-  return { ...workspace, tool: button };
+export function dock(panels, experiment) {
+  const ids = panels.map(({ id }) => id);
+  return tabbedCard(panels, experiment, experiment.option("panel", ids), experiment.visible);
 }
 
 /**
- * The parts that every tab of fitted models has, around its own cards.
  * @param {import("../shell/router.js").Host} host
  * @param {Experiment} experiment
  * @param {HTMLElement[]} cards
@@ -67,5 +62,5 @@ export function workspaceOf(host, experiment, cards, phaseOf) {
     const phase = experiment.settled && trainer.busy.value ? "streaming" : run.value?.phase;
     element.dataset.phase = trainer.current ? phase : "outdated";
   });
-  return { element, save: () => experiment.save(), restore: (saved) => experiment.restore(saved) };
+  return { element, save: (brief) => experiment.save(brief), restore: (saved) => experiment.restore(saved) };
 }

@@ -94,7 +94,8 @@ export class Player {
 
   /** @param {number} count frames forward, or back if negative */
   step(count) {
-    const early = !this.#whole && this.#run.value?.final && this.#index() >= this.#frames.length - 1;
+    const beyond = this.#awaited !== 0 || this.#index() + Math.max(count, 1) >= this.#frames.length;
+    const early = beyond && !this.#whole && this.#run.value?.final;
     const awaited = early ? this.#awaited + count : 0;
     this.pause();
     this.#awaited = awaited;

@@ -1,7 +1,24 @@
+import { clamp } from "../lib/numbers.js";
 import { segments } from "../plot/marks.js";
 
 const STROKE = { colour: "bias", width: 2.4, dash: [1, 4], opacity: 0.9 };
 const FAR = 1e30;
+const OFF_THE_PLOT = 10;
+
+/**
+ * Upright and level lines, cut off just outside the plot: each dot takes time, even one that is not seen.
+ * @param {number[][]} ends
+ * @returns {import("../plot/surface.js").Mark}
+ */
+const dotted = (ends) => (pen) =>
+  segments(
+    ends,
+    STROKE,
+  )({
+    ...pen,
+    x: (value) => clamp(pen.x(value), -OFF_THE_PLOT, pen.width + OFF_THE_PLOT),
+    y: (value) => clamp(pen.y(value), -OFF_THE_PLOT, pen.height + OFF_THE_PLOT),
+  });
 
 /** @type {import("./index.js").Renderer<Api.Views["cuts"]>} */
 export const cuts = {
@@ -17,6 +34,6 @@ export const cuts = {
         inputs > 1 ? high[up] : FAR,
       ])
       .filter(([left, bottom, right, top]) => left === right || bottom === top);
-    return { marks: [segments(ends, STROKE)], keys: [{ label, stroke: STROKE }] };
+    return { marks: [dotted(ends)], keys: [{ label, stroke: STROKE }] };
   },
 };

@@ -8,6 +8,13 @@ from playwright.sync_api import Locator, Page, expect
 
 from benchmarks.serving import link_to
 
+# Resolves once the page has begun on a link, whether or not that is the one it had.
+FOLLOW = """link => new Promise((done) => {
+  addEventListener("hashchange", () => done(), { once: true });
+  if (location.hash === link) done();
+  location.hash = link;
+})"""
+
 
 def state_in(url: str) -> dict[str, Any]:
     return json.loads(base64.urlsafe_b64decode(url.partition("&s=")[2] + "=="))
@@ -22,13 +29,30 @@ class Lab:
         """Opens settings by link. The default panel starts no study, which keeps a test quick."""
         data = {"kind": "moons" if tab == "classify" else "sine"}
         state = {"tab": tab, "data": data, "model": {"kind": "mlp"}, "options": {"panel": panel}} | state
-        self.page.goto(self.url + link_to(state))
+        self.open_tab(settle=settle, **state)
+
+    def open_tab(self, settle: bool = True, **state: Any) -> None:
+        """Opens exactly this state by link."""
+        self.follow(link_to(state))
         if settle:
             self.settle()
 
+    def follow(self, link: str) -> None:
+        """Goes to a fragment. Once this returns, `settle` cannot take the run before for the new one."""
+        if self.page.url.partition("#")[0] == self.url:
+            self.page.evaluate(FOLLOW, link)
+        else:
+            self.page.goto(self.url + link)
+
+    def loaded(self) -> None:
+        """Waits until no tab or panel is still on its way."""
+        expect(self.page.locator(":is(#main, .panel:not([hidden]) > *)[aria-busy]")).to_have_count(0)
+
     def settle(self) -> None:
-        """Waits until every frame of the present settings is in."""
+        """Waits until the run of the present settings is in."""
+        self.loaded()
         expect(self.page.locator(".workspace")).to_have_attribute("data-phase", "complete")
+        self.loaded()
 
     def post(self, path: str, **body: Any) -> dict[str, Any]:
         answer = self.page.request.post(f"{self.url}api/{path}", data={"grid": None} | body)
@@ -40,6 +64,7 @@ class Lab:
 
     def choose(self, name: str) -> None:
         self.page.get_by_role("radio", name=name, exact=True).check()
+        self.loaded()
 
     def pick(self, part: str, kind: str) -> None:
         if part == "model":
@@ -83,10 +108,5 @@ class Lab:
     def saved(self, condition: str) -> dict[str, Any]:
         """The state in the address, once it meets a JavaScript condition on `state`."""
         decode = "JSON.parse(atob(location.hash.split('&s=')[1].replaceAll('-', '+').replaceAll('_', '/')))"
-        for _ in range(200):
-            if self.page.evaluate(
-                f"() => {{ try {{ const state = {decode}; return Boolean({condition}); }} catch {{}} }}"
-            ):
-                return state_in(self.page.evaluate("location.href"))
-            self.page.wait_for_timeout(50)
-        raise AssertionError(f"The address never met: {condition}")
+        met = f"() => {{ try {{ const state = {decode}; return ({condition}) && location.href; }} catch {{}} }}"
+        return state_in(self.page.wait_for_function(met).json_value())

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import Lab, link_to
+from tests.browser.lab import Lab
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 # Small data and short training, since it is the screens that are checked.
@@ -45,22 +45,17 @@ def audited(request, new_lab) -> Lab:
     return lab
 
 
-def open_tab(lab: Lab, tab: str) -> None:
-    lab.page.goto(lab.url + link_to({"tab": tab} | TABS[tab]))
-    expect(lab.page.locator(f'#tabs [value="{tab}"]')).to_be_checked()
-    lab.settle()
-
-
 def test_axe_finds_nothing_serious(audited: Lab):
     lab, page = audited, audited.page
     assert page.locator("#tabs input").evaluate_all("inputs => inputs.map((input) => input.value)") == list(TABS)
     found = {}
     for tab in TABS:
-        open_tab(lab, tab)
+        lab.open_tab(tab=tab, **TABS[tab])
         found[tab] = page.evaluate(FINDINGS, "html")
         for panel in page.get_by_role("radiogroup", name="Panel").get_by_role("radio").all()[1:]:
             if tab != "regress":  # It has the panels of Classify.
                 panel.check()
+                lab.loaded()
                 expect(page.locator('.panel:visible [data-state="running"]')).to_have_count(0)
                 found[tab, panel.get_attribute("value")] = page.evaluate(FINDINGS, ".dock")
     for key in "lqx?":
@@ -78,7 +73,7 @@ def test_axe_finds_nothing_serious(audited: Lab):
 
 def test_the_tab_key_reaches_every_control_and_shows_where_it_is(lab: Lab):
     for tab in TABS:
-        open_tab(lab, tab)
+        lab.open_tab(tab=tab, **TABS[tab])
         count = lab.page.evaluate(
             """() => {
               const controls = document.querySelectorAll("a, button, input, select, summary, [tabindex='0']");

@@ -5,8 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import state_in
-
 
 @pytest.mark.parametrize(
     ("tab", "model", "key"),
@@ -28,7 +26,7 @@ def test_a_bags_base_is_chosen_and_set_like_any_model(lab):
     expect(base.locator("option", has_text="Gaussian process")).to_have_count(0)  # It is for values only.
     base.select_option("knn")
     lab.page.locator('[data-path="model.base.k"] input').press("Home")
-    lab.page.wait_for_url(lambda url: state_in(url)["model"]["base"] == {"kind": "knn", "k": 1, "weights": "uniform"})
+    assert lab.saved("state.model.base.k === 1")["model"]["base"] == {"kind": "knn", "k": 1, "weights": "uniform"}
 
     lab.choose("Inside")
     lab.page.get_by_role("button", name="Later members").click()
@@ -43,7 +41,7 @@ def test_voters_are_added_and_removed_and_a_refusal_stands_by_its_control(lab):
     lab.page.get_by_role("button", name="Add a model").click()
     lab.page.get_by_role("combobox", name="Model 4").select_option("svm")
     lab.page.get_by_role("button", name="Remove model 1").click()
-    lab.page.wait_for_url(lambda url: [m["kind"] for m in state_in(url)["model"]["models"]] == ["knn", "tree", "svm"])
+    lab.saved("String(state.model.models.map(({ kind }) => kind)) === 'knn,tree,svm'")
     lab.page.locator('[data-path="model.voting"] select').select_option("soft")
     expect(lab.page.locator('[data-path="model.voting"] .problem')).to_contain_text("voter 3")
 

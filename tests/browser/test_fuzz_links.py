@@ -11,13 +11,7 @@ from tests.browser.lab import Lab, link_to
 
 ROUNDS = int(os.environ.get("FUZZ_EXAMPLES", "6"))
 ODD = [None, True, 0, -1, 0.5, 1e308, 10**6, "", "<b>", "constructor", "__proto__", [], [None], [[]], [1, 0], {}]
-# Resolves once the page has dealt with the link, and has drawn twice.
-FOLLOW = """link => new Promise((done) => {
-    const drawn = () => requestAnimationFrame(() => requestAnimationFrame(done));
-    addEventListener("hashchange", drawn, { once: true });
-    if (location.hash === link) done();
-    location.hash = link;
-})"""
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def places(node):
@@ -44,8 +38,10 @@ def test_a_damaged_link_breaks_nothing(lab: Lab, tab):
     lab.page.locator(f'#tabs input[value="{tab}"]').check()
     sound, chance = lab.saved(f"state.tab === '{tab}'"), random.Random(tab)
     for _ in range(ROUNDS):
-        lab.page.evaluate(FOLLOW, link := damaged(chance, sound))
+        lab.follow(link := damaged(chance, sound))
+        lab.loaded()
+        lab.page.evaluate(TWO_FRAMES)
         assert "NaN" not in lab.page.locator("#main").inner_text(), link
-    lab.page.evaluate(FOLLOW, link_to(sound))
+    lab.follow(link_to(sound))
     expect(lab.page.locator(f'#tabs input[value="{tab}"]')).to_be_checked()
     expect(lab.page.get_by_text("This link cannot be opened")).to_have_count(0)

@@ -6,14 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import link_to
-
 QUICK = {"shapes": {"n": 400}, "training": {"updates": 80}}
-
-
-def open_tab(lab, **state):
-    lab.page.goto(lab.url + link_to(state))
-    lab.settle()
 
 
 def number(text):
@@ -29,7 +22,7 @@ def painted(lab, layer):
 
 
 def test_the_paths_follow_the_start_while_it_is_held(lab):
-    open_tab(lab, tab="optimize", surface={"kind": "rosenbrock"})
+    lab.open_tab(tab="optimize", surface={"kind": "rosenbrock"})
     before, box = losses(lab).first.inner_text(), lab.page.locator(".contour-map .surface").bounding_box()
     lab.page.locator(".start").hover()
     lab.page.mouse.down()
@@ -48,13 +41,13 @@ def test_the_paths_follow_the_start_while_it_is_held(lab):
 
 def test_the_step_panel_works_out_adams_first_step(lab):
     adam = {"optimizer": "adam", "learning_rate": 0.1}
-    open_tab(lab, tab="optimize", surface={"kind": "bowl", "condition": 4}, start=[1, -2], optimizers=[adam], step=0)
+    lab.open_tab(tab="optimize", surface={"kind": "bowl", "condition": 4}, start=[1, -2], optimizers=[adam], step=0)
     cells = [number(text) for text in lab.page.locator(".next-step th + td, .next-step td + td").all_inner_texts()]
     assert cells == [1, -2, 1, -8, 1, -8, 0.1, 0.0125, -0.1, 0.1]
 
 
 def test_too_large_a_rate_diverges_and_the_others_go_on(lab):
-    open_tab(lab, tab="optimize")
+    lab.open_tab(tab="optimize")
     for _ in range(2):
         lab.setting("optimizers.learning_rate").locator("input").press("ArrowRight")
     expect(lab.page.locator(".verdict")).to_contain_text(re.compile(r"Diverged Plain \(SGD\), by step \d\d\."))
@@ -89,7 +82,7 @@ def test_own_points_reach_the_race_but_not_its_link(lab):
 
 
 def test_the_surface_turns_in_3d(lab):
-    open_tab(lab, tab="optimize", options={"view": "3d"})
+    lab.open_tab(tab="optimize", options={"view": "3d"})
     before = painted(lab, "ground")
     lab.page.locator(".space").press("ArrowRight")
     assert lab.saved("state.options.turn[0] !== -30")["options"]["turn"] == [-25, 30]
@@ -99,14 +92,14 @@ def test_the_surface_turns_in_3d(lab):
 def test_costs_are_measured_only_when_shown(lab):
     asked = []
     lab.page.on("request", lambda sent: asked.append(sent.url))
-    open_tab(lab, tab="optimize")
+    lab.open_tab(tab="optimize")
     assert not any("api/cost" in url for url in asked)
     lab.choose("Cost")
     expect(lab.page.locator(".cost")).to_contain_text("With 100 times the points")
 
 
 def test_a_drawn_cross_is_classified_and_kept_in_the_link(lab):
-    open_tab(lab, tab="convolution", **QUICK)
+    lab.open_tab(tab="convolution", **QUICK)
     answer = lab.page.request.post(f"{lab.url}api/convolution", data=QUICK).json()
     expect(lab.score("CNN")).to_have_text(lab.percent(answer["cnn"]["accuracy"]))
     expect(lab.score("MLP")).to_have_text(lab.percent(answer["mlp"]["accuracy"]))
@@ -126,7 +119,7 @@ def test_a_drawn_cross_is_classified_and_kept_in_the_link(lab):
 
 @pytest.mark.parametrize("state", [{"tab": "optimize"}, {"tab": "convolution", "training": {"updates": 1}}])
 def test_a_lab_fits_the_screen_and_a_phone(lab, state):
-    open_tab(lab, **state)
+    lab.open_tab(**state)
     assert lab.page.evaluate("document.documentElement.scrollHeight") <= 720
     assert lab.page.locator(".stage").bounding_box()["y"] >= lab.page.locator("#masthead").bounding_box()["height"]
     lab.page.set_viewport_size({"width": 390, "height": 720})
@@ -142,5 +135,5 @@ def test_a_lab_fits_the_screen_and_a_phone(lab, state):
     ],
 )
 def test_a_bad_link_is_refused(lab, state):
-    lab.page.goto(lab.url + link_to(state))
+    lab.open_tab(**state, settle=False)
     expect(lab.page.locator(".notice")).to_contain_text("This link cannot be opened")

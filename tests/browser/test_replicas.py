@@ -134,6 +134,8 @@ def test_replicas_agree_and_the_page_carries_on_when_one_dies_in_mid_stream(ngin
             assert TIMINGS.sub(b"", one) == TIMINGS.sub(b"", other), path
 
         lab = Lab(page, str(proxy.base_url))
+        lab.open(model={"kind": "knn"})
+        page.wait_for_function("() => window.Plotly")  # While it starts, the page reports nothing.
         slow = {"data": {"kind": "spirals", "n": 2000}, "model": {"kind": "mlp", "hidden": [32, 32]}}
         with page.expect_response("**/api/fit/stream") as first:
             lab.open(settle=False, **slow)

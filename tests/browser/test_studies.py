@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.lab import Lab, link_to
+from tests.browser.lab import Lab
 
 MOONS = {"kind": "moons", "n": 60}
 TREE = {"kind": "tree"}
@@ -25,7 +25,7 @@ def test_a_sweep_marks_the_best_value_and_loads_one_without_running_again(lab: L
     lab.choose("Depth 1")
     lab.expect_scores_of(lab.post("fit", data=MOONS, model=TREE | {"max_depth": 1}))
     lab.settle()
-    assert not [url for url in sent if "sweep" in url]
+    assert not [url for url in sent if "api/sweep" in url]
 
 
 def test_a_heat_map_loads_a_nested_setting_and_a_list_entry(lab: Lab):
@@ -83,7 +83,7 @@ def test_a_pinned_run_follows_the_data_and_plays_in_step(lab: Lab):
 
 def test_the_gallery_gives_each_error_and_opens_a_cell(lab: Lab):
     datasets, models = [{"kind": "gaussians"}, {"kind": "xor"}], [{"kind": "linear"}, {"kind": "knn", "k": 1}]
-    lab.page.goto(lab.url + link_to({"tab": "compare", "datasets": datasets, "models": models}))
+    lab.open_tab(tab="compare", datasets=datasets, models=models, settle=False)
     lab.page.get_by_role("checkbox", name="Random labels").check()
     table = lab.post("compare", datasets=[*datasets, {"kind": "random_labels"}], models=models)["error"]
     expect(lab.page.locator(".gallery .numbers b")).to_have_text([lab.percent(cell) for row in table for cell in row])

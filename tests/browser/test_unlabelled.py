@@ -3,13 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import link_to
-
-
-def open_tab(lab, **state):
-    lab.page.goto(lab.url + link_to(state))
-    lab.settle()
-
 
 def drag(lab, handle, across, up):
     """To a place given as shares of the plot."""
@@ -22,7 +15,7 @@ def drag(lab, handle, across, up):
 
 def test_k_means_steps_both_ways_and_starts_from_dragged_centres(lab):
     data = {"kind": "groups", "groups": 4, "n": 80}
-    open_tab(lab, tab="cluster", data=data, model={"kind": "kmeans", "k": 4})
+    lab.open_tab(tab="cluster", data=data, model={"kind": "kmeans", "k": 4})
     expect(lab.score("Match with the groups")).to_have_text("1.00")
     expect(lab.page.locator(".against-k")).to_contain_text("peaks at k = 4")
     lab.plot.hover(position={"x": 30, "y": 200})
@@ -47,7 +40,7 @@ def test_k_means_steps_both_ways_and_starts_from_dragged_centres(lab):
 
 def test_pca_turns_whitens_and_shows_its_codes(lab):
     data = {"kind": "correlated", "tilt": 45, "n": 1000}
-    open_tab(lab, tab="cluster", data=data, model={"kind": "pca", "whiten": True}, options={"panel": "codes"})
+    lab.open_tab(tab="cluster", data=data, model={"kind": "pca", "whiten": True}, options={"panel": "codes"})
     first, second = lab.post("fit", data=data, model={"kind": "pca"})["details"]["explained_variance"]
     for angle, variance in [("45", first), ("135", second)]:
         lab.page.get_by_role("slider", name="Angle of the line").fill(angle)
@@ -78,7 +71,7 @@ def test_a_click_reveals_a_label_and_the_naive_model_stands_beside(lab):
 
 
 def test_a_painted_world_is_learned_and_kept_in_the_link(lab):
-    open_tab(lab, tab="reinforce")
+    lab.open_tab(tab="reinforce")
     expect(lab.score("Greedy")).to_have_text("−13")
     lab.choose("Wall")
     world = lab.page.locator(".world .surface")
@@ -93,5 +86,5 @@ def test_a_painted_world_is_learned_and_kept_in_the_link(lab):
     expect(lab.position).to_have_text("Episode 0 of 500")
     lab.press("Reset this world")
     expect(lab.score("Optimal")).to_have_text("−13")
-    open_tab(lab, tab="reinforce", world={"kind": "custom", "cells": ["S#G"]}, episodes=10)
+    lab.open_tab(tab="reinforce", world={"kind": "custom", "cells": ["S#G"]}, episodes=10)
     expect(lab.page.locator(".verdict")).to_contain_text("unreachable")

@@ -1,11 +1,11 @@
 /** One of the things that the Inside panel can show, and what it is given to work with. */
-import { el, setText } from "../../lib/dom.js";
-import { sentence } from "../../lib/format.js";
-import { effect } from "../../lib/signal.js";
+import { el, setText } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { effect } from "../lib/signal.js";
 import { Feed } from "./feed.js";
 
-/** @import { Signal } from "../../lib/signal.js" */
-/** @import { Experiment } from "../../supervised/experiment.js" */
+/** @import { Signal } from "../lib/signal.js" */
+/** @import { Experiment } from "../supervised/experiment.js" */
 /** @import { Wisher } from "./feed.js" */
 
 /**
@@ -19,7 +19,7 @@ import { Feed } from "./feed.js";
  * @typedef {object} Exhibit
  * @property {string} title a short word
  * @property {string} help a sentence
- * @property {(context: Context) => import("../../lib/dom.js").Child[]} create called when it is first opened
+ * @property {(context: Context) => import("../lib/dom.js").Child[]} create called when it is first opened
  */
 
 /**
@@ -51,15 +51,3 @@ export function mounted(exhibit, experiment, open) {
   element.append(.../** @type {Node[]} */ (children.filter(Boolean)), problem);
   return element;
 }
-
-/**
- * A box that takes the room that is left, for surfaces and charts to fill.
- * @param {...Node} layers
- */
-export const easel = (...layers) => el("div", { class: "easel" }, ...layers);
-
-/** Words under a picture, about all of it or the part that is pointed at. */
-export const remark = () => el("p", { class: "remark" });
-
-/** @param {unknown} value */
-export const isIndex = (value) => Number.isInteger(value) && Number(value) >= 0;

@@ -5,11 +5,11 @@ import { el, fill, setText } from "../lib/dom.js";
 import { chosen, measured } from "../lib/format.js";
 import { extent } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
-import { easel, remark } from "../panels/inside/exhibit.js";
+import { easel, remark } from "../panels/parts.js";
 import { Chart, insideStyle, lineTrace } from "../plot/chart.js";
 import { ramp } from "../plot/palette.js";
 import { theme } from "../shell/theme.js";
-import { timeAxis } from "../supervised/player.js";
+import { timeAxis } from "../supervised/time-axis.js";
 import { changeModel } from "./network/editing.js";
 import { layerName } from "./network/wiring.js";
 
@@ -62,7 +62,7 @@ function settingMenu(experiment, name) {
   return values.length > 0 && el("label", {}, title, select);
 }
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, feed }) {
   const { shot, shots } = feed("gradients");
   const chart = new Chart("The size of each layer's gradient, by epoch", MARGINS, 200);
@@ -125,7 +125,9 @@ function create({ experiment, feed }) {
   return [menus, el("div", { class: "beside" }, picture, list), words];
 }
 
-/** @type {import("./index.js").Renderer<View>} */
+/** @type {import("./exhibit.js").Exhibit} */
 export const gradients = {
-  exhibit: { title: "Gradients", help: "How large each layer's gradient is through training.", create },
+  title: "Gradients",
+  help: "How large each layer's gradient is through training.",
+  create,
 };

@@ -1,8 +1,8 @@
 /** The model's description, and the views that come with every frame. */
-import { el, fill } from "../../lib/dom.js";
-import { effect } from "../../lib/signal.js";
-import { throttle } from "../../lib/timing.js";
-import { elementOf } from "../../views/index.js";
+import { el, fill } from "../lib/dom.js";
+import { effect } from "../lib/signal.js";
+import { throttle } from "../lib/timing.js";
+import { elementOf } from "../views/index.js";
 
 /** @type {import("./exhibit.js").Exhibit} */
 export const summary = {

@@ -2,9 +2,9 @@
 import { el, fill, setText } from "../lib/dom.js";
 import { fixed, measured } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
-import { along, argmax, clamp, extent, shareOf } from "../lib/numbers.js";
+import { along, argmax, clamp, extent, isIndex, shareOf } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
-import { easel, isIndex, remark } from "../panels/inside/exhibit.js";
+import { easel, remark } from "../panels/parts.js";
 import { Diagram, lettering } from "../plot/diagram.js";
 import { rings } from "../plot/marks.js";
 import { classShape, colour } from "../plot/palette.js";
@@ -100,7 +100,7 @@ const numberMarks = (view, wiring, stage) => (pen) => {
   }
 };
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, feed, overlay }) {
   const step = experiment.freeOption("backprop_step", 0, isIndex);
   /** @type {{sample?: Sample, place?: number[] | null, row?: number}} */
@@ -174,11 +174,9 @@ function create({ experiment, feed, overlay }) {
   return [el("div", { class: "controls" }, back, on, title, count), easel(diagram.element), words];
 }
 
-/** @type {import("./index.js").Renderer<View>} */
+/** @type {import("./exhibit.js").Exhibit} */
 export const backprop = {
-  exhibit: {
-    title: "Backprop",
-    help: "One point's pass through the network and back, a step at a time.",
-    create,
-  },
+  title: "Backprop",
+  help: "One point's pass through the network and back, a step at a time.",
+  create,
 };

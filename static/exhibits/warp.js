@@ -1,9 +1,9 @@
 /** The plot's grid as a layer of the network bends it, with the training points and the boundary carried along. */
 import { el, setText } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
-import { clamp, extent, padded, shareOf } from "../lib/numbers.js";
+import { clamp, extent, isIndex, padded, shareOf } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
-import { easel, isIndex, remark } from "../panels/inside/exhibit.js";
+import { easel, remark } from "../panels/parts.js";
 import { dots, lines, pin } from "../plot/marks.js";
 import { Surface } from "../plot/surface.js";
 import { placeThumb } from "../settings/widgets/slider.js";
@@ -67,7 +67,7 @@ function describe({ layer, widths, kept }) {
   return layer === widths.length - 1 ? `${seen} The output is a linear function of this layer.` : seen;
 }
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, feed, overlay }) {
   /** @type {import("../lib/signal.js").Signal<number | null>} null is the last hidden layer */
   const layer = experiment.freeOption("warp_layer", null, isIndex);
@@ -134,7 +134,5 @@ function create({ experiment, feed, overlay }) {
   return [el("div", { class: "controls" }, slider, name), easel(surface.element), words];
 }
 
-/** @type {import("./index.js").Renderer<View>} */
-export const warp = {
-  exhibit: { title: "Warp", help: "The plot's grid, as a hidden layer bends it.", create },
-};
+/** @type {import("./exhibit.js").Exhibit} */
+export const warp = { title: "Warp", help: "The plot's grid, as a hidden layer bends it.", create };

@@ -5,14 +5,15 @@ import { gridOver } from "../api/grid.js";
 import { el, setText } from "../lib/dom.js";
 import { chosen, errorFormat } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
+import { isIndexOrNull } from "../lib/numbers.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
 import { featurer } from "../panels/follow.js";
-import { isIndex, remark } from "../panels/inside/exhibit.js";
+import { remark } from "../panels/parts.js";
 import { tilesFor } from "../panels/tiles.js";
 import { together } from "../supervised/sample.js";
+import { sizedDots, sizeKey } from "../views/sized-rows.js";
 import { rowsOf } from "./points.js";
-import { sizedDots, sizeKey } from "./sized-rows.js";
 
 /** @import { Sample } from "../supervised/sample.js" */
 
@@ -52,14 +53,10 @@ function largeScene(sample, { grid, views }, name) {
   );
 }
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, open, feed }) {
   const { run, frame, window } = experiment;
-  const picked = experiment.freeOption(
-    "member",
-    /** @type {number | null} */ (null),
-    (value) => value === null || isIndex(value),
-  );
+  const picked = experiment.freeOption("member", /** @type {number | null} */ (null), isIndexOrNull);
   const [pointed, start] = [new Signal(/** @type {number | null} */ (null)), new Signal(0)];
   effect([picked], () => picked.value === null || start.set(picked.value - (picked.value % PAGE)));
   const wish = (/** @type {import("../supervised/trainer.js").Run} */ { sample }) => ({
@@ -140,7 +137,9 @@ function create({ experiment, open, feed }) {
   return [grid, el("div", { class: "members-foot" }, note, pager)];
 }
 
-/** @type {import("./index.js").Renderer<Api.Views["members"]>} */
+/** @type {import("./exhibit.js").Exhibit} */
 export const members = {
-  exhibit: { title: "Members", help: "The models that the ensemble is made of, one by one.", create },
+  title: "Members",
+  help: "The models that the ensemble is made of, one by one.",
+  create,
 };

@@ -2,16 +2,16 @@
  * Fetches a view that comes only when asked for: that of the frame on screen at once, then those of the run's
  * other frames, so that it can be played. It keeps frames only while it is open, and only within a budget.
  */
-import { ask, stream } from "../../api/client.js";
-import { online, problemsOf } from "../../api/connection.js";
-import { gridOver, untilOf } from "../../api/grid.js";
-import { same } from "../../lib/objects.js";
-import { effect, Signal } from "../../lib/signal.js";
-import { Latest, sleep } from "../../lib/timing.js";
+import { ask, stream } from "../api/client.js";
+import { online, problemsOf } from "../api/connection.js";
+import { gridOver, untilOf } from "../api/grid.js";
+import { same } from "../lib/objects.js";
+import { effect, Signal } from "../lib/signal.js";
+import { Latest, sleep } from "../lib/timing.js";
 
-/** @import { Experiment } from "../../supervised/experiment.js" */
-/** @import { Sample } from "../../supervised/sample.js" */
-/** @import { Run } from "../../supervised/trainer.js" */
+/** @import { Experiment } from "../supervised/experiment.js" */
+/** @import { Sample } from "../supervised/sample.js" */
+/** @import { Run } from "../supervised/trainer.js" */
 
 /**
  * @typedef {object} Wish

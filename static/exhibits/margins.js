@@ -4,7 +4,7 @@ import { choices } from "../lib/choices.js";
 import { el, setText } from "../lib/dom.js";
 import { measured } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
-import { easel, remark } from "../panels/inside/exhibit.js";
+import { easel, remark } from "../panels/parts.js";
 import { Chart, insideStyle } from "../plot/chart.js";
 import { swatch } from "../plot/legend.js";
 import { band, curve, dots, words } from "../plot/marks.js";
@@ -25,7 +25,7 @@ const LOSSES = {
 /** The axes stay still, and close in on where the losses differ. @type {import("../plot/surface.js").Window} */
 const WINDOW = { x: [-3.2, 6.2], y: [-0.2, 4.4] };
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, feed }) {
   const names = Object.keys(LOSSES);
   const wanted = experiment.option("margin_loss", ["trained", ...names]);
@@ -95,11 +95,9 @@ function create({ experiment, feed }) {
   return [picker.element, picture, note];
 }
 
-/** @type {import("./index.js").Renderer<View>} */
+/** @type {import("./exhibit.js").Exhibit} */
 export const margins = {
-  exhibit: {
-    title: "Losses",
-    help: "What each loss charges a point, by how far it is on the right side.",
-    create,
-  },
+  title: "Losses",
+  help: "What each loss charges a point, by how far it is on the right side.",
+  create,
 };

@@ -4,7 +4,7 @@ import { el, setText } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { along, extent, padded, shareOf } from "../lib/numbers.js";
 import { effect, Signal } from "../lib/signal.js";
-import { easel, remark } from "../panels/inside/exhibit.js";
+import { easel, remark } from "../panels/parts.js";
 import { curve } from "../plot/marks.js";
 import { colour } from "../plot/palette.js";
 import { beads, face, Space, thread } from "../plot/space.js";
@@ -108,7 +108,7 @@ function describe({ height, formula, error }) {
     : `With ${formula} as a third input, a linear machine finds this plane; ${wrong}. Its trace is the curve on the plot.`;
 }
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, feed, overlay }) {
   const height = experiment.option("lift", ["best", ...Object.keys(HEIGHTS)]);
   const rise = experiment.freeOption(
@@ -223,11 +223,9 @@ function create({ experiment, feed, overlay }) {
   ];
 }
 
-/** @type {import("./index.js").Renderer<View>} */
+/** @type {import("./exhibit.js").Exhibit} */
 export const lift = {
-  exhibit: {
-    title: "Kernel trick",
-    help: "The points lifted into 3D, where a flat plane parts them.",
-    create,
-  },
+  title: "Kernel trick",
+  help: "The points lifted into 3D, where a flat plane parts them.",
+  create,
 };

@@ -5,14 +5,14 @@ import { className } from "../lib/format.js";
 import { extent, padded } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
 import { throttle } from "../lib/timing.js";
-import { easel, remark } from "../panels/inside/exhibit.js";
+import { easel, remark } from "../panels/parts.js";
 import { Chart, insideStyle } from "../plot/chart.js";
 import { lettering } from "../plot/diagram.js";
 import { curve, rings } from "../plot/marks.js";
 import { classColour, colour } from "../plot/palette.js";
 import { Surface } from "../plot/surface.js";
+import { weights } from "../views/weights.js";
 import { changeModel } from "./network/editing.js";
-import { weights } from "./weights.js";
 
 /** @import { Mark } from "../plot/surface.js" */
 
@@ -60,7 +60,7 @@ function asinhTicks([low, high]) {
   return { tickvals: values.map(Math.asinh), ticktext };
 }
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, feed, open }) {
   const { shot } = feed("weight_path", () => ({ only: "last" }));
   const [axes, surface] = [new Chart("", MARGINS, 0), new Surface("Each weight against the weight decay.")];
@@ -129,7 +129,9 @@ function create({ experiment, feed, open }) {
   return [picture, words, present];
 }
 
-/** @type {import("./index.js").Renderer<View>} */
+/** @type {import("./exhibit.js").Exhibit} */
 export const weightPath = {
-  exhibit: { title: "Weights", help: "The weights, and how they shrink as weight decay grows.", create },
+  title: "Weights",
+  help: "The weights, and how they shrink as weight decay grows.",
+  create,
 };

@@ -1,9 +1,9 @@
 /** A tree's diagram. Pointing at a node marks its region on the plot, and pointing at the plot marks the path. */
 import { setText } from "../lib/dom.js";
 import { className, measured, percent } from "../lib/format.js";
-import { clamp } from "../lib/numbers.js";
+import { clamp, isIndex } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
-import { easel, isIndex, remark } from "../panels/inside/exhibit.js";
+import { easel, remark } from "../panels/parts.js";
 import { Diagram, lettering } from "../plot/diagram.js";
 import { band, curve, lines, symbol } from "../plot/marks.js";
 import { classShape, colour } from "../plot/palette.js";
@@ -164,7 +164,7 @@ function regionMarks({ regions, left }, node) {
   ];
 }
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, feed, overlay }) {
   /** @type {import("../lib/signal.js").Signal<number | null>} */
   const pinned = experiment.freeOption("tree_node", null, isIndex);
@@ -215,7 +215,9 @@ function create({ experiment, feed, overlay }) {
   return [easel(diagram.element), words];
 }
 
-/** @type {import("./index.js").Renderer<View>} */
+/** @type {import("./exhibit.js").Exhibit} */
 export const tree = {
-  exhibit: { title: "Tree", help: "The tree's questions, linked with its regions on the plot.", create },
+  title: "Tree",
+  help: "The tree's questions, linked with its regions on the plot.",
+  create,
 };

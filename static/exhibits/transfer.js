@@ -1,21 +1,22 @@
 /** A network pre-trained on a related task and fine-tuned on a few points, beside one that starts from scratch. */
-import { stream } from "../../api/client.js";
-import { online, problemsOf } from "../../api/connection.js";
-import { gridOver } from "../../api/grid.js";
-import { offerTable } from "../../export/tables.js";
-import { menu } from "../../lib/choices.js";
-import { el, fill, setText } from "../../lib/dom.js";
-import { errorFormat, sentence } from "../../lib/format.js";
-import { same } from "../../lib/objects.js";
-import { effect, Signal } from "../../lib/signal.js";
-import { Latest } from "../../lib/timing.js";
-import { Chart, lineTrace } from "../../plot/chart.js";
-import { dots } from "../../plot/marks.js";
-import { Surface } from "../../plot/surface.js";
-import { dotsOf } from "../../views/points.js";
-import { easel, isIndex } from "./exhibit.js";
+import { stream } from "../api/client.js";
+import { online, problemsOf } from "../api/connection.js";
+import { gridOver } from "../api/grid.js";
+import { offerTable } from "../export/tables.js";
+import { menu } from "../lib/choices.js";
+import { el, fill, setText } from "../lib/dom.js";
+import { errorFormat, sentence } from "../lib/format.js";
+import { isIndex } from "../lib/numbers.js";
+import { same } from "../lib/objects.js";
+import { effect, Signal } from "../lib/signal.js";
+import { Latest } from "../lib/timing.js";
+import { easel } from "../panels/parts.js";
+import { Chart, lineTrace } from "../plot/chart.js";
+import { dots } from "../plot/marks.js";
+import { Surface } from "../plot/surface.js";
+import { dotsOf } from "./points.js";
 
-/** @import { Sample } from "../../supervised/sample.js" */
+/** @import { Sample } from "../supervised/sample.js" */
 
 const POINTS = ["4", "6", "10", "20", "50"];
 const TURNS = ["0", "10", "20", "45", "90", "180"];
@@ -29,7 +30,7 @@ const LEARNERS = /** @type {const} */ ([
 
 /**
  * One learner's fit, with the points that it learned from.
- * @type {(sample: Sample, learner: Api.Trained, points: Api.Drawn, radius: number) => import("../../plot/surface.js").Mark[]}
+ * @type {(sample: Sample, learner: Api.Trained, points: Api.Drawn, radius: number) => import("../plot/surface.js").Mark[]}
  */
 function fitMarks(sample, { grid }, { x, y }, radius) {
   const [across, up] = sample.columns.map((column, axis) =>

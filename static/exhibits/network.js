@@ -1,9 +1,10 @@
 /** A network as a diagram: a small map for each neuron, and edges by weight. It can be edited in place. */
 import { el, setText } from "../lib/dom.js";
 import { className, measured } from "../lib/format.js";
+import { isIndex } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
-import { easel, isIndex, remark } from "../panels/inside/exhibit.js";
+import { easel, remark } from "../panels/parts.js";
 import { Diagram, lettering } from "../plot/diagram.js";
 import { keyElement } from "../plot/legend.js";
 import { symbol } from "../plot/marks.js";
@@ -16,7 +17,7 @@ import { layerName, SIGNS, Wiring } from "./network/wiring.js";
 /** @import { Part } from "./network/wiring.js" */
 
 /** @typedef {Api.Views["network"]} View */
-/** @typedef {import("../panels/inside/feed.js").Shot<View>} Shot */
+/** @typedef {import("./feed.js").Shot<View>} Shot */
 
 /** A weight of this size gets the thickest edge, at every frame, so that weights can be seen to grow. */
 const FULL_WEIGHT = 4;
@@ -118,7 +119,7 @@ function describe({ view, sample }, wiring, part) {
   return scored ? `${bias} It scores ${className(sample.classes?.[unit] ?? "")}.` : bias;
 }
 
-/** @type {import("../panels/inside/exhibit.js").Exhibit["create"]} */
+/** @type {import("./exhibit.js").Exhibit["create"]} */
 function create({ experiment, feed, overlay }) {
   /** @type {import("../lib/signal.js").Signal<number[] | null>} */
   const pinned = experiment.freeOption(
@@ -199,7 +200,9 @@ function create({ experiment, feed, overlay }) {
   return [buttons.heads, easel(diagram.element), footer];
 }
 
-/** @type {import("./index.js").Renderer<View>} */
+/** @type {import("./exhibit.js").Exhibit} */
 export const network = {
-  exhibit: { title: "Network", help: "What every neuron computes, and the weights between them.", create },
+  title: "Network",
+  help: "What every neuron computes, and the weights between them.",
+  create,
 };
