@@ -46,6 +46,11 @@ def from_loading(page: Page, address: str) -> float:
     return waited(page)
 
 
+def until_charted(page: Page) -> float:
+    """Plotly, which draws the axes and the charts, is loaded after the first picture."""
+    return page.wait_for_function("() => document.querySelector('.chart .xtick') && performance.now()").json_value()
+
+
 def from_the_index(page: Page, lesson: str) -> float:
     page.locator('.workspace[data-phase="complete"]').wait_for()
     page.evaluate("(id) => { startWatch(performance.now()); location.hash = `lesson=${id}`; }", lesson)
@@ -58,8 +63,11 @@ def measure(server: Server) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         page.add_init_script(WATCH_PAINTS)
-        cold, warm = (from_loading(page, f"{server.url}#lesson={lessons[-1]}") for _ in range(2))
-        times = {lesson: from_the_index(page, lesson) for lesson in lessons}
+        link = f"{server.url}#lesson={lessons[0]}"
+        cold, charted = from_loading(page, link), until_charted(page)
+        warm = from_loading(page, link)
+        until_charted(page)
+        times = {lesson: from_the_index(page, lesson) for lesson in reversed(lessons)}
         browser.close()
     slowest = max(times, key=times.__getitem__)
     rows = {
@@ -67,5 +75,6 @@ def measure(server: Server) -> None:
         f"from the index, slowest ({slowest})": times[slowest],
         "from a link, with the page to load": warm,
         "from a link, on a first visit": cold,
+        "the same, until its axes and charts are there too": charted,
     }
     print_table(["a lesson's first picture", "ms"], ([name, f"{time:.0f}"] for name, time in rows.items()))

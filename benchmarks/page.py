@@ -1,19 +1,37 @@
 """How quickly the page answers, in Chromium.
 
 Latency runs from a real key press on the noise slider, which needs new data and a new fit, until the browser has
-rendered the frame that holds the new plot. Each press comes once the last run is in. The frame rate is that of
-animation frames while the default network's run plays.
+rendered the frame that holds the new plot. Some presses follow a paint at once, as in a drag; others come while the
+curves are streamed, or while the open panel's study runs. The frame rate is that of animation frames while the
+default network's run plays.
 """
 
 import shutil
 import statistics
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import cycle, islice, pairwise
+from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import Server
+from benchmarks.serving import Server, link_to
+from benchmarks.timing import SIZES, print_table
 
-PRESSES = 6
+PRESSES = 16
+PAUSES_MS = (0, 0, 250, 0, 0, 0, 0, 550)  # before each press in turn
+TABS = {
+    "classify": ("classification", ["circles", "xor", "spirals", "checkerboard"]),
+    "regress": ("regression", ["step", "saddle", "bumpy", "ripple"]),
+}
+STUDIED = ("mlp", "svm", "tree", "knn", "forest")
+COMPLETE = '.workspace[data-phase="complete"]'
+# What is in the document once each has its first picture.
+PICTURES = {
+    "bias-variance": ".study .results:not(.stale)",
+    "sweep": ".sweep .chart[data-drawn]",
+    "folds": ".folds .results:not(.stale)",
+    "compare": ".gallery:not(.stale) canvas:not([hidden])",
+}
 
 # A message posted from an animation frame is delivered after that frame has been rendered.
 WATCH_PAINTS = """() => {
@@ -22,15 +40,36 @@ WATCH_PAINTS = """() => {
   addEventListener("keydown", (event) => {
     window.latency = new Promise((resolve) => { pressed = () => resolve(performance.now() - event.timeStamp); });
   }, true);
+  const report = () => {
+    if (document.querySelector('.workspace[data-phase="outdated"]')) return;
+    const channel = new MessageChannel();
+    [channel.port1.onmessage, pressed] = [pressed, null];
+    channel.port2.postMessage(null);
+  };
   CanvasRenderingContext2D.prototype.clearRect = function (...box) {
-    if (this.canvas.dataset.layer === "model") {
-      const channel = new MessageChannel();
-      [channel.port1.onmessage, pressed] = [pressed, null];
-      requestAnimationFrame(() => channel.port2.postMessage(null));
-    }
+    if (this.canvas.dataset.layer === "model") requestAnimationFrame(report);
     clear.apply(this, box);
   };
 }"""
+
+# The milliseconds from following a link, or clicking a control, until a frame is rendered with `selector` in it.
+TIME_TO = """({ link, control, selector }) => new Promise((resolve) => {
+  const [start, channel, { react }] = [performance.now(), new MessageChannel(), Plotly];
+  for (const chart of document.querySelectorAll("[data-drawn]")) delete chart.dataset.drawn;
+  Plotly.react = (chart, ...figure) => {
+    if (!chart.closest(".stale")) chart.dataset.drawn = "";
+    return react(chart, ...figure);
+  };
+  channel.port1.onmessage = () => {
+    Plotly.react = react;
+    resolve(performance.now() - start);
+  };
+  const check = () => (document.querySelector(selector) ? channel.port2.postMessage(null) : look());
+  const look = () => requestAnimationFrame(check);
+  addEventListener(link ? "hashchange" : "change", look, { once: true });
+  if (link) location.hash = link;
+  else document.querySelector(control).click();
+})"""
 
 PLAY = """() => new Promise((resolve) => {
   const button = document.querySelector(".play");
@@ -45,47 +84,74 @@ PLAY = """() => new Promise((resolve) => {
 })"""
 
 
-def settle(page: Page) -> None:
-    page.locator('.workspace[data-phase="complete"]').wait_for()
-    # The open panel's study is left running, as it would be when a user moves on.
-    page.wait_for_timeout(100)
+def follow(page: Page, state: dict[str, Any], until: str) -> float:
+    return page.evaluate(TIME_TO, {"link": link_to(state), "selector": until})
 
 
 def percentile_95(values: list[float]) -> float:
     return statistics.quantiles(values, n=20, method="inclusive")[-1]
 
 
+def median_and_95th(times: list[float]) -> list[str]:
+    return [f"{statistics.median(times):.0f}", f"{percentile_95(times):.0f}"]
+
+
 def latencies(page: Page, setting: str = "data.noise") -> list[float]:
-    slider = page.locator(f'[data-path="{setting}"] input')
+    page.locator(COMPLETE).wait_for()
+    page.locator(f'[data-path="{setting}"] input').focus()
     times = []
-    for press in range(PRESSES):
-        settle(page)
-        slider.press("ArrowLeft" if press % 2 else "ArrowRight")
+    for press, pause in enumerate(islice(cycle(PAUSES_MS), PRESSES)):
+        page.wait_for_timeout(pause)
+        page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
         times.append(page.evaluate("window.latency"))
     return times
 
 
-def print_playback(page: Page) -> None:
-    print("| playback, with this panel open | frames a second | 95th percentile of frame time, ms |")
-    print("|---|--:|--:|")
+def playback_rows(page: Page) -> Iterator[list[object]]:
     for panel in page.get_by_role("radiogroup", name="Panel").get_by_role("radio").all():
         panel.check()
         page.wait_for_timeout(500)
-        times = page.evaluate(PLAY)
-        gaps = [later - earlier for earlier, later in pairwise(times)]
-        name = panel.get_attribute("aria-label")
-        print(f"| {name} | {1000 / statistics.mean(gaps):.1f} | {percentile_95(gaps):.1f} |")
-    page.get_by_role("radiogroup", name="Panel").get_by_role("radio").first.check()
+        gaps = [later - earlier for earlier, later in pairwise(page.evaluate(PLAY))]
+        yield [panel.get_attribute("aria-label"), f"{1000 / statistics.mean(gaps):.1f}", f"{percentile_95(gaps):.1f}"]
 
 
-def print_latencies(page: Page) -> None:
-    print("| change to paint | median, ms | 95th percentile, ms |")
-    print("|---|--:|--:|")
-    picker = page.locator('[data-part="model"] > select')
-    for name in picker.locator("option").all_text_contents():
-        picker.select_option(label=name)
-        times = latencies(page)
-        print(f"| {name} | {statistics.median(times):.0f} | {percentile_95(times):.0f} |")
+def latency_rows(page: Page, models: list[dict[str, Any]], pooled: dict[int, list[float]]) -> Iterator[list[str]]:
+    """Adds every press to `pooled`, by the number of points."""
+    for tab, (task, datasets) in TABS.items():
+        for model, dataset in zip((model for model in models if task in model["tasks"]), cycle(datasets)):
+            row = [f"{tab.title()}: {model['title']}, on {dataset}"]
+            for size, presses in pooled.items():
+                data = {"kind": dataset, "n": size} | model["schema"].get("x-data", {})
+                follow(page, {"tab": tab, "data": data, "model": {"kind": model["kind"]}}, COMPLETE)
+                times = latencies(page)
+                presses += times
+                row += median_and_95th(times)
+            yield row
+    yield ["**All**", *(f"**{cell}**" for times in pooled.values() for cell in median_and_95th(times))]
+
+
+def print_latencies(page: Page, models: list[dict[str, Any]]) -> None:
+    pooled: dict[int, list[float]] = {size: [] for size in SIZES}
+    columns = [name for size in SIZES for name in (f"{size:,} points: median, ms", "95th percentile, ms")]
+    print_table(["change to paint", *columns], latency_rows(page, models, pooled))
+    presses = [time for times in pooled.values() for time in times]
+    print(f"\nOver all {len(presses)} presses, the 95th percentile is {percentile_95(presses):.0f} ms.")
+
+
+def first_picture(page: Page, study: str, kind: str, seed: int) -> float:
+    """From opening the study beside a finished fit. Compare has its own models."""
+    state = {"tab": "classify", "data": {"kind": "xor", "seed": seed}, "model": {"kind": kind}}
+    follow(page, state | {"options": {"panel": "metrics"}}, COMPLETE)
+    page.wait_for_timeout(500)
+    if study == "compare":
+        return follow(page, {"tab": "compare", "seed": seed}, PICTURES[study])
+    return page.evaluate(TIME_TO, {"control": f'.dock input[value="{study}"]', "selector": PICTURES[study]})
+
+
+def picture_rows(page: Page) -> Iterator[list[str]]:
+    for study in PICTURES:
+        times = [first_picture(page, study, kind, seed) for seed, kind in enumerate(STUDIED)]
+        yield [study, f"{statistics.median(times):.0f}", f"{max(times):.0f}"]
 
 
 def measure(server: Server) -> None:
@@ -95,8 +161,11 @@ def measure(server: Server) -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         page.goto(server.url)
         page.evaluate(WATCH_PAINTS)
-        settle(page)
-        print_playback(page)
-        print()
-        print_latencies(page)
+        page.locator(".errors .scatterlayer .trace").first.wait_for(state="attached")
+        header = ["playback, with this panel open", "frames a second", "95th percentile of frame time, ms"]
+        print_table(header, playback_rows(page))
+        print_latencies(page, server.http.get("api/catalog").json()["models"])
+        print_table(
+            [f"a study's first picture, over {len(STUDIED)} models", "median, ms", "worst, ms"], picture_rows(page)
+        )
         browser.close()
