@@ -29,10 +29,14 @@ class FeatureMap(ABC):
     @abstractmethod
     def names(self) -> list[str]: ...
 
+    @property
+    @abstractmethod
+    def point_seconds(self) -> float: ...
+
     def combine(self, weights: Floats, where: Where) -> Floats:
         """(outputs, points): the sums of the features with these (outputs, features) weights."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return in_slices(lambda x: weights @ self(x), points_of(where), 2e-8 * (weights.shape[1] + 1))
+            return in_slices(lambda x: weights @ self(x), points_of(where), self.point_seconds + 1e-10 * weights.size)
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,10 @@ class Products(FeatureMap):
         """Bumps evenly spaced across the points, each with a standard deviation of one spacing."""
         low, span = _extent(x)
         return cls(RADIAL, _factors(RADIAL, bumps, len(low)), low, span / (bumps - 1))
+
+    @property
+    def point_seconds(self) -> float:
+        return 2e-8 * (len(self.factors) + 1)
 
     def __call__(self, x: Floats) -> Floats:
         return _products(self.kind, self.factors, self.centre, self.unit, x, -1)
@@ -111,6 +119,10 @@ class RandomRamps(FeatureMap):
         directions = ndtri(u[:, 0])
         directions *= 2 / (np.linalg.norm(directions, axis=1, keepdims=True) * span * np.sqrt(count))
         return cls(directions, -(directions * (low + span * u[:, 1])).sum(axis=1))
+
+    @property
+    def point_seconds(self) -> float:
+        return 2e-8 * len(self.offsets)
 
     def __call__(self, x: Floats) -> Floats:
         features = self.directions @ x.T

@@ -51,7 +51,7 @@ def backpropagate(layers: list[Layer], activation: int, objective: Objective, ba
 @kernel
 def _descend(
     network: Network, objective: Objective, rule: Rule, shuffled: Examples, state: Floats, gradient: Floats,
-    room: Floats, batch_size: int, rate: float, updates: int, key: int,
+    room: Floats, batch_size: int, rate: float, updates: int, key: int, position: int,
 ) -> None:  # fmt: skip
     """One update for each batch in turn."""
     x, targets, shares = borrowed(shuffled.x), borrowed(shuffled.targets), borrowed(shuffled.weights)
@@ -60,41 +60,33 @@ def _descend(
     for start in range(0, len(x), batch_size):
         end = start + batch_size
         batch = Examples(x[start:end], targets[start:end], shares[start:end])
-        backpropagate(layers, network.activation, objective, batch, subkey(key, len(x) + start))
+        backpropagate(layers, network.activation, objective, batch, subkey(key, position + start))
         updates += 1
         update(rule, moving[0], slope, moving[1], moving[2], rate, updates)
 
 
 @kernel
 def run_epoch(
-    network: Network,
-    objective: Objective,
-    rule: Rule,
-    examples: Examples,
-    state: Floats,
-    batch_size: int,
-    rate: float,
-    updates: int,
-    key: int,
-) -> None:
-    """Moves `state`: its rows are the weights and the rule's velocity and squares. `updates` were made before."""
-    rows = len(examples.x)
+    network: Network, objective: Objective, rule: Rule, examples: Examples, state: Floats, batch_size: int,
+    rate: float, updates: int, key: int, first: int, last: int,
+) -> None:  # fmt: skip
+    """Moves `state`: its rows are the weights and the rule's velocity and squares. `updates` were made before the
+    epoch. It takes the shuffled rows from `first` up to `last`: all of them, or some whole batches."""
+    rows, count = len(examples.x), last - first
     order = np.empty(rows, np.int64)
     shuffle(key, order)
-    x, targets, shares = np.empty_like(examples.x), np.empty_like(examples.targets), np.empty(rows)
-    for i, row in enumerate(order):
+    x, targets = np.empty((count, examples.x.shape[1])), np.empty((count, examples.targets.shape[1]))
+    shares = np.empty(count)
+    for i, row in enumerate(order[first:last]):
         for j in range(x.shape[1]):
             x[i, j] = examples.x[row, j]
         for k in range(targets.shape[1]):
             targets[i, k] = examples.targets[row, k]
-        shares[i] = examples.weights[row] / min(batch_size, rows - i // batch_size * batch_size)
+        shares[i] = examples.weights[row] / min(batch_size, count - i // batch_size * batch_size)
 
-    shuffled, gradient, room = (
-        Examples(x, targets, shares),
-        np.empty(state.shape[1]),
-        room_for(network.widths, batch_size),
-    )
-    _descend(network, objective, rule, shuffled, state, gradient, room, batch_size, rate, updates, key)
+    shuffled, gradient = Examples(x, targets, shares), np.empty(state.shape[1])
+    room, updates = room_for(network.widths, batch_size), updates + first // batch_size
+    _descend(network, objective, rule, shuffled, state, gradient, room, batch_size, rate, updates, key, rows + first)
 
 
 @kernel

@@ -8,11 +8,13 @@ The same T makes any other loss well conditioned, so Newton's method starts from
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import lapack, qr, solve_triangular
 
 from core.arrays import Floats
 from core.compiled import kernel, summing_kernel
+from core.gradient import factoring
 from core.gradient.matrices import cholesky, solve_upper
+from core.pausing import pause
 
 WORST_CONDITION = 1e11  # of A A', for the quick way
 
@@ -29,6 +31,10 @@ class Design:
         """Centres `features` in place."""
         return cls(features, *_centre(features, weights))
 
+    @property
+    def _large(self) -> bool:
+        return len(self.centred) * self.centred.size > factoring.LONG
+
     def rescaling(self) -> Floats:
         """A diagonal transform, for when each weight must stay itself: it gives each feature a spread of 1."""
         spread = np.sqrt(self.centred**2 @ self.shares)
@@ -37,11 +43,13 @@ class Design:
     def whitening(self, l2: float) -> Floats:
         """(features, rank). If many weights fit equally well, its columns span only those of least norm."""
         if 0 < len(self.centred) < len(self.shares):
-            transform, condition = _quick_whitening(self.centred, self.shares, self.size, l2)
+            quickly = _quick_whitening_in_bands if self._large else _quick_whitening
+            transform, condition = quickly(self.centred, self.shares, self.size, l2)
             if condition < WORST_CONDITION:
                 return transform
         transform = self._careful_whitening()
         if l2 and transform.size:
+            pause()
             (upper,) = qr(np.vstack([np.sqrt(l2) * transform, np.eye(transform.shape[1])]), mode="r")
             transform = solve_triangular(upper[: transform.shape[1]], transform.T, trans="T").T
         return np.ascontiguousarray(transform)
@@ -49,7 +57,10 @@ class Design:
     def _careful_whitening(self) -> Floats:
         """By the singular values of A itself: forming A A' would square its condition number."""
         scaled = self.centred * np.sqrt(self.shares) / self.size[:, None]
-        directions, lengths, _ = np.linalg.svd(scaled, full_matrices=False)
+        smaller = factoring.squared_up(scaled) if self._large and len(scaled) < scaled.shape[1] else scaled
+        pause()
+        directions, lengths, _ = np.linalg.svd(smaller, full_matrices=False)
+        pause()
         real = lengths > np.finfo(float).eps * max(*scaled.shape, 16)
         directions, lengths = directions[:, real], lengths[real]
         if len(lengths) in (0, len(scaled)):
@@ -64,7 +75,8 @@ class Design:
         into weights on the features and an intercept."""
         features, rank = transform.shape
         z, back = np.ones((rank + 1, len(self.shares))), np.zeros((features + 1, rank + 1))
-        np.matmul(transform.T, self.centred, out=z[:-1])
+        for band in factoring.bands(len(self.shares)) if self._large else [slice(None)]:
+            np.matmul(transform.T, self.centred[:, band], out=z[:-1, band])
         back[:-1, :-1], back[-1, :-1], back[-1, -1] = transform, -self.mean @ transform, 1
         return z, back
 
@@ -104,6 +116,16 @@ def _quick_whitening(centred: Floats, shares: Floats, size: Floats, l2: float) -
             transform[f, column] = solved[f] if f <= column else 0.0
             condition += transform[f, column] ** 2 * (size[f] ** 2 + l2)
     return transform, condition
+
+
+def _quick_whitening_in_bands(centred: Floats, shares: Floats, size: Floats, l2: float) -> tuple[Floats, float]:
+    gram = l2 * np.eye(len(centred))
+    for band in factoring.bands(len(shares)):
+        gram += (centred[:, band] * shares[band]) @ centred[:, band].T
+    with np.errstate(over="ignore", invalid="ignore"):  # A singular one ends with no finite condition number.
+        inverse, singular = lapack.dtrtri(factoring.factor_in_place(gram), lower=True)
+        transform = np.ascontiguousarray(inverse.T)
+        return transform, np.inf if singular else float((transform**2).sum(axis=1) @ (size**2 + l2))
 
 
 @kernel

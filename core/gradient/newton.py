@@ -14,7 +14,7 @@ import numpy as np
 from core.arrays import Floats
 from core.compiled import inlined, kernel
 from core.fastmath import log
-from core.gradient.factoring import factor_in_place
+from core.gradient import factoring
 from core.gradient.least_squares import Design
 from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, evaluate
 from core.gradient.matrices import cholesky, solve_lower, solve_upper
@@ -22,12 +22,10 @@ from core.pausing import pause, per_slice
 
 MOST_STEPS = 400
 WIDTHS = tuple(10.0**-power for power in range(1, 11))
-LONG_STEP = 2e8  # multiplications: a step of more is taken in pieces, with pauses between
 PIECE = 512  # points
 TETHER = 1e-6  # times mu: a pull towards zero, or the rounded corner would push some weights out for ever
 
 GOING, SETTLED, SEPARATED, FAILED = range(4)
-UNFACTORED = np.empty((0, 0))
 
 
 class Problem(NamedTuple):
@@ -244,20 +242,21 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
         path[0, 0, -1] = mean = design.shares @ targets[:, 0]
         unit = max(float(design.shares @ (targets[:, 0] - mean) ** 2), 1e-100)
     free = not (l2 or l1) and loss != SQUARED
-    problem = Problem(loss, z, targets, design.shares, l2 * back[:-1].T @ back[:-1], lasso, unit, free)
+    ridge = l2 * (back[:-1].T @ back[:-1]) if l2 else np.zeros((rank + 1, rank + 1))
+    problem = Problem(loss, z, targets, design.shares, ridge, lasso, unit, free)
 
     widths = [unit * width for width in WIDTHS] if l1 or loss == HINGE else [0.0]
     work = points * (path[0].size ** 2 + 50 * outputs**2) + path[0].size ** 3
+    stride, lower = 1 if work > factoring.LONG else per_slice(2e-10 * work), np.empty((0, 0))
     taken, outcome, before = 0, SETTLED, widths[0]
     for mu in widths:
         outcome = GOING if outcome == SETTLED else outcome
         while outcome == GOING:
             pause()
-            if work > LONG_STEP:
+            if work > factoring.LONG:
                 hessian = _hessian_in_pieces(problem, _evaluate(problem, path[taken], mu), before)
-                taken, outcome = _steps(problem, path, taken, taken + 1, mu, before, factor_in_place(hessian))
-            else:
-                taken, outcome = _steps(problem, path, taken, taken + per_slice(2e-10 * work), mu, before, UNFACTORED)
+                lower = factoring.factor_in_place(hessian)
+            taken, outcome = _steps(problem, path, taken, taken + stride, mu, before, lower)
             before = mu
     if l1 and outcome == SETTLED:  # A weight still inside the rounded corner, and too small to matter, is exactly zero.
         theta = path[taken]

@@ -145,12 +145,16 @@ def _copy(source: Floats, target: Floats) -> None:
 
 
 @kernel
-def _advance(plan: Plan, progress: Progress, until: int) -> int:
-    state, tally, before = progress.state, progress.tally, np.empty(progress.state.size)
+def _advance(plan: Plan, progress: Progress, until: int, before: Floats, first: int, last: int) -> int:
+    """Whole epochs, or else the rows from `first` up to `last` of one. `before` keeps the state at its start."""
+    network, train, state, tally = plan.network, plan.train, progress.state, progress.tally
     for epoch in range(int(tally[EPOCH]), until):
-        _copy(state.ravel(), before)
+        if first == 0:
+            _copy(state.ravel(), before)
         rate, updates, key = plan.rates[epoch], int(tally[UPDATES]), subkey(plan.key, epoch)
-        run_epoch(plan.network, plan.objective, plan.rule, plan.train, state, plan.batch_size, rate, updates, key)
+        run_epoch(network, plan.objective, plan.rule, train, state, plan.batch_size, rate, updates, key, first, last)
+        if last < len(train.x):
+            break
         tally[EPOCH] += 1
         if not _record(plan, progress):
             _copy(before, state.ravel())
@@ -221,11 +225,15 @@ class Descent:
                 raise Refusal("The checkpoint's weights are so large that the loss overflows.", "checkpoint", "weights")
             raise Refusal("The inputs are so large that the loss overflows. Standardize them.", "data", "standardize")
         last, outcome = self.training.epochs, GOING
-        stride = per_slice(self.training.epoch_seconds(self.network, len(self.train.x)))
+        rows, before = len(self.train.x), np.empty(progress.state.size)
+        seconds = self.training.epoch_seconds(self.network, rows)
+        part = plan.batch_size * per_slice(seconds * plan.batch_size / rows)
+        stride = per_slice(seconds) if part >= rows else 1
         for stop in [*(stop for stop in stops if first <= stop < last), last]:
             while epoch < stop and outcome == GOING:
-                pause()
-                outcome = _advance(plan, progress, min(stop, epoch + stride))
+                for row in range(0, rows, part):
+                    pause()
+                    outcome = _advance(plan, progress, min(stop, epoch + stride), before, row, min(rows, row + part))
                 epoch = int(progress.tally[EPOCH])
             yield self._snapshot(progress, first, outcome, usual)
             if outcome != GOING:

@@ -98,7 +98,9 @@ class Rivals:
             _, gradient = self.cnn.gradient(cnn[0], images.pixels[rows], targets[rows])
             update(rule, cnn[0], gradient, cnn[1], cnn[2], rate, done + 1)
             batch = Examples(images.pixels[rows].reshape(len(rows), -1), targets[rows], np.ones(len(rows)))
-            run_epoch(self.mlp, Objective(SOFTMAX, 0.0, 0.0, 0.0), rule, batch, mlp, len(rows), rate, done, 0)
+            run_epoch(
+                self.mlp, Objective(SOFTMAX, 0.0, 0.0, 0.0), rule, batch, mlp, len(rows), rate, done, 0, 0, len(rows)
+            )
             if not all(np.abs(state[0]).max() < LARGEST_WEIGHT for state in (cnn, mlp)):
                 yield before._replace(diverged=True)
                 return

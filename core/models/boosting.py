@@ -51,8 +51,8 @@ class Boosting(Model):
         return Rules(self.max_depth or NO_LIMIT, 0.0, data.x.shape[1])
 
     def stride(self, shape: Shape) -> int:
-        """How many rounds to do between pauses."""
-        return min(200, per_slice(self.cost(shape).fit / self.rounds))
+        """How many trees to grow between pauses."""
+        return min(200, per_slice(self.cost(shape).fit / (self.rounds * self.trees_a_round(shape))))
 
 
 class Boosted(Ensemble):

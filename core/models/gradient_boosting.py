@@ -61,16 +61,17 @@ class GradientBoosting(Boosting, title="Gradient boosting"):
         first = latest = _residuals(loss.kind, scores, targets, shares, residuals)
         ceiling = BLOWN_UP * first if first else np.inf
         parts: list[Trees] = []
-        done = 0
+        grown = 0
         for stop in run.until(self.rounds):
-            while done < stop and latest <= ceiling:
+            while grown < stop * loss.outputs and latest <= ceiling:
                 pause()
-                count = min(stride, stop - done)
+                count, rate = min(stride, stop * loss.outputs - grown), self.learning_rate
                 trees, latest = _boost(
-                    table, rules, loss.kind, self.learning_rate, targets, shares, scores, residuals, count, ceiling
+                    table, rules, loss.kind, rate, targets, shares, scores, residuals, grown, count, ceiling
                 )
-                done += (len(trees.roots) - 1) // loss.outputs
+                grown += len(trees.roots) - 1
                 parts.append(trees)
+            done = grown // loss.outputs
             predictor = SumOfTrees(tuple(parts), data, loss, start, done, residuals.copy())
             if latest > ceiling or (done == self.rounds and latest > WORSENED * first > 0):
                 yield Step(done, predictor, "diverged", (DIVERGED,))
@@ -98,29 +99,31 @@ def _residuals(loss: int, scores: Floats, targets: Floats, shares: Floats, resid
 @kernel
 def _boost(
     table: Table, rules: Rules, loss: int, rate: float, targets: Floats, shares: Floats, scores: Floats,
-    residuals: Floats, rounds: int, ceiling: float,
+    residuals: Floats, first: int, most: int, ceiling: float,
 ) -> tuple[Trees, float]:  # fmt: skip
-    """Up to `rounds` more, of one tree for each output. Returns them, and the loss after them."""
+    """Up to `most` trees, from number `first` on; a round has one for each output. Returns them, and the loss after
+    the last round that they complete, or 0."""
     outputs = scores.shape[1]
-    trees = room_for(rounds * outputs, table, rules.max_depth)
+    trees = room_for(most, table, rules.max_depth)
     steps = np.zeros((len(trees.weight), outputs))
     count, latest = 0, 0.0
-    while count < rounds * outputs and latest <= ceiling:
-        for k in range(outputs):
-            r = residuals[:, k].copy()
-            grow(trees, count, Table(table.columns, table.order, r, table.classes), shares, rules, count)
-            leaves = leaves_of(trees, count, table.columns)
-            for i, leaf in enumerate(leaves):  # For now, each leaf's curvature.
-                steps[leaf, k] += shares[i] * (1.0 if loss == SQUARED else abs(r[i]) * (1 - abs(r[i])))
-            for node in range(trees.roots[count], trees.roots[count + 1]):
-                step = trees.value[node, 0] * trees.weight[node] / steps[node, k] if steps[node, k] > 1e-150 else 0.0
-                if loss != SQUARED:  # K scores have only K - 1 freedoms.
-                    step = min(max(step, -LONGEST_STEP), LONGEST_STEP) * (1 - (outputs > 1) / outputs)
-                steps[node, k] = rate * step
-            for i, leaf in enumerate(leaves):
-                scores[i, k] += steps[leaf, k]
-            count += 1
-        latest = _residuals(loss, scores, targets, shares, residuals)
+    while count < most and latest <= ceiling:
+        k = (first + count) % outputs
+        r = residuals[:, k].copy()
+        grow(trees, count, Table(table.columns, table.order, r, table.classes), shares, rules, count)
+        leaves = leaves_of(trees, count, table.columns)
+        for i, leaf in enumerate(leaves):  # For now, each leaf's curvature.
+            steps[leaf, k] += shares[i] * (1.0 if loss == SQUARED else abs(r[i]) * (1 - abs(r[i])))
+        for node in range(trees.roots[count], trees.roots[count + 1]):
+            step = trees.value[node, 0] * trees.weight[node] / steps[node, k] if steps[node, k] > 1e-150 else 0.0
+            if loss != SQUARED:  # K scores have only K - 1 freedoms.
+                step = min(max(step, -LONGEST_STEP), LONGEST_STEP) * (1 - (outputs > 1) / outputs)
+            steps[node, k] = rate * step
+        for i, leaf in enumerate(leaves):
+            scores[i, k] += steps[leaf, k]
+        count += 1
+        if k == outputs - 1:
+            latest = _residuals(loss, scores, targets, shares, residuals)
     grown = Trees(trees.roots, trees.feature, trees.left, trees.depth, trees.threshold, trees.weight, steps)
     return trimmed(grown, count), latest
 

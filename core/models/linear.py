@@ -32,6 +32,7 @@ from core.inside.weight_path import DECAYS, weight_path
 from core.models.contract import Advice, Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
+from core.pausing import in_slices
 from core.randomness import Purpose, key_for
 from core.scores import per_class
 from core.spec import Real, Refusal, Whole, setting
@@ -219,7 +220,7 @@ class Linear(Model, title="Linear"):
             yield Step(step, FewestMistakes(features, back @ path[step].T, loss), status_at(step, len(path) - 1))
 
     def _solve(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
-        design, targets = Design.of(_bounded(features(data.x)), data.weights), loss.targets(data.y)
+        design, targets = Design.of(_bounded(features, data.x), data.weights), loss.targets(data.y)
         transform = design.rescaling() if self.l1 else design.whitening(self.l2)
         warnings: tuple[str, ...] = ()
         if transform.shape[1] < len(transform) and not self.l2:
@@ -244,7 +245,7 @@ class Linear(Model, title="Linear"):
 
     def _descend(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
         def examples(split: Data) -> Examples:
-            x = np.ascontiguousarray(_bounded(features(split.x)).T)
+            x = np.ascontiguousarray(_bounded(features, split.x).T)
             return Examples(x, loss.targets(split.y), split.weights / split.weights.mean())
 
         train, validation = examples(data.repeated()), examples(data.validation) if data.validation else None
@@ -294,7 +295,8 @@ _SEPARATED_HINGE = (
 )
 
 
-def _bounded(features: Floats) -> Floats:
+def _bounded(feature_map: FeatureMap, x: Floats) -> Floats:
+    features = in_slices(feature_map, x, feature_map.point_seconds)
     if features.size and not max(features.max(), -features.min()) < LARGEST_FEATURE:
         message = "These powers of the inputs are too large to compute with. Standardize, or lower the degree."
         raise Refusal(message, "model", "degree")

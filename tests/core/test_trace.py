@@ -36,7 +36,19 @@ def training_gradient(network, weights, objective, examples):
     """One step of plain descent on all the points, at a rate of 1."""
     state = np.zeros((3, network.size))
     state[0] = weights
-    run_epoch(network, objective, Optimizer(optimizer="sgd").rule, examples, state, len(examples.x), 1.0, 0, 0)
+    run_epoch(
+        network,
+        objective,
+        Optimizer(optimizer="sgd").rule,
+        examples,
+        state,
+        len(examples.x),
+        1.0,
+        0,
+        0,
+        0,
+        len(examples.x),
+    )
     return weights - state[0]
 
 

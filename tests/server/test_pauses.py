@@ -30,6 +30,12 @@ def numbers_in(answer):
         {"data": {"kind": "groups", "n": 60}, "model": {"kind": "kmeans", "k": 7}},
         {"data": FEW, "model": {"kind": "label_spreading"}},
         {"data": FEW | {"labels": "all"}, "model": NETWORK, "views": ["network", "neuron", "gradients", "warp"]},
+        {
+            "data": FEW | {"labels": "all"},
+            "model": NETWORK | {"dropout": 0.3, "training": {"epochs": 3, "batch_size": 7}},
+        },
+        {"data": FEW | {"labels": "all"}, "model": {"kind": "gradient_boosting", "rounds": 5}},
+        {"data": FEW | {"labels": "all"}, "model": {"kind": "linear", "degree": 2, "loss": "hinge", "l2": 0.01}},
     ],
     ids=lambda body: body["model"]["kind"],
 )
