@@ -10,7 +10,7 @@ from sklearn import discriminant_analysis, ensemble, linear_model, naive_bayes, 
 from sklearn.base import is_regressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from threadpoolctl import threadpool_limits
 
@@ -106,8 +106,12 @@ CASES = {
 }
 
 
+def pipeline(case: str, n: int) -> Pipeline:
+    return make_pipeline(StandardScaler(), *CASES[case][2](n))
+
+
 def grid_of(case: str, x: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
-    model = make_pipeline(StandardScaler(), *CASES[case][2](len(x))).fit(x, y)
+    model = pipeline(case, len(x)).fit(x, y)
     low, high = x.min(axis=0), x.max(axis=0)
     cells = np.stack(np.meshgrid(*np.linspace(low, high, 128).T), axis=-1).reshape(-1, 2)
     if not hasattr(model, "predict_proba"):

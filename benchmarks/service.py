@@ -1,18 +1,13 @@
-"""The server: how soon it starts, how much memory it keeps, and how long a fit takes over HTTP."""
+"""The server: how soon it starts, and how much memory it keeps."""
 
 import tempfile
 import time
-from functools import partial
 from unittest.mock import patch
 
 import psutil
 
 from benchmarks.serving import Server
-from benchmarks.timing import ms, print_table, seconds
-from server.catalog import MODELS, kind_of
-
-PAGE_GRID = {"size": 128, "encoding": "base64", "probability": False, "lines": True}
-SIZES = (250, 2000, 10_000)
+from benchmarks.timing import print_table
 
 
 def start(title: str) -> list[str]:
@@ -38,26 +33,5 @@ def starts():
         yield start("any later one")
 
 
-def fit_row(server: Server, model) -> list[str]:
-    row = [kind_of(model)]
-    for n in SIZES:
-        data = {"kind": "spirals" if "classification" in model.tasks else "ripple", "n": n}
-        body = {"data": data, "model": {"kind": kind_of(model)}, "grid": PAGE_GRID}
-        refused = server.http.post("api/fit", json=body).status_code == 422
-        row.append(
-            "refused" if refused else ms(seconds(partial(server.http.post, "api/fit", json=body), 0.2, warm=False))
-        )
-    return row
-
-
 def measure(server: Server) -> None:
     print_table(["start", "page served, s", "ready, s", "idle memory, MB"], starts())
-    header = ["/api/fit on defaults, with the page's grid", *(f"{n:,} points, ms" for n in SIZES)]
-    print_table(
-        header,
-        (
-            fit_row(server, model)
-            for model in MODELS
-            if model.family != "Few labels" and "unsupervised" not in model.tasks
-        ),
-    )

@@ -5,12 +5,35 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx
 
 FIRST_START_SECONDS = 600
+JSON = {"content-type": "application/json"}
+
+
+def connect(url: str) -> HTTPConnection:
+    return HTTPConnection(urlsplit(url).netloc)
+
+
+def posting(url: str, body: object) -> Callable[[], bytes]:
+    """One request, to make again and again. httpx would itself take milliseconds over a large answer."""
+    connection, sent = connect(url), json.dumps(body).encode()
+
+    def post() -> bytes:
+        connection.request("POST", urlsplit(url).path, sent, JSON)
+        response = connection.getresponse()
+        answer = response.read()
+        if response.status != 200:
+            raise RuntimeError(f"{url} answered {response.status}: {answer[:300]!r}")
+        return answer
+
+    return post
 
 
 def link_to(state: dict[str, Any]) -> str:

@@ -1,26 +1,30 @@
 """Every supervised model on settings that were not tuned to, as the user's own standardized points, in odd units:
-fit plus a 128 x 128 grid with its probabilities, from Python and over HTTP."""
+fit plus a 128 x 128 grid with its probabilities, from Python and over HTTP; then bias and variance."""
 
-import json
 import socket
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import httpx
+import numpy as np
+from mlxtend.evaluate import bias_variance_decomp
 from pydantic import TypeAdapter
 
-from benchmarks.peer import CASES, grid_of
-from benchmarks.serving import Server
+from benchmarks.peer import CASES, grid_of, pipeline
+from benchmarks.serving import Server, posting
 from benchmarks.timing import Race, print_ratios
-from core.data import AnyDataset
+from core.data import AnyDataset, Points
 from core.data.lattice import Lattice
 from core.data.sample import Data
 from core.models import AnyModel
+from core.studies.bias_variance import BiasVariance
 
 SIZES = (250, 2500)
 LARGEST = 10_000
-JSON = {"content-type": "application/json"}
+REPLICATES = 50
 
 
 def points(case: str, n: int) -> Data:
@@ -38,33 +42,47 @@ def in_python(case: str, n: int) -> Race:
     return ours, lambda: grid_of(case, data.x, data.y)
 
 
-def over_http(server: Server, peer: httpx.Client, case: str, n: int) -> Race:
-    data = points(case, n)
-    rows = {"x": data.x.tolist(), "y": data.y.tolist()}
-    ours = json.dumps({"data": {"kind": "points", "task": data.task, **rows}, "model": CASES[case][1]})
-    theirs = json.dumps({"case": case, **rows})
+def own_points(data: Data) -> dict[str, object]:
+    return {"kind": "points", "task": data.task, "x": data.x.tolist(), "y": data.y.tolist()}
+
+
+def over_http(server: Server, peer: str, case: str, n: int) -> Race:
+    rows = own_points(points(case, n))
+    ours = posting(f"{server.url}api/fit", {"data": rows, "model": CASES[case][1]})
+    return ours, posting(f"{peer}fit", {"case": case, "x": rows["x"], "y": rows["y"]})
+
+
+def bias_and_variance(case: str, n: int) -> Race:
+    both, model = points(case, 2 * n), TypeAdapter(AnyModel).validate_python(CASES[case][1])
+    train, test = both.take(np.arange(n)), both.take(np.arange(n, 2 * n))
+    dataset = Points.model_validate(own_points(train) | {"test": {"x": test.x.tolist(), "y": test.y.tolist()}})
+    theirs, loss = pipeline(case, n), "0-1_loss" if train.classes else "mse"
     return (
-        lambda: server.http.post("api/fit", content=ours, headers=JSON).raise_for_status(),
-        lambda: peer.post("/fit", content=theirs, headers=JSON).raise_for_status(),
+        lambda: BiasVariance(dataset, model, REPLICATES).result(),
+        lambda: bias_variance_decomp(theirs, train.x, train.y, test.x, test.y, loss, REPLICATES, random_seed=0),
     )
+
+
+@contextmanager
+def serving_peer() -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        command = ["-m", "uvicorn", "--factory", "benchmarks.peer:create_app", "--log-level", "error"]
+        command += ["--fd", str(listener.fileno()), "--timeout-keep-alive", "600"]
+        process = subprocess.Popen([sys.executable, *command], pass_fds=[listener.fileno()])
+        try:
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+            httpx.get(f"{url}openapi.json", trust_env=False, timeout=300)
+            yield url
+        finally:
+            process.terminate()
+            process.wait()
 
 
 def measure(server: Server) -> None:
     print_ratios("from Python", "scikit-learn", {case: partial(in_python, case) for case in CASES}, SIZES)
-    large = {case: partial(in_python, case) for case in CASES if case != "Gaussian process"}
-    print_ratios("from Python, at the limit", "scikit-learn", large, (LARGEST,))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        command = ["-m", "uvicorn", "--factory", "benchmarks.peer:create_app", "--log-level", "error"]
-        command += ["--fd", str(listener.fileno())]
-        process = subprocess.Popen([sys.executable, *command], pass_fds=[listener.fileno()])
-        try:
-            with httpx.Client(
-                base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", trust_env=False, timeout=300
-            ) as peer:
-                peer.get("/openapi.json")
-                races = {case: partial(over_http, server, peer, case) for case in CASES}
-                print_ratios("over HTTP", "peer", races, SIZES)
-        finally:
-            process.terminate()
-            process.wait()
+    with serving_peer() as peer:
+        print_ratios("over HTTP", "peer", {case: partial(over_http, server, peer, case) for case in CASES}, SIZES)
+    scalable = [case for case in CASES if case != "Gaussian process"]
+    print_ratios("at the limit", "scikit-learn", {case: partial(in_python, case) for case in scalable}, (LARGEST,))
+    print_ratios("bias and variance", "mlxtend", {case: partial(bias_and_variance, case) for case in scalable}, SIZES)
