@@ -1,6 +1,8 @@
 """How soon the server is still after a client hangs up on long work: the worst of several moments to do so."""
 
 import json
+import select
+import socket
 import time
 
 import psutil
@@ -33,10 +35,11 @@ WORK = {
 def stopping(server: Server, path: str, body: object, moment: float) -> float:
     process, connection = psutil.Process(server.process.pid), connect(server.url)
     connection.request("POST", f"/api/{path}", json.dumps(body), JSON)
-    before = process.cpu_times().user
     time.sleep(moment)
-    if process.cpu_times().user - before < moment / 3:
-        raise RuntimeError(f"The server was not at work on this request to {path}.")
+    answered = select.select([connection.sock], [], [], 0)[0]
+    if answered and ((answer := connection.getresponse()).status != 200 or not path.endswith("stream")):
+        raise RuntimeError(f"There was no work left to abandon: {answer.read(300)!r}")
+    connection.sock.shutdown(socket.SHUT_RDWR)
     connection.close()
     left, looks = time.perf_counter(), []
     while len(looks) <= WINDOW or looks[-1][1] - looks[-WINDOW][1] > 0.015:
