@@ -101,7 +101,8 @@ class Canvas:
         """`predict` is for a model whose scores jump: it is asked where, between two cells, they do."""
         if scores.scale == "value":
             return Grid(**self.cells, value=self.map(scores.values[0]))
-        probability = scores.probability if self.request.probability else None
+        probability = scores.probability
+        strength = (scores if probability is None else Scores(probability, "probability")).strength
         leads = [lead for view in views if isinstance(view, Levels) for lead in view.leads]
         levels = class_lines = None
         if self.traces_lines and (own := next((view for view in views if isinstance(view, ClassLines)), None)):
@@ -112,8 +113,8 @@ class Canvas:
         return Grid(
             **self.cells,
             class_index=self.map(scores.predicted),
-            strength=self.map((100 * scores.strength + 0.5).astype(np.uint8)),
-            probability=None if probability is None else self.map(probability),
+            strength=self.map((100 * strength + 0.5).astype(np.uint8)),
+            probability=self.map(probability) if self.request.probability and probability is not None else None,
             boundary=self.boundary(scores, predict) if self.traces_lines else None,
             levels=levels,
             class_lines=class_lines,

@@ -1,7 +1,7 @@
 """The user's own points."""
 
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, repeat
 from typing import Annotated, Literal
 
 import numpy as np
@@ -115,10 +115,11 @@ class Points(Dataset, title="Your points"):
             raise Refusal(f"x has {len(part.x)} rows, so y needs as many; it has {len(part.y or ())}.", *path, "y")
         if classes is not None:
             index: dict[object, int] = {label: k for k, label in enumerate(classes)}
-            return Data.of(x, [index.get(label, NO_LABEL) for label in part.y], len(classes) or 1, self.standardize)
-        for row, value in enumerate(part.y):
-            if isinstance(value, str):
-                raise Refusal('Regression needs numbers. For labels, set "task": "classification".', *path, "y", row)
+            y = np.fromiter(map(index.get, part.y, repeat(NO_LABEL)), np.int64, len(x))
+            return Data.of(x, y, len(classes) or 1, self.standardize)
+        if str in map(type, part.y):
+            row = list(map(type, part.y)).index(str)
+            raise Refusal('Regression needs numbers. For labels, set "task": "classification".', *path, "y", row)
         return Data.of(x, np.array(part.y, dtype=np.float64), 0, self.standardize)
 
     def _set_aside(self, data: Data, fraction: float, field: str, draw: int) -> tuple[Data, Data]:
@@ -135,7 +136,7 @@ class Points(Dataset, title="Your points"):
         return data.take(np.setdiff1d(np.arange(len(data)), aside)), data.take(aside)
 
     def _warnings(self, train: Data, classes: list[Label] | None) -> tuple[str, ...]:
-        present = set(train.y.tolist())
+        present = set(train.y.tolist()) if classes else set()
         missing = [f'"{label}"' for k, label in enumerate(classes or ()) if k not in present]
         return (f"No training point is of class {', '.join(missing)}, so it is never predicted.",) if missing else ()
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats
+from core.borrowing import borrowed
 from core.compiled import kernel
-from core.gradient.borrowing import borrowed
 from core.gradient.losses import evaluate
 from core.gradient.network import Layer, Network, backward, forward, layers_of, outputs_at, room_for
 from core.gradient.optimizers import Rule, update
@@ -54,9 +54,8 @@ def _descend(
     room: Floats, batch_size: int, rate: float, updates: int, key: int, position: int,
 ) -> None:  # fmt: skip
     """One update for each batch in turn."""
-    x, targets, shares = borrowed(shuffled.x), borrowed(shuffled.targets), borrowed(shuffled.weights)
-    moving, slope = borrowed(state), borrowed(gradient)
-    layers = layers_of(network.widths, moving[0], slope, borrowed(room))
+    (x, targets, shares), moving, slope, room = borrowed((shuffled, state, gradient, room))
+    layers = layers_of(network.widths, moving[0], slope, room)
     for start in range(0, len(x), batch_size):
         end = start + batch_size
         batch = Examples(x[start:end], targets[start:end], shares[start:end])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.borrowing import borrowed
 from core.compiled import inlined, kernel, variable
 from core.data.sample import Data
 from core.models.trees import LEAF, Trees
@@ -124,16 +125,26 @@ def _partition(rows: Ints, start: int, end: int, column: Floats, threshold: floa
 @kernel
 def grow(trees: Trees, index: int, table: Table, weights: Floats, rules: Rules, key: int) -> None:
     """Grows tree number `index`, level by level, on the rows whose weight is not zero."""
-    columns, y = table.columns, table.y
-    inputs, size = columns.shape
-    order, spare, choices = np.empty_like(table.order), np.empty(size, np.int64), np.arange(inputs)
+    inputs, size = table.columns.shape
+    indices, numbers = np.empty((inputs + 2, max(size, inputs)), np.int64), np.empty((3, max(size, table.classes)))
+    _grow(trees, index, table, weights, rules, key, indices, numbers)
+
+
+@kernel
+def _grow(
+    trees: Trees, index: int, table: Table, weights: Floats, rules: Rules, key: int, indices: Ints, numbers: Floats
+) -> None:
+    """`indices` and `numbers` are room to work in."""
+    trees, table, weights, indices, numbers = borrowed((trees, table, weights, indices, numbers))
+    columns, y, inputs = table.columns, table.y, len(table.columns)
+    order, spare, choices = indices[2:], indices[0], indices[1, :inputs]
+    left_purity, right_purity, totals = numbers[0], numbers[1], numbers[2, : trees.value.shape[1]]
     used = 0
     for j in range(inputs):
-        used = 0
+        choices[j], used = j, 0
         for row in table.order[j]:
             order[j, used] = row
             used += weights[row] > 0
-    left_purity, right_purity, totals = np.empty(size), np.empty(size), np.empty(trees.value.shape[1])
 
     root = node = trees.roots[index]
     spans = [(0, used)]  # for each node, where its rows lie in `order`

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats
+from core.borrowing import borrowed
 from core.compiled import inlined, kernel, summing_kernel
-from core.gradient.borrowing import borrowed
 
 SMALLEST_BOX = 16  # points to predict at
 DEEPEST = 48
@@ -48,8 +48,7 @@ def _search(
     numbers: Floats,
 ) -> None:  # fmt: skip
     """The arrays after `scores` are room to work in. `candidates` has a row for each depth."""
-    rows, points = Rows(borrowed(rows.x), borrowed(rows.y), borrowed(rows.copies)), borrowed(points)
-    scores, indices, candidates, numbers = borrowed(scores), borrowed(indices), borrowed(candidates), borrowed(numbers)
+    rows, points, scores, indices, candidates, numbers = borrowed((rows, points, scores, indices, candidates, numbers))
     order, centre, reach = indices[0], numbers[0, : len(rows.x)], numbers[1, : len(rows.x)]
     near, room = Rows(numbers[7:], numbers[2], numbers[3]), numbers[4:7]
     for i in range(len(order)):

@@ -48,7 +48,7 @@ def start(
     high: Floats,
     epsilon: float,
     tolerance: float,
-    slots: int,
+    cache: Floats,
 ) -> Dual:
     n = len(x)
     dual = Dual(
@@ -65,9 +65,9 @@ def start(
         np.empty(n),
         np.empty(n),
         np.empty(n, np.int64),
-        np.empty((slots, n)),
+        cache,
         np.full(n, -1),
-        np.full(slots, -1),
+        np.full(len(cache), -1),
         np.zeros(3, np.int64),
     )
     for i in range(n):

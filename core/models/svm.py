@@ -220,7 +220,8 @@ class Problem:
             low, high = np.where(self.y > 0, 0, low), np.where(self.y > 0, high, 0)
         else:
             tolerance *= min(1.0, float(np.abs(self.y).max())) or 1.0
-        dual = smo.start(self.similarity, self.data.x, self.y, low, high, self.epsilon, tolerance, self.slots)
+        cache = np.empty((self.slots, len(self.y)))  # NumPy asks for large pages, which are far quicker to touch.
+        dual = smo.start(self.similarity, self.data.x, self.y, low, high, self.epsilon, tolerance, cache)
         if self.similarity.kind != TANH and not np.abs(dual.diagonal).max() + abs(self._offset) < 1e200:
             raise Refusal("The kernel's values overflow. Lower gamma or the degree, or standardize.", "model", "gamma")
         return dual

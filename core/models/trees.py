@@ -5,8 +5,10 @@ from collections import deque
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
+from core.borrowing import borrowed
 from core.compiled import kernel
 from core.data.lattice import Lattice, Where
 from core.pausing import pause
@@ -33,7 +35,7 @@ class Trees(NamedTuple):
         if isinstance(where, Lattice):
             _paint(self, levels, where.xs, where.ys, where.across, where.up, where.held, total)
         else:
-            add_at(self, 0, len(self.roots) - 1, levels, where, total)
+            _send_down(self, levels, where.T.copy(), total, np.empty((2, len(where)), np.uint32))
 
     def leaf_of(self, x: Floats, levels: int) -> tuple[int, Box]:
         """Where one point ends in the first tree, and the region that ends there too."""
@@ -66,13 +68,14 @@ class Trees(NamedTuple):
 
 
 @kernel
-def add_at(trees: Trees, first: int, last: int, levels: int, x: Floats, total: Floats) -> None:
-    """Adds the predictions of trees `first` up to `last` at these points."""
-    columns, order, spare = x.T.copy(), np.empty(len(x), np.uint32), np.empty(len(x), np.uint32)
-    for root in trees.roots[first:last]:
-        for i in range(len(x)):
+def _send_down(trees: Trees, levels: int, columns: Floats, total: Floats, indices: NDArray[np.uint32]) -> None:
+    """`columns` is (inputs, points), and `indices` is room to work in."""
+    trees, columns, total, indices = borrowed((trees, columns, total, indices))
+    order, spare = indices[0], indices[1]
+    for root in trees.roots[:-1]:
+        for i in range(len(order)):
             order[i] = i
-        waiting = [(root, 0, len(x))]
+        waiting = [(root, 0, len(order))]
         while waiting:
             node, start, end = waiting.pop()
             points = order[start:end]
@@ -102,6 +105,7 @@ def add_at(trees: Trees, first: int, last: int, levels: int, x: Floats, total: F
 def _paint(
     trees: Trees, levels: int, xs: Floats, ys: Floats, across: int, up: int, held: Floats, total: Floats
 ) -> None:
+    trees, xs, ys, total = borrowed((trees, xs, ys, total))
     for root in trees.roots[:-1]:
         waiting = [(root, 0, len(xs), 0, len(ys))]
         while waiting:

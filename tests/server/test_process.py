@@ -133,7 +133,7 @@ print(json.dumps([k.__name__ for k in kernels if len(k.signatures) > before[k]])
     ("edited", "affected"),
     [
         ("core.gradient.matrices", ["core.gradient.epoch"]),
-        ("core.gradient.borrowing", ["core.gradient.epoch", "core.models.knn"]),
+        ("core.borrowing", ["core.gradient.epoch", "core.models.knn"]),
     ],
 )
 def test_a_kernels_cache_follows_the_kernels_that_it_calls(monkeypatch, edited, affected):
