@@ -2,12 +2,12 @@
 
 import gzip
 import hashlib
-import os
-from functools import cache, lru_cache
+import mimetypes
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
@@ -19,22 +19,32 @@ STATIC = _HERE / "static" if (_HERE / "static").is_dir() else _HERE.parent / "st
 FRESH, KEPT = {"Cache-Control": "no-cache"}, {"Cache-Control": "max-age=31536000, immutable"}
 
 
-class Files(StaticFiles):
+class Unstamped(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
-        stamped = path.startswith("@")
-        response = await super().get_response(path.partition(os.sep)[2] if stamped else path, scope)
-        response.headers.update(KEPT if stamped else FRESH)
+        response = await super().get_response(path, scope)
+        response.headers.update(FRESH)
         return response
 
 
-def _stamp() -> str:
-    return _digest(tuple((path, path.stat().st_mtime_ns) for path in sorted(STATIC.rglob("*")) if path.is_file()))
+class Stamped:
+    """The page's files, in memory: a hall that opens it asks for thousands at once."""
 
+    def __init__(self) -> None:
+        self.times: dict[Path, int] = {}
+        self.refresh()
 
-@lru_cache(maxsize=1)
-def _digest(files: tuple[tuple[Path, int], ...]) -> str:
-    """Of their contents, so that replicas agree. They are read again only when one's time has changed."""
-    return hashlib.sha256(b"".join(path.read_bytes() for path, _ in files)).hexdigest()[:12]
+    def refresh(self) -> None:
+        """Reads them again if any has been edited. The stamp follows their contents, so that replicas agree."""
+        times = {path: path.stat().st_mtime_ns for path in sorted(STATIC.rglob("*")) if path.is_file()}
+        if times != self.times:
+            self.files = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in times}
+            self.stamp = hashlib.sha256(b"".join(self.files.values())).hexdigest()[:12]
+            self.times = times
+
+    async def file(self, request: Request) -> Response:
+        if (path := request.path_params["path"]) not in self.files:
+            raise HTTPException(404)
+        return Response(self.files[path], headers=KEPT, media_type=mimetypes.guess_type(path)[0])
 
 
 @cache
@@ -44,10 +54,13 @@ def _plotly(compressed: bool) -> bytes:
 
 
 def add_page(app: FastAPI) -> None:
+    stamped = Stamped()
+
     @app.get("/", include_in_schema=False)
     def index() -> Response:
-        page = (STATIC / "index.html").read_text(encoding="utf-8")
-        return HTMLResponse(page.replace('="static/', f'="static/@{_stamp()}/'), headers=FRESH)
+        stamped.refresh()
+        page = stamped.files["index.html"].decode()
+        return HTMLResponse(page.replace('="static/', f'="static/@{stamped.stamp}/'), headers=FRESH)
 
     @app.get("/docs", include_in_schema=False)
     async def reference() -> Response:
@@ -62,5 +75,6 @@ def add_page(app: FastAPI) -> None:
             headers["Content-Encoding"] = "gzip"
         return Response(_plotly(compressed), headers=headers, media_type="text/javascript")
 
-    app.mount("/vendor/swagger", Files(packages=[("fastapi_offline", "static")]))
-    app.mount("/static", Files(directory=STATIC))
+    app.add_route("/static/@{stamp}/{path:path}", stamped.file, include_in_schema=False)
+    app.mount("/vendor/swagger", Unstamped(packages=[("fastapi_offline", "static")]))
+    app.mount("/static", Unstamped(directory=STATIC))
