@@ -1,4 +1,4 @@
-/** The views that come only when asked for. core/views.py describes each field. Bulk arrays arrive flat. */
+/** The views that come only when asked for. core/views/offered.py describes each field. Bulk arrays arrive flat. */
 declare namespace Api {
   interface NetworkLayer {
     shades: Numbers;

@@ -1,7 +1,7 @@
 /** How k-means and a mixture look on the plot. */
 import { argmax } from "../lib/numbers.js";
 import { classField } from "../plot/fields.js";
-import { curve, dots, lines, rings } from "../plot/marks.js";
+import { dots, lines, rings, through } from "../plot/marks.js";
 import { channels, classColour, classShape, clusterShape, colour } from "../plot/palette.js";
 import { together } from "../supervised/sample.js";
 import { sceneOf } from "../views/index.js";
@@ -51,17 +51,6 @@ const shaded = (corners, index) => (pen) => {
   Object.assign(pen.context, { fillStyle: colour(classColour(index)), globalAlpha: 0.14 });
   pen.context.fill();
 };
-
-/**
- * @param {number[][]} points
- * @param {import("../plot/marks.js").Stroke} stroke
- */
-export const through = (points, stroke) =>
-  curve(
-    points.map(([x]) => x),
-    points.map(([, y]) => y),
-    stroke,
-  );
 
 /**
  * @param {import("../supervised/trainer.js").Run} run

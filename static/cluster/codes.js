@@ -1,9 +1,11 @@
 /** One-hot against distributed: the same few points, as a clustering describes them and as PCA does. */
+
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
 import { untilOf } from "../api/grid.js";
 import { el, fill } from "../lib/dom.js";
-import { fixed, measured, sentence } from "../lib/format.js";
+import { fixed, measured } from "../lib/format.js";
+import { inWords, problemLine } from "../lib/problems.js";
 import { effect } from "../lib/signal.js";
 import { Latest } from "../lib/timing.js";
 import { classColour } from "../plot/palette.js";
@@ -91,7 +93,7 @@ export function codes({ run, frame, lettered, player }, shown) {
       );
     } catch (error) {
       if (signal.aborted) return;
-      fill(element, ...problemsOf(error).map(({ msg }) => el("p", { class: "problem" }, sentence(msg))));
+      fill(element, problemLine(inWords(problemsOf(error))));
     }
     element.classList.remove("stale");
   });

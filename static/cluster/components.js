@@ -1,8 +1,7 @@
 /** How PCA looks on the plot: its axes, the points rebuilt from it, and the points transformed by it. */
 import { clamp } from "../lib/numbers.js";
-import { dots, lines, rings } from "../plot/marks.js";
+import { dots, rings, segments, through } from "../plot/marks.js";
 import { classShape, colour } from "../plot/palette.js";
-import { through } from "./clusters.js";
 import { between, covarianceOf, direction, dot } from "./geometry.js";
 
 /** @import { Window } from "../plot/surface.js" */
@@ -34,10 +33,11 @@ const cloud = (points, radius, name, opacity = 1) =>
  * @param {number[][]} from
  * @param {number[][]} to
  */
-function drops(from, to) {
-  const [x, y] = [0, 1].map((axis) => from.flatMap((point, i) => [point[axis], to[i][axis]]));
-  return lines({ x, y, starts: from.map((_, i) => 2 * i) }, DROP);
-}
+const drops = (from, to) =>
+  segments(
+    from.map((point, i) => [...point, ...to[i]]),
+    DROP,
+  );
 
 /** One fit's geometry. PCA works on offsets from the mean, in units of `scale`; the plot is in the user's units. */
 export class Components {

@@ -1,4 +1,5 @@
 /** How many clusters, or components? The elbow and the silhouette against k; for PCA, the explained variance. */
+
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
 import { el, setText } from "../lib/dom.js";
@@ -8,8 +9,7 @@ import { effect } from "../lib/signal.js";
 import { follow } from "../panels/follow.js";
 import { studyStatus } from "../panels/status.js";
 import { bars } from "../plot/bars.js";
-import { Chart, lineTrace } from "../plot/chart.js";
-import { colour } from "../plot/palette.js";
+import { Chart, lineTrace, ruleAt } from "../plot/chart.js";
 import { AXES } from "./components.js";
 
 /** @import { Clustering } from "./experiment.js" */
@@ -30,12 +30,11 @@ function figure(rows, name, largest, k) {
     rows.map((row) => row[name]),
     stroke,
   );
-  const line = { color: colour("flag"), width: 1.5, dash: "dot" };
   return {
     traces: [{ ...trace, mode: "lines+markers" }],
     x: { range: [0.7, largest + 0.3], dtick: largest > 12 ? 5 : 1, showgrid: false },
     y: { nticks: 4, rangemode: name === "bic" ? "normal" : "tozero" },
-    shapes: [{ type: "line", x0: k, x1: k, yref: "paper", y0: 0, y1: 1, line }],
+    shapes: [ruleAt(k)],
   };
 }
 

@@ -2,7 +2,7 @@
 import { el, fill } from "../lib/dom.js";
 import { along, clamp, shareOf } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
-import { ARROWS } from "../plot/gestures.js";
+import { ARROWS, KEY_STEP } from "../plot/gestures.js";
 import { rings, words } from "../plot/marks.js";
 import { reducedMotion } from "../shell/theme.js";
 import { kMeansScene, mixtureScene } from "./clusters.js";
@@ -20,7 +20,6 @@ import { between } from "./geometry.js";
  */
 
 const GLIDE_MS = { kmeans: 260, pca: 480 };
-const KEY_STEP = 1 / 40;
 export const LETTERS = "ABCDEFGH";
 
 /**

@@ -1,121 +1,26 @@
 /** The numbers of the frame on screen, a curve of the one that the model improves, and what can be done next. */
+
 import { offerTable } from "../export/tables.js";
+import { linkButton } from "../lib/buttons.js";
 import { choices } from "../lib/choices.js";
 import { el, fill, setText } from "../lib/dom.js";
-import { chosen, fixed, measured, percent } from "../lib/format.js";
+import { chosen, measured } from "../lib/format.js";
 import { extent, padded } from "../lib/numbers.js";
 import { scoreList } from "../lib/scores.js";
 import { effect } from "../lib/signal.js";
-import { Chart, insideStyle, lineTrace } from "../plot/chart.js";
+import { Chart, lineTrace } from "../plot/chart.js";
+import { CURVE_MARGINS, playhead } from "../plot/playhead.js";
 import { placeThumb } from "../settings/widgets/slider.js";
 import { AXES, componentsOf, TURNED } from "./components.js";
 import { detailsOf } from "./experiment.js";
 import { covarianceOf, varianceAlong } from "./geometry.js";
+import { HELD_OUT, heldOutLikelihood, objective, scoresOf } from "./scores.js";
 
 /** @import { Clustering } from "./experiment.js" */
-/** @import { Score } from "../lib/scores.js" */
 
-const MARGINS = { l: 3, r: 0.9, t: 0.4, b: 1.3 };
 const OWN = { colour: "ink", width: 2.2 };
-const HELD_OUT = { colour: "validation", width: 1.8 };
 const BAD_STARTS = 30;
 const DEGREES = Array.from({ length: 91 }, (_, i) => 2 * i);
-
-/**
- * What a clustering improves, step by step.
- * @param {Api.Fit} frame
- */
-function objective(frame) {
-  const details = detailsOf(frame);
-  if (details?.kind === "kmeans") return details.held_inertia ?? details.inertia;
-  return details?.kind === "gaussian_mixture" ? details.log_likelihood : 0;
-}
-
-/** @param {Api.Fit} frame */
-const heldOutLikelihood = ({ metrics: { validation } }) =>
-  typeof validation?.loss === "number" ? -validation.loss : null;
-
-/**
- * @param {Clustering} experiment
- * @param {Api.Fit} frame
- * @returns {Score[]}
- */
-function scoresOf({ run, angle }, frame) {
-  const [details, { agreement, train }] = [detailsOf(frame), frame.metrics];
-  /** @type {Score} */
-  const match = {
-    name: "Match with the groups",
-    text: agreement === null ? "–" : fixed(agreement, 2),
-    help: "The adjusted Rand index against the groups that the points were drawn from: 1 is perfect, 0 is chance.",
-  };
-  if (details?.kind === "kmeans") {
-    const { phase, start_inertias: ends } = details;
-    const text = phase === "start" ? "–" : measured(objective(frame), 4);
-    const best =
-      ends.length > 1
-        ? [
-            {
-              name: `Best of ${ends.length} starts`,
-              text: measured(Math.min(...ends), 4),
-              help: "The least inertia with which a start ended.",
-            },
-          ]
-        : [];
-    return [
-      {
-        name: "Inertia",
-        text,
-        help: "The sum of the squared distances from the points to their clusters' centres.",
-      },
-      ...best,
-      match,
-    ];
-  }
-  if (details?.kind === "gaussian_mixture") {
-    const fresh = heldOutLikelihood(frame);
-    return [
-      {
-        name: "Log-likelihood",
-        text: measured(details.log_likelihood, 4),
-        help: "The mean log of the density at the training points.",
-      },
-      {
-        name: "On new points",
-        text: fresh === null ? "–" : measured(fresh, 4),
-        help: "The same at the validation points.",
-        colour: HELD_OUT.colour,
-      },
-      match,
-    ];
-  }
-  if (!details || !run.value) return [];
-  const kept = details.explained_variance_ratio.slice(0, details.kept).reduce((sum, share) => sum + share);
-  const turned = varianceAlong(componentsOf(run.value.sample, details).covariance, angle.value);
-  return [
-    {
-      name: "Along your line",
-      text: measured(turned),
-      help: "The variance of the points' shadows on the line.",
-      colour: TURNED.colour,
-    },
-    {
-      name: "Component 1",
-      text: measured(details.explained_variance[0]),
-      help: "The variance along the first component: no direction has more.",
-      colour: AXES[0].colour,
-    },
-    {
-      name: "Variance kept",
-      text: percent(kept),
-      help: "The share of all variance that lies along the kept components.",
-    },
-    {
-      name: "Rebuild error",
-      text: measured(train.error),
-      help: "The mean squared distance from a point to its reconstruction.",
-    },
-  ];
-}
 
 /** @param {Api.Fit[]} frames */
 function stepsFigure(frames) {
@@ -159,8 +64,7 @@ const turningFigure = (covariance, most) => ({
 /** @param {Clustering} experiment */
 function startButtons(experiment) {
   /** @type {(label: string, title: string, onclick: () => void) => HTMLElement} */
-  const button = (label, title, onclick) =>
-    el("button", { type: "button", class: "link", title, onclick }, label);
+  const button = (label, title, onclick) => Object.assign(linkButton(label, onclick), { title });
   const usual = () => experiment.entry("model").schema.properties?.starts.default;
   return el(
     "div",
@@ -189,11 +93,11 @@ function covarianceTable(covariance) {
 /** @param {Clustering} experiment */
 export function summary(experiment) {
   const { run, frame, picture, angle } = experiment;
-  const [chart, scores] = [new Chart("The curve that the caption names", MARGINS, 200), scoreList()];
+  const [chart, scores] = [new Chart("The curve that the caption names", CURVE_MARGINS, 200), scoreList()];
   const [title, caption, future, matrix] = [
     el("span"),
     el("span"),
-    el("div", { class: "future" }),
+    playhead(),
     el("div", { class: "covariance" }),
   ];
   const starts = startButtons(experiment);
@@ -218,12 +122,7 @@ export function summary(experiment) {
     "aria-label": "Angle of the line",
     oninput,
   });
-  const lines = el(
-    "div",
-    { class: "lines" },
-    chart.element,
-    el("div", { class: "playhead", style: insideStyle(MARGINS) }, future),
-  );
+  const lines = el("div", { class: "lines" }, chart.element, future.element);
 
   effect([run], () => {
     const [now, details] = [run.value, detailsOf(run.value?.final ?? run.value?.frames[0])];
@@ -249,9 +148,9 @@ export function summary(experiment) {
     if (transformed)
       fill(matrix, covarianceTable(covarianceOf(componentsOf(now.sample, details).transformed(shown.step))));
     placeThumb(slider, angle.value, `${chosen(angle.value)} degrees`);
-    future.hidden = !pca && shown.status !== "running";
-    future.classList.toggle("needle", pca);
-    future.style.translate = `${100 * (pca ? angle.value / 180 : shown.step / (now.lastStep || 1))}%`;
+    future.element.classList.toggle("needle", pca);
+    if (pca) future.show(angle.value / 180);
+    else future.show(shown.step / (now.lastStep || 1), shown);
     const captions = {
       kmeans: "Inertia by step",
       gaussian_mixture: "Log-likelihood by iteration",

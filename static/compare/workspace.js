@@ -1,4 +1,5 @@
 /** The Compare tab: several models on several datasets. */
+
 import { ask } from "../api/client.js";
 import { online, problemsOf } from "../api/connection.js";
 import { gridRequest } from "../api/grid.js";
@@ -11,8 +12,9 @@ import { effect, Signal } from "../lib/signal.js";
 import { Latest } from "../lib/timing.js";
 import { studyStatus } from "../panels/status.js";
 import { form } from "../settings/form.js";
-import { helpStrip } from "../settings/help.js";
+import { sidebarOf } from "../settings/sidebar.js";
 import { encodeLink } from "../shell/link.js";
+import { bottomLine } from "../shell/verdict.js";
 import { Sample } from "../supervised/sample.js";
 import { gallery, leaders } from "./gallery.js";
 import { Lineup, TASKS } from "./lineup.js";
@@ -61,14 +63,14 @@ function conclusion(comparison, models, datasets) {
   const guessed = datasets.some(({ kind }) => kind === "random_labels")
     ? " On random labels every model is at chance on new points."
     : "";
-  if (models.length < 2 || everywhere.length === models.length) return ["", guessed];
+  if (models.length < 2 || everywhere.length === models.length) return ["", guessed.trim()];
   if (!everywhere.length)
-    return ["No winner", ` None of these models is among the best on every dataset.${guessed}`];
+    return ["No winner", `None of these models is among the best on every dataset.${guessed}`];
   const names = new Intl.ListFormat("en-GB").format(everywhere);
   const where = datasets.length > 1 ? "each of these datasets" : "this dataset";
   return [
     "Ahead here",
-    ` ${names} ${everywhere.length > 1 ? "are" : "is"} among the best on ${where}.${guessed}`,
+    `${names} ${everywhere.length > 1 ? "are" : "is"} among the best on ${where}.${guessed}`,
   ];
 }
 
@@ -114,16 +116,14 @@ export function compareWorkspace({ catalog, visible, onChange }) {
     () => state.value,
     (next) => state.set(next),
   );
-  const sections = el(
-    "div",
-    { class: "sections" },
+  const sidebar = sidebarOf(
     el("section", { "data-path": "task" }, taskPicker.element),
     checklist(lineup, "datasets", "Datasets"),
     checklist(lineup, "models", "Models"),
     el("section", {}, numbers.element),
   );
   const [table, status] = [gallery(), studyStatus(study, () => study.reset())];
-  const verdict = el("footer", { class: "verdict", role: "status" });
+  const verdict = bottomLine();
   const element = el(
     "div",
     { class: "workspace compare" },
@@ -134,8 +134,8 @@ export function compareWorkspace({ catalog, visible, onChange }) {
       status.element,
       status.notes,
     ),
-    verdict,
-    el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections)),
+    verdict.element,
+    sidebar,
   );
 
   /** @type {object | null} */
@@ -154,8 +154,8 @@ export function compareWorkspace({ catalog, visible, onChange }) {
     const names = lineup
       .headings("models")
       .map(({ title, detail }) => (detail ? `${title} (${detail})` : title));
-    const [lead, text] = frame && frame.status !== "running" ? conclusion(frame, names, datasets) : [];
-    fill(verdict, text && el("p", {}, lead && el("b", {}, lead), text));
+    const [lead = "", text] = frame && frame.status !== "running" ? conclusion(frame, names, datasets) : [];
+    verdict.show(text ? [{ kind: "finding", title: lead, text }] : [], [], false);
     if (!frame) return;
     if (!same(laid, state.value)) {
       /** @type {(i: number, j: number) => string} */

@@ -1,4 +1,5 @@
 /** A square to draw a shape on, by pointer or by keyboard. */
+import { isChord } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
 import { effect, Signal } from "../lib/signal.js";
 import { ARROWS } from "../plot/gestures.js";
@@ -17,7 +18,7 @@ export function pad(room) {
   const surface = new Surface(HELP);
   const { element } = surface;
   element.classList.add("pad");
-  Object.assign(element, { tabIndex: 0, role: "application" });
+  surface.takeKeys();
   /** Where the keyboard's pen is, while it is in use. */
   const pen = new Signal(/** @type {number[] | null} */ (null));
   let down = false;
@@ -58,7 +59,7 @@ export function pad(room) {
     pen.set(null);
   });
   element.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isChord(event)) return;
     const [arrow, [x, y]] = [ARROWS[event.key], pen.value ?? [0, 0]];
     const next = arrow ? onPad([x + arrow[0], y - arrow[1]]) : [x, y];
     if (arrow) extend(next);

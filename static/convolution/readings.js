@@ -1,11 +1,13 @@
 /** The two networks' accuracy: through training, and against how far the shapes are shifted. */
+
 import { offerTable } from "../export/tables.js";
 import { el, setText } from "../lib/dom.js";
 import { chosen, percent } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
-import { Chart, insideStyle, lineTrace } from "../plot/chart.js";
+import { Chart, lineTrace } from "../plot/chart.js";
 import { legend, swatch } from "../plot/legend.js";
 import { colour } from "../plot/palette.js";
+import { CURVE_MARGINS, playhead } from "../plot/playhead.js";
 
 /** @import { Stroke } from "../plot/marks.js" */
 /** @import { Classroom } from "./state.js" */
@@ -18,13 +20,12 @@ export const RIVALS = [
 /** @type {Stroke} */
 const GUESSING = { colour: "muted", width: 1.2, dash: [2, 3] };
 const CHANCE = 1 / 4;
-const MARGINS = { l: 3, r: 0.9, t: 0.4, b: 1.3 };
-const SHARES = { range: [0, 1.04], dtick: 0.25, tickformat: ".0%", ticklabelstandoff: 4 };
+const SHARES = { range: [0, 1.04], dtick: 0.25, tickformat: ".0%" };
 
 /** @param {Classroom} room */
 export function accuracyCard({ run, player }) {
-  const chart = new Chart("Each network's accuracy on held-out images, through training", MARGINS, 200);
-  const future = el("div", { class: "future" });
+  const chart = new Chart("Each network's accuracy on held-out images, through training", CURVE_MARGINS, 200);
+  const future = playhead();
   const scores = RIVALS.map((rival) => ({ ...rival, size: el("span"), value: el("dd") }));
 
   effect([run], () => {
@@ -53,11 +54,9 @@ export function accuracyCard({ run, player }) {
       setText(size, `${label}, ${chosen(frame[id].weights)} weights`);
       setText(value, percent(frame[id].accuracy));
     }
-    future.hidden = frame.status !== "running";
-    future.style.translate = `${(100 * frame.step) / run.value.spec.training.updates}%`;
+    future.show(frame.step / run.value.spec.training.updates, frame);
   });
 
-  const playhead = el("div", { class: "playhead", style: insideStyle(MARGINS) }, future);
   const element = el(
     "section",
     { class: "card" },
@@ -74,7 +73,7 @@ export function accuracyCard({ run, player }) {
         ),
       ),
     ),
-    el("div", { class: "curves" }, el("div", { class: "lines" }, chart.element, playhead)),
+    el("div", { class: "curves" }, el("div", { class: "lines" }, chart.element, future.element)),
   );
   offerTable(element, "Accuracy", () =>
     run.value?.frames.map(({ step, cnn, mlp }) => ({ update: step, cnn: cnn.accuracy, mlp: mlp.accuracy })),
@@ -84,7 +83,7 @@ export function accuracyCard({ run, player }) {
 
 /** @param {Classroom} room */
 export function shiftCard({ run, player }) {
-  const chart = new Chart("Each network's accuracy against the shift of the shapes", MARGINS, 150);
+  const chart = new Chart("Each network's accuracy against the shift of the shapes", CURVE_MARGINS, 150);
   const keys = legend();
   keys.show([
     ...RIVALS,

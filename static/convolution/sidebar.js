@@ -2,7 +2,7 @@
 import { el } from "../lib/dom.js";
 import { effect } from "../lib/signal.js";
 import { form } from "../settings/form.js";
-import { helpStrip } from "../settings/help.js";
+import { sidebarOf } from "../settings/sidebar.js";
 import { SIDE } from "./state.js";
 import { INK, tiles } from "./tiles.js";
 
@@ -39,9 +39,7 @@ export function sidebar(room) {
     if (first) samples.show(first, first.length / SIDE ** 2, [0, 1]);
   });
 
-  const sections = el(
-    "div",
-    { class: "sections" },
+  return sidebarOf(
     el(
       "section",
       { "data-part": "shapes" },
@@ -52,5 +50,4 @@ export function sidebar(room) {
     el("section", { "data-part": "networks" }, el("h2", {}, "Networks"), networks.element),
     el("section", { "data-part": "picture" }, el("h2", {}, "Input"), shift.element),
   );
-  return el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections));
 }

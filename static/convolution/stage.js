@@ -1,4 +1,5 @@
 /** One picture, what both networks call it, and its way through the convolutional one. */
+import { linkButton } from "../lib/buttons.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { capitalized, fixed } from "../lib/format.js";
 import { argmax, extent } from "../lib/numbers.js";
@@ -56,13 +57,9 @@ function answers({ seen }) {
 export function stage(room) {
   const { seen, picture } = room;
   const [input, caption] = [tiles("The image that both networks are given", INK), el("figcaption")];
-  const clear = el(
-    "button",
-    { type: "button", class: "link", onclick: () => room.show({ drawing: [] }) },
-    "Clear",
-  );
+  const clear = linkButton("Clear", () => room.show({ drawing: [] }));
   const onclick = () => room.show({ drawing: null, example: (picture.value.example + 1) % 1000 });
-  const next = el("button", { type: "button", class: "link", onclick }, "Example");
+  const next = linkButton("Example", onclick);
   const rows = LAYERS.map((layer) => ({
     ...layer,
     maps: tiles(layer.title, layer.name === "filters" ? SIGNED : ACTIVITY),

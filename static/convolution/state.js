@@ -6,7 +6,7 @@ import { isIndexOrNull, isPair } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest } from "../lib/timing.js";
-import { completed, fieldOf } from "../settings/schema.js";
+import { completed, labField } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { Player } from "../timeline/player.js";
 
@@ -27,13 +27,11 @@ export class Classroom {
 
   /** @param {import("../shell/router.js").Host} host */
   constructor({ catalog, visible }) {
-    /** @type {(lab: Api.Schema, name: string) => import("../settings/schema.js").Field} */
-    const field = (lab, name) => fieldOf(name, lab.properties?.[name] ?? {}, lab.$defs);
     const [shapes, filters, training, seed] = ["shapes", "filters", "training", "seed"].map((name) =>
-      field(catalog.labs.convolution, name),
+      labField(catalog.labs.convolution, name),
     );
     this.settings = { shapes, filters, training, seed };
-    this.pictureField = field(catalog.labs["feature-maps"], "picture");
+    this.pictureField = labField(catalog.labs["feature-maps"], "picture");
     this.spec = new Signal(this.#completed({}));
     this.picture = new Signal(/** @type {Api.Settings} */ (completed(this.pictureField)));
 
@@ -99,7 +97,7 @@ export class Classroom {
 
   save() {
     const { spec, picture, player } = this;
-    return { ...spec.value, picture: picture.value, step: player.playing.value ? null : player.cursor.value };
+    return { ...spec.value, picture: picture.value, step: player.rest.value };
   }
 
   /** @param {Api.Settings} saved */

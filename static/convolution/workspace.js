@@ -1,4 +1,5 @@
 /** The Convolution tab: a convolutional network and an MLP learn to name shapes. */
+import { linkButton } from "../lib/buttons.js";
 import { el, setText } from "../lib/dom.js";
 import { chosen, percent } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
@@ -37,7 +38,7 @@ export function convolutionWorkspace(host) {
   const { spec, picture, run, player, training, problems, looker } = room;
   const updates = () => run.value?.spec.training.updates ?? 0;
   const onclick = () => (training.value ? room.stop() : room.train());
-  const stop = el("button", { type: "button", class: "link", onclick });
+  const stop = linkButton("", onclick);
   const bar = transportBar(player, (share) => Math.round(share * updates()), { extras: [stop] });
   const verdict = bottomLine();
   const element = el(
@@ -61,7 +62,6 @@ export function convolutionWorkspace(host) {
     setText(stop, training.value ? "Stop training" : "Stopped: train again");
     element.dataset.phase = room.settled && !looker.busy.value ? "complete" : "outdated";
   });
-  effect([spec, picture, player.playing], host.onChange);
-  player.cursor.watch(() => player.playing.value || host.onChange());
+  effect([spec, picture, player.rest], host.onChange);
   return { element, save: () => room.save(), restore: (saved) => room.restore(saved) };
 }

@@ -1,8 +1,8 @@
 /** The open lesson, at the head of the sidebar of whichever tab is shown. */
+import { action, linkButton } from "../lib/buttons.js";
 import { el, fill, newId, setText } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { effect, Signal } from "../lib/signal.js";
-import { action } from "../shell/dialog.js";
 import { presenting } from "../shell/present.js";
 import { lessonLink } from "./course.js";
 import { richText } from "./text.js";
@@ -94,11 +94,7 @@ export function startLessonPanel(address) {
   const [title, where, body] = [el("h2"), el("p"), el("div", { class: "lesson-text", tabindex: 0 })];
   body.ariaLive = "polite";
   const [back, next] = [action("Back", () => turn(address, -1)), action("", () => turn(address, 1), "main")];
-  const all = el("button", {
-    type: "button",
-    class: "link",
-    onclick: () => everything.set(!everything.value),
-  });
+  const all = linkButton("", () => everything.set(!everything.value));
   const leave = iconButton("close", "Leave the lesson", () => course.close());
   const panel = el(
     "section",

@@ -1,6 +1,7 @@
 /** One of the things that the Inside panel can show, and what it is given to work with. */
+
 import { el, setText } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { inWords, problemLine } from "../lib/problems.js";
 import { effect } from "../lib/signal.js";
 import { Feed } from "./feed.js";
 
@@ -29,7 +30,7 @@ import { Feed } from "./feed.js";
  */
 export function mounted(exhibit, experiment, open) {
   const element = el("div", { class: "exhibit" });
-  const problem = el("p", { class: "problem", role: "alert" });
+  const problem = problemLine();
   let first = true;
   const children = exhibit.create({
     experiment,
@@ -41,7 +42,7 @@ export function mounted(exhibit, experiment, open) {
         effect([feed.shot, feed.fresh, feed.fetching, feed.problems], () => {
           element.dataset.fetching = String(feed.fetching.value);
           element.dataset.state = feed.fresh.value ? "fresh" : feed.shot.value ? "behind" : "empty";
-          setText(problem, feed.problems.value.map(({ msg }) => sentence(msg)).join(" "));
+          setText(problem, inWords(feed.problems.value));
         });
       }
       first = false;

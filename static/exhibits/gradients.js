@@ -6,8 +6,9 @@ import { chosen, measured } from "../lib/format.js";
 import { extent } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
 import { easel, remark } from "../panels/parts.js";
-import { Chart, insideStyle, lineTrace } from "../plot/chart.js";
+import { Chart, lineTrace } from "../plot/chart.js";
 import { ramp } from "../plot/palette.js";
+import { playhead } from "../plot/playhead.js";
 import { theme } from "../shell/theme.js";
 import { timeAxis } from "../supervised/time-axis.js";
 import { changeModel } from "./network/editing.js";
@@ -66,7 +67,7 @@ function settingMenu(experiment, name) {
 function create({ experiment, feed }) {
   const { shot, shots } = feed("gradients");
   const chart = new Chart("The size of each layer's gradient, by epoch", MARGINS, 200);
-  const future = el("div", { class: "future" });
+  const future = playhead(MARGINS);
   const [menus, list, words] = [
     el("div", { class: "controls" }),
     el("dl", { class: "layer-list" }),
@@ -103,7 +104,7 @@ function create({ experiment, feed }) {
     if (!shot.value || !run) return;
     const { view, step } = shot.value;
     if (!menus.childElementCount) fill(menus, ...view.settings.map((name) => settingMenu(experiment, name)));
-    future.style.translate = `${100 * timeAxis(run).shareAt(step)}%`;
+    future.show(timeAxis(run).shareAt(step));
     const rows = view.sizes.map((size, layer, { length }) => {
       const name = el(
         "dt",
@@ -116,7 +117,7 @@ function create({ experiment, feed }) {
     setText(words, describe(view));
   });
 
-  const picture = easel(chart.element, el("div", { class: "playhead", style: insideStyle(MARGINS) }, future));
+  const picture = easel(chart.element, future.element);
   offerTable(picture, "Gradients", () =>
     history().flatMap(({ view, step }) =>
       view.sizes.map((size, layer) => ({ epoch: step, layer: layer + 1, size, dead: view.dead[layer] })),

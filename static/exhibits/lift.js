@@ -2,10 +2,10 @@
 import { choices } from "../lib/choices.js";
 import { el, setText } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
-import { along, extent, padded, shareOf } from "../lib/numbers.js";
+import { along, extent, isPair, padded, shareOf } from "../lib/numbers.js";
 import { effect, Signal } from "../lib/signal.js";
 import { easel, remark } from "../panels/parts.js";
-import { curve } from "../plot/marks.js";
+import { through } from "../plot/marks.js";
 import { colour } from "../plot/palette.js";
 import { beads, face, Space, thread } from "../plot/space.js";
 import { placeThumb } from "../settings/widgets/slider.js";
@@ -116,12 +116,10 @@ function create({ experiment, feed, overlay }) {
     1,
     (share) => typeof share === "number" && share >= 0 && share <= 1,
   );
-  const isTurn = (/** @type {unknown} */ turn) =>
-    Array.isArray(turn) && turn.length === 2 && turn.every(Number.isFinite);
   const space = new Space(
     "The points, lifted into 3D, and the plane that parts them.",
     ["surface", "points", "trace"],
-    experiment.freeOption("lift_turn", TURN, isTurn),
+    experiment.freeOption("lift_turn", TURN, isPair),
   );
   const { shot } = feed(
     "lift",
@@ -206,13 +204,7 @@ function create({ experiment, feed, overlay }) {
     setText(words, describe(view));
   });
   effect([shot], () => {
-    const marks = shot.value?.view.trace.map((line) =>
-      curve(
-        line.map(([x]) => x),
-        line.map(([, y]) => y),
-        TRACE,
-      ),
-    );
+    const marks = shot.value?.view.trace.map((line) => through(line, TRACE));
     overlay(marks ? { marks, keys: [{ label: "The plane's trace", stroke: TRACE }] } : null);
   });
 

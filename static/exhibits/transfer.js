@@ -1,13 +1,15 @@
 /** A network pre-trained on a related task and fine-tuned on a few points, beside one that starts from scratch. */
+
 import { stream } from "../api/client.js";
 import { online, problemsOf } from "../api/connection.js";
 import { gridOver } from "../api/grid.js";
 import { offerTable } from "../export/tables.js";
 import { menu } from "../lib/choices.js";
 import { el, fill, setText } from "../lib/dom.js";
-import { errorFormat, sentence } from "../lib/format.js";
+import { errorFormat } from "../lib/format.js";
 import { isIndex } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
+import { inWords, problemLine } from "../lib/problems.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest } from "../lib/timing.js";
 import { easel } from "../panels/parts.js";
@@ -87,11 +89,7 @@ function create({ experiment, open }) {
     (layers) => Array.isArray(layers) && layers.every(isIndex),
   );
   const result = new Signal(/** @type {{frames: Api.Transfer[], sample: Sample} | null} */ (null));
-  const [latest, layers, problem] = [
-    new Latest(),
-    freezer(frozen),
-    el("p", { class: "problem", role: "alert" }),
-  ];
+  const [latest, layers, problem] = [new Latest(), freezer(frozen), problemLine()];
   const [chart, format] = [
     new Chart("The true error of both networks, by epoch", MARGINS, 200),
     errorFormat(experiment.task),
@@ -150,12 +148,7 @@ function create({ experiment, open }) {
       results.dataset.state = "done";
     } catch (error) {
       if (signal.aborted) return;
-      setText(
-        problem,
-        problemsOf(error)
-          .map(({ msg }) => sentence(msg))
-          .join(" "),
-      );
+      setText(problem, inWords(problemsOf(error)));
       results.dataset.state = "refused";
     }
   });

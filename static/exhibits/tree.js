@@ -1,6 +1,6 @@
 /** A tree's diagram. Pointing at a node marks its region on the plot, and pointing at the plot marks the path. */
 import { setText } from "../lib/dom.js";
-import { className, measured, percent } from "../lib/format.js";
+import { chosen, className, measured, percent } from "../lib/format.js";
 import { clamp, isIndex } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
 import { easel, remark } from "../panels/parts.js";
@@ -128,7 +128,7 @@ function describe(view, sample, node) {
     return `Yes goes left. Point at a node to see its region, or at the plot to see the way there.${note}`;
   }
   const [count, prediction] = [view.count[node], view.prediction[node]];
-  const points = `${count.toLocaleString("en")} training ${count === 1 ? "point" : "points"}`;
+  const points = `${chosen(count)} training ${count === 1 ? "point" : "points"}`;
   const mix = view.share
     ? `${percent(view.share[node])} of ${className(classes?.[prediction] ?? "")}`
     : `with a mean of ${measured(prediction)}`;

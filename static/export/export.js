@@ -1,7 +1,9 @@
 /** The Export dialog: every picture and table of the tab that is shown. */
+
+import { action } from "../lib/buttons.js";
 import { el } from "../lib/dom.js";
 import { chosen } from "../lib/format.js";
-import { action, openSheet } from "../shell/dialog.js";
+import { openSheet } from "../shell/dialog.js";
 import { csv } from "./csv.js";
 import { download } from "./download.js";
 import { PICTURES, pngOf, svgOf } from "./figure.js";

@@ -57,6 +57,12 @@ export function picture(viewBox, path, attributes) {
 /** @param {string} id an element of index.html */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/**
+ * Whether a key is meant for the browser or the system.
+ * @param {KeyboardEvent} event
+ */
+export const isChord = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
 let ids = 0;
 export const newId = () => `id-${++ids}`;
 

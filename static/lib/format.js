@@ -46,6 +46,3 @@ export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1
 
 /** @param {Api.Label} label */
 export const className = (label) => (typeof label === "number" ? `Class ${label}` : label);
-
-/** @param {string} text */
-export const sentence = (text) => (/[.!?]$/.test(text) ? text : `${text}.`);

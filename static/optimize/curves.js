@@ -1,13 +1,15 @@
 /** Each optimizer's loss against the step. The lines go on a canvas, so that they keep up with a drag. */
+
 import { offerTable } from "../export/tables.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { measured } from "../lib/format.js";
 import { clamp, extent } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
-import { Chart, insideStyle } from "../plot/chart.js";
+import { Chart } from "../plot/chart.js";
 import { swatch } from "../plot/legend.js";
 import { curve } from "../plot/marks.js";
+import { playhead } from "../plot/playhead.js";
 import { Surface } from "../plot/surface.js";
 import { selectedLast, standings, strokeOf } from "./racers.js";
 
@@ -53,12 +55,8 @@ export function curves(course) {
     new Chart("", MARGINS, 100),
     new Surface("Each optimizer's loss against the step"),
   ];
-  const [future, caption, list] = [
-    el("div", { class: "future" }),
-    el("span"),
-    el("dl", { class: "standings" }),
-  ];
-  const inside = el("div", { class: "playhead", style: insideStyle(MARGINS) }, surface.element, future);
+  const [future, caption, list] = [playhead(MARGINS), el("span"), el("dl", { class: "standings" })];
+  future.element.prepend(surface.element);
 
   effect([run, selected], () => {
     if (!run.value) return;
@@ -80,7 +78,6 @@ export function curves(course) {
           dtick,
           exponentformat: "e",
           minexponent: 4,
-          ticklabelstandoff: 5,
         },
       }));
     }
@@ -122,11 +119,10 @@ export function curves(course) {
       "wordy",
       labels.some(({ length }) => length > 20),
     );
-    future.hidden = player.frame.value.status !== "running";
-    future.style.translate = `${(100 * player.frame.value.step) / surface.window.x[1]}%`;
+    future.show(player.frame.value.step / surface.window.x[1], player.frame.value);
   });
 
-  const chart = el("div", { class: "curves" }, el("div", { class: "lines" }, axes.element, inside));
+  const chart = el("div", { class: "curves" }, el("div", { class: "lines" }, axes.element, future.element));
   const element = el(
     "section",
     { class: "card", "aria-label": "Loss" },

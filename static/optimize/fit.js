@@ -1,4 +1,5 @@
 /** The two-weight model that each optimizer has reached, over its training points. */
+import { linkButton } from "../lib/buttons.js";
 import { el } from "../lib/dom.js";
 import { className } from "../lib/format.js";
 import { along, clamp, extent, padded } from "../lib/numbers.js";
@@ -100,7 +101,7 @@ export function fitPanel(course, shown) {
     "p",
     { class: "gloss" },
     "This surface is a formula, with no model behind it. ",
-    el("button", { type: "button", class: "link", onclick }, "Race on a real loss"),
+    linkButton("Race on a real loss", onclick),
   );
 
   /** @type {(ReturnType<typeof picture> & {model: Api.ModelPoints}) | null} */

@@ -1,4 +1,5 @@
 /** The choice of surface and of optimizers, and their settings. */
+import { linkButton } from "../lib/buttons.js";
 import { choices } from "../lib/choices.js";
 import { el, fill, newId, setText } from "../lib/dom.js";
 import { chosen } from "../lib/format.js";
@@ -7,8 +8,8 @@ import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
 import { swatch } from "../plot/legend.js";
 import { form } from "../settings/form.js";
-import { helpStrip } from "../settings/help.js";
 import { completed, settingsOf } from "../settings/schema.js";
+import { sidebarOf } from "../settings/sidebar.js";
 import { currentData } from "../supervised/current.js";
 import { lookOf, ruleName } from "./racers.js";
 import { MOST_RACERS } from "./state.js";
@@ -175,7 +176,7 @@ function racerSection(course) {
     course.change({ ...spec.value, optimizers: [...optimizers, added] });
     selected.set(optimizers.length);
   };
-  const add = el("button", { type: "button", class: "link", onclick }, "Add");
+  const add = linkButton("Add", onclick);
 
   const read = () => ({ optimizers: spec.value.optimizers[selected.value], seed: spec.value.seed });
   /** @param {ReturnType<typeof read>} next */
@@ -203,6 +204,5 @@ function racerSection(course) {
 
 /** @param {Racecourse} course */
 export function sidebar(course) {
-  const sections = el("div", { class: "sections" }, surfaceSection(course), racerSection(course));
-  return el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections));
+  return sidebarOf(surfaceSection(course), racerSection(course));
 }

@@ -31,7 +31,6 @@ function contourMap(course) {
     "ground",
     "paths",
   ]);
-  Object.assign(surface.element, { tabIndex: 0, role: "application" });
   const axes = new Chart("", PLOT_MARGINS, 0);
   const handle = startHandle(surface, (start) => course.moveStart(start));
   let width = 0;

@@ -1,5 +1,5 @@
 /** The handle by which the start is dragged, or moved with the arrow keys. */
-import { el } from "../lib/dom.js";
+import { el, isChord } from "../lib/dom.js";
 import { measured } from "../lib/format.js";
 import { along, clamp, shareOf } from "../lib/numbers.js";
 import { ARROWS } from "../plot/gestures.js";
@@ -40,7 +40,7 @@ export function startHandle(surface, move) {
   });
   element.addEventListener("keydown", (event) => {
     const arrow = ARROWS[event.key];
-    if (!arrow || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!arrow || isChord(event)) return;
     event.preventDefault();
     place(
       axes().map((range, axis) =>

@@ -5,7 +5,7 @@ import { isIndexOrNull, isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
 import { USUAL_TURN } from "../plot/space.js";
-import { applicable, completed, fieldOf, kindsOf, settingsOf } from "../settings/schema.js";
+import { applicable, completed, fieldOf, kindsOf, labField, settingsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { notify } from "../shell/notices.js";
 import { reducedMotion } from "../shell/theme.js";
@@ -53,16 +53,14 @@ export class Racecourse {
   /** @param {import("../shell/router.js").Host} host */
   constructor({ catalog, visible }) {
     const lab = catalog.labs.descend;
-    /** @param {string} name */
-    const field = (name) => fieldOf(name, lab.properties?.[name] ?? {}, lab.$defs);
     this.visible = visible;
     this.entries = {
       surface: kindsOf(lab, "surface"),
       data: catalog.datasets.filter(({ tasks }) => tasks.some((task) => task !== "unsupervised")),
     };
     this.fields = {
-      steps: field("steps"),
-      seed: field("seed"),
+      steps: labField(lab, "steps"),
+      seed: labField(lab, "seed"),
       racer: fieldOf("optimizers", lab.$defs?.Racer ?? {}),
     };
     this.spec = new Signal(this.#completed({}));
@@ -155,7 +153,7 @@ export class Racecourse {
       // The user's own rows stay out of the link.
       ...(rest.surface.kind === "data" && { data: data.kind === "points" ? { kind: "points" } : data }),
       window: window.value,
-      step: player.playing.value ? null : player.cursor.value,
+      step: player.rest.value,
       options: { view: view.value, turn: turn.value, panel: panel.value, selected: selected.value },
     };
   }

@@ -73,8 +73,7 @@ export function optimizeWorkspace(host) {
     bar.show(`Step ${chosen(step)} of ${chosen(lastStep())}`, step / (lastStep() || 1), !lastStep());
     verdict.show(run.value && remarksOn(course, run.value, step), problems.value, player.playing.value);
   });
-  effect([spec, window, view, turn, panel, selected, player.playing], host.onChange);
-  player.cursor.watch(() => player.playing.value || host.onChange());
+  effect([spec, window, view, turn, panel, selected, player.rest], host.onChange);
   effect([busy, run, problems], () => {
     element.dataset.phase = busy.value || !run.value || problems.value.length ? "outdated" : "complete";
   });

@@ -1,10 +1,13 @@
 /** The dialog that takes a file, shows how it was read, and asks which columns to use. */
+
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
+import { action, linkButton } from "../lib/buttons.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { same } from "../lib/objects.js";
+import { problemLine } from "../lib/problems.js";
 import { Latest } from "../lib/timing.js";
-import { action, closeSheet, openSheet } from "../shell/dialog.js";
+import { closeSheet, openSheet } from "../shell/dialog.js";
 import { preview } from "./preview.js";
 import { readingMenus, readingNotes } from "./reading.js";
 import { completeRows, faultIn, lengthOf, MOST_POINTS, rowsText, suggested } from "./selection.js";
@@ -88,13 +91,11 @@ export function showTableDialog(owner, dropped) {
     const [name, progress] = [el("h3", {}, file.name), el("progress", { "aria-label": "Reading" })];
     /** @param {string[]} names */
     const menus = (names) => readingMenus(names, options, (next) => read(file, next, names));
-    /** @param {string} text */
-    const refusal = (text) => el("p", { class: "problem", role: "alert" }, text);
     if (file.size > MOST_BYTES)
       return fill(
         body,
         name,
-        refusal("This file is larger than the limit of 10 MB. Save fewer rows or columns."),
+        problemLine("This file is larger than the limit of 10 MB. Save fewer rows or columns."),
       );
     fill(body, name, el("p", { class: "table-outcome" }, "Reading", progress));
     try {
@@ -110,7 +111,7 @@ export function showTableDialog(owner, dropped) {
       if (signal.aborted) return;
       const cause =
         problemsOf(error)[0]?.msg ?? "The file could not be sent. Try again when the server answers.";
-      fill(body, name, refusal(cause), menus(sheets));
+      fill(body, name, problemLine(cause), menus(sheets));
     }
     for (const menu of body.querySelectorAll("select")) if (menu.name === focused) menu.focus();
   }
@@ -129,10 +130,8 @@ export function showTableDialog(owner, dropped) {
       listShelf();
       paste.focus();
     };
-    /** @type {(text: string, onclick: () => void) => HTMLElement} */
-    const link = (text, onclick) => el("button", { type: "button", class: "link", onclick }, text);
     shelf.hidden = !ids.length;
-    const names = ids.map((id) => link(tableOf(id)?.name ?? "", () => reopen(id)));
+    const names = ids.map((id) => linkButton(tableOf(id)?.name ?? "", () => reopen(id)));
     fill(shelf, "Kept in this browser:", ...names, action("Forget all", forgetAll));
   }
 

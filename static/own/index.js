@@ -1,9 +1,10 @@
 /** Own data for one workspace: the parts that it puts in its sidebar and on its plot. */
+import { action, linkButton } from "../lib/buttons.js";
 import { el, setText } from "../lib/dom.js";
 import { chosen } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { effect } from "../lib/signal.js";
-import { action, closeSheet, openSheet } from "../shell/dialog.js";
+import { closeSheet, openSheet } from "../shell/dialog.js";
 import { lazy } from "../shell/lazy.js";
 import { Drawing } from "./drawing.js";
 import { counted, lengthOf, MOST_POINTS, rowsText } from "./selection.js";
@@ -169,7 +170,7 @@ export class OwnData {
   controls(problems) {
     const { owner, drawing } = this;
     const [name, text] = [el("b"), el("span")];
-    const offer = el("button", { type: "button", class: "link" });
+    const offer = linkButton("");
     const note = el("p", { class: "census", "data-path": "data.rows" }, name, " ", text, " ", offer);
     effect([owner.spec, owner.run, problems], () => {
       const { data } = owner.spec.value;

@@ -39,7 +39,7 @@ function distinct(column) {
  * @param {Api.Column} column
  * @param {Api.Task} task
  */
-export function unfitTarget(column, task) {
+function unfitTarget(column, task) {
   const [name, values] = [`“${column.name}”`, distinct(column)];
   if (task === "regression")
     return column.type === "number" ? "" : `${name} does not hold numbers. To predict a class, use Classify.`;
@@ -107,7 +107,7 @@ export function faultIn(table, choice, task) {
  * @param {Table} table
  * @param {number[]} indices
  */
-export const columnsAt = (table, indices) => indices.flatMap((index) => table.columns[index] ?? []);
+const columnsAt = (table, indices) => indices.flatMap((index) => table.columns[index] ?? []);
 
 /**
  * Those with no gap in the chosen columns.

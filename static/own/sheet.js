@@ -1,5 +1,5 @@
 /** The sheet over the plot that takes strokes, by mouse, touch and keyboard, and shows the points at once. */
-import { el, setText } from "../lib/dom.js";
+import { el, isChord, setText } from "../lib/dom.js";
 import { along, clamp, shareOf } from "../lib/numbers.js";
 import { effect, Signal } from "../lib/signal.js";
 import { ARROWS, KEY_STEP } from "../plot/gestures.js";
@@ -182,7 +182,7 @@ export function drawOn(drawing, surface) {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    if (sheet.hidden || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+    if (sheet.hidden || isChord(event) || event.shiftKey) return;
     const arrow = ARROWS[event.key];
     if (arrow)
       travel(cursor.map((share, axis) => clamp(share + arrow[axis] * KEY_STEP, KEY_STEP, 1 - KEY_STEP)));

@@ -17,9 +17,9 @@ import { tableOf } from "./shelf.js";
 
 /** With fewer points, all are trained on. */
 export const FEWEST_TO_SPLIT = 20;
-export const DRAWN_CLASSES = 8;
+const DRAWN_CLASSES = 8;
 /** @type {Window} */
-export const BLANK_AREA = { x: [-1.5, 1.5], y: [-1.5, 1.5] };
+const BLANK_AREA = { x: [-1.5, 1.5], y: [-1.5, 1.5] };
 
 /** @param {Api.Settings} data */
 export const isOwn = ({ kind }) => kind === "drawing" || kind === "table";

@@ -1,4 +1,5 @@
 /** The drawing tools, the class or value that is drawn, and undo. */
+import { linkButton } from "../lib/buttons.js";
 import { choices } from "../lib/choices.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { className, measured } from "../lib/format.js";
@@ -60,11 +61,7 @@ export function toolbar(drawing) {
   const slider = el("input", { type: "range", max: LEVELS, "aria-label": "Value to draw", oninput });
   const [readout, classes] = [el("span", { class: "readout" }), el("div")];
   const value = el("div", { class: "setting" }, "Value to draw", readout, slider);
-  const clear = el(
-    "button",
-    { type: "button", class: "link", onclick: () => drawing.replace({ points: [] }) },
-    "Clear",
-  );
+  const clear = linkButton("Clear", () => drawing.replace({ points: [] }));
   const element = el(
     "div",
     { class: "drawing-tools", role: "group", "aria-label": "Drawing", "data-path": "data.points" },

@@ -1,13 +1,14 @@
 /** The experiment as a curl command, as Python on `core`, and as scikit-learn. */
+
 import { ask } from "../api/client.js";
 import { online, problemsOf } from "../api/connection.js";
 import { download } from "../export/download.js";
+import { action, copyButton } from "../lib/buttons.js";
 import { choices } from "../lib/choices.js";
 import { el, setText } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { inWords } from "../lib/problems.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest, throttle } from "../lib/timing.js";
-import { action, copyButton } from "../shell/dialog.js";
 
 const FORMS = { core: "Python", scikit_learn: "scikit-learn", curl: "curl" };
 /** Code that holds a table of the user's own can run to megabytes, which would stall the page. */
@@ -49,7 +50,7 @@ export function create(experiment, shown) {
         await ask("code", { ...experiment.request(), address: location.origin + location.pathname }, signal),
       );
     } catch (error) {
-      const warnings = problemsOf(error).map(({ msg }) => sentence(msg));
+      const warnings = [inWords(problemsOf(error))];
       if (!signal.aborted) answer.set({ warnings });
     }
   });

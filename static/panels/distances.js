@@ -1,14 +1,16 @@
 /** The curse of dimensionality: distances close up, and the error rises, as irrelevant inputs are added. */
+
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
 import { el, setText } from "../lib/dom.js";
-import { percent, sentence } from "../lib/format.js";
+import { percent } from "../lib/format.js";
 import { same, withValue } from "../lib/objects.js";
+import { inWords } from "../lib/problems.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest } from "../lib/timing.js";
-import { Chart, lineTrace } from "../plot/chart.js";
+import { Chart, lineTrace, ruleAt } from "../plot/chart.js";
 import { legend } from "../plot/legend.js";
 import { colour } from "../plot/palette.js";
 import { TRUTH } from "../supervised/sample.js";
@@ -51,7 +53,7 @@ function histogramFigure({ edges, all_inputs, real_inputs }) {
  */
 function errorFigure({ rows }, now, classifying) {
   const counts = rows.map(({ value }) => Number(value));
-  const line = { color: colour(ALL.colour), width: 2 };
+  const line = { color: colour(ALL.colour), width: 2, dash: "solid" };
   return {
     traces: [
       lineTrace(
@@ -67,7 +69,7 @@ function errorFigure({ rows }, now, classifying) {
     ],
     x: { range: [-1, MOST + 1], dtick: 12, showgrid: false },
     y: { rangemode: "tozero", nticks: 4, ...(classifying && { tickformat: ".0%" }) },
-    shapes: [{ type: "line", x0: now, x1: now, yref: "paper", y0: 0, y1: 1, line }],
+    shapes: [ruleAt(now, line)],
   };
 }
 
@@ -93,8 +95,8 @@ export function create(experiment, shown) {
     try {
       measured.set(await ask("distances", { data }, latest.start()));
     } catch (error) {
-      const [problem] = problemsOf(error);
-      if (problem) setText(note, sentence(problem.msg));
+      const problems = problemsOf(error);
+      if (problems.length) setText(note, inWords(problems));
     }
   });
   effect([measured], () => {

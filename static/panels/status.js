@@ -1,5 +1,6 @@
+import { linkButton } from "../lib/buttons.js";
 import { el, setText } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { inWords } from "../lib/problems.js";
 
 /**
  * How far a study is, in words and as a bar, with a button to stop it or to run it again.
@@ -10,7 +11,7 @@ export function studyStatus(study, again) {
   const [text, notes] = [el("span"), el("p", { class: "problem" })];
   const bar = el("progress", { "aria-label": "Models trained" });
   const onclick = () => (study.state.value === "stopped" ? again() : study.stop());
-  const button = el("button", { type: "button", class: "link", onclick });
+  const button = linkButton("", onclick);
   return {
     element: el("div", { class: "study-status" }, text, bar, button),
     notes,
@@ -37,10 +38,7 @@ export function studyStatus(study, again) {
       bar.value = wanted && done / wanted;
       button.hidden = !working && state !== "stopped";
       setText(button, working ? "Stop" : "Run again");
-      setText(
-        notes,
-        [...study.problems.map(({ msg }) => sentence(msg)), ...(frame?.warnings ?? [])].join(" "),
-      );
+      setText(notes, [inWords(study.problems), ...(frame?.warnings ?? [])].join(" ").trim());
     },
   };
 }

@@ -1,137 +1,33 @@
 /** Errors, bias and variance across the values of one setting, or of two. Choosing a value loads it. */
+
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
-import { choices, menu } from "../lib/choices.js";
+import { menu } from "../lib/choices.js";
 import { el, fill } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { same, withValue } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
-import { Chart, insideStyle } from "../plot/chart.js";
+import { Chart } from "../plot/chart.js";
 import { keyElement } from "../plot/legend.js";
-import { valueText } from "../settings/leaves.js";
 import { lossFormat } from "./bias-variance/terms.js";
 import { follow } from "./follow.js";
 import { studyStatus } from "./status.js";
-import { axisOf, nameOf, SAMPLE_SIZE, standIn, sweepable } from "./sweep/axes.js";
-import { columnStyles, curveFigure, MARGINS } from "./sweep/curve.js";
-import { heatLayout, shade } from "./sweep/heat.js";
+import { nameOf, SAMPLE_SIZE, standIn, sweepable } from "./sweep/axes.js";
+import { curveFigure, MARGINS } from "./sweep/curve.js";
+import { shade } from "./sweep/heat.js";
 import { measuresOf } from "./sweep/measures.js";
+import { settingMenu } from "./sweep/menu.js";
+import { picker } from "./sweep/picker.js";
 
-/** @import { Experiment } from "../supervised/experiment.js" */
 /** @import { Leaf } from "./sweep/axes.js" */
 
 const REPLICATES = ["5", "20", "50", "200"];
 const SHADES = { error: "Error", train_error: "Training", bias: "Bias", variance: "Variance" };
 
-/** @param {unknown} value */
-const isName = (value) => value === null || typeof value === "string";
-
-/** @param {unknown} list */
-const isValues = (list) =>
-  list === null ||
-  (Array.isArray(list) &&
-    new Set(list).size === list.length &&
-    list.every((value) => value === null || Number.isFinite(value)));
-
-/**
- * One of the two settings that are swept: its menu, and the values that a link may give it.
- * @param {Experiment} experiment
- * @param {string} option
- * @param {string} label
- * @param {string} [none] what to call having no setting, if that is allowed
- */
-function axis(experiment, option, label, none) {
-  const name = experiment.freeOption(option, /** @type {string | null} */ (null), isName);
-  const values = experiment.freeOption(
-    `${option}_values`,
-    /** @type {Api.SweptValue[] | null} */ (null),
-    isValues,
-  );
-  const onchange = () => {
-    values.set(null);
-    name.set(element.value || null);
-  };
-  const element = el("select", { "aria-label": label, onchange });
-  let listed = "";
-  return {
-    element,
-    signals: [name, values],
-    /** @param {Leaf[]} offered */
-    among: (offered) => offered.find((leaf) => nameOf(leaf) === name.value),
-    /** @param {Leaf} leaf */
-    valuesOf: (leaf) => (nameOf(leaf) === name.value ? values.value : null),
-    /**
-     * @param {Leaf[]} offered
-     * @param {Leaf} [leaf]
-     */
-    show(offered, leaf) {
-      const groups = ["Model", "Data"].map((part) => {
-        const own = offered.filter(({ path }) => path[0] === part.toLowerCase());
-        return el(
-          "optgroup",
-          { label: part },
-          ...own.map((one) => el("option", { value: nameOf(one) }, one.title)),
-        );
-      });
-      if (listed !== String(offered.map(nameOf)))
-        fill(
-          element,
-          none && el("option", { value: "" }, none),
-          ...groups.filter((group) => group.firstChild),
-        );
-      listed = String(offered.map(nameOf));
-      element.value = leaf ? nameOf(leaf) : "";
-    },
-  };
-}
-
-/**
- * A radio button over each value, or pair of values.
- * @param {Api.Sweep} sweep
- * @param {Leaf[]} leaves
- * @param {(values: Api.SweptValue[]) => void} load
- * @param {Signal<string | null>} pointed
- */
-function picker(sweep, leaves, load, pointed) {
-  const { values, second_values } = sweep;
-  const pairs = values.flatMap((value) => second_values?.map((second) => [value, second]) ?? [[value]]);
-  const options = pairs.map((pair) => ({
-    value: JSON.stringify(pair),
-    title: leaves
-      .map((leaf, i) => `${leaf.title}${/\d$/.test(leaf.title) ? ":" : ""} ${valueText(leaf.field, pair[i])}`)
-      .join(", "),
-    content: el("span"),
-  }));
-  const group = choices("Value to load", second_values ? "heat" : "columns", options, (key) =>
-    load(JSON.parse(key)),
-  );
-  const heat = second_values && heatLayout(sweep, leaves);
-  const styles = heat ? heat.styles : columnStyles(values, leaves[0]);
-  for (const [i, label] of group.element.querySelectorAll("label").entries()) {
-    label.style.cssText = styles[i];
-    label.onpointerenter = () => pointed.set(options[i].value);
-  }
-  group.element.onpointerleave = () => pointed.set(null);
-  group.element.style.cssText = heat ? `grid-template: ${heat.template}` : insideStyle(MARGINS);
-  const present = el("small", { class: "present" }, "now");
-  group.element.append(...(heat ? heat.labels : [present]));
-  /** @param {Api.Setting[]} now the values of the settings on the main plot */
-  const show = (now) => {
-    const place = axisOf(values, leaves[0])(now[0]);
-    group.show(JSON.stringify(now));
-    present.hidden = !(place >= 0 && place <= 1);
-    present.style.left = `${100 * place}%`;
-  };
-  /** @param {Api.SweepRow} row */
-  const optionOf = ({ value, second_value }) =>
-    options[pairs.findIndex((pair) => pair[0] === value && (pair[1] ?? null) === second_value)];
-  return { element: group.element, show, optionOf };
-}
-
 /** @type {import("./index.js").Panel["create"]} */
 export function create(experiment, shown) {
-  const first = axis(experiment, "sweep", "Setting to sweep");
-  const second = axis(experiment, "sweep_against", "Second setting", "No second setting");
+  const first = settingMenu(experiment, "sweep", "Setting to sweep");
+  const second = settingMenu(experiment, "sweep_against", "Second setting", "No second setting");
   const replicates = experiment.option("sweep_replicates", REPLICATES, "20");
   const shades = /** @type {(keyof typeof SHADES)[]} */ (Object.keys(SHADES));
   const shading = experiment.option("sweep_shading", shades);

@@ -20,7 +20,7 @@ const symbolOf = (column, inputs) =>
  * @param {number} days
  * @param {number} span in days: the time of day shows only if this is short
  */
-export function dateText(days, span) {
+function dateText(days, span) {
   const moment = new Date(Math.round((clamp(days, -719_000, 2_900_000) * DAY) / 1000) * 1000).toISOString();
   return moment.slice(0, span > 30 ? 10 : span > 0.1 ? 16 : 19).replace("T", " ");
 }

@@ -62,7 +62,7 @@ export class Chart {
       plot_bgcolor: "rgba(0,0,0,0)",
       showlegend: false,
       xaxis: { ...axis, ...x },
-      yaxis: { ...axis, ...y },
+      yaxis: { ...axis, ticklabelstandoff: 3, ...y },
       shapes,
     };
     Plotly.react(this.element, traces, layout, CONFIG);
@@ -91,6 +91,20 @@ export const lineTrace = (x, y, stroke) => ({
     width: (stroke.width * rem()) / 14,
     dash: stroke.dash?.map((length) => `${length}px`).join(",") ?? "solid",
   },
+});
+
+/**
+ * An upright line across a chart.
+ * @param {number} x
+ */
+export const ruleAt = (x, line = { color: colour("flag"), width: 1.5, dash: "dot" }) => ({
+  type: "line",
+  x0: x,
+  x1: x,
+  yref: "paper",
+  y0: 0,
+  y1: 1,
+  line,
 });
 
 /**

@@ -1,5 +1,5 @@
 /** A Surface laid out in pixels, whose parts can be pointed at and chosen by mouse, touch and keyboard. */
-import { rem } from "../lib/dom.js";
+import { isChord, rem } from "../lib/dom.js";
 import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 import { ARROWS } from "./gestures.js";
@@ -29,7 +29,8 @@ export class Diagram {
       "diagram",
       "pointed",
     ]);
-    const element = Object.assign(this.#surface.element, { tabIndex: 0, role: "application" });
+    this.#surface.takeKeys();
+    const { element } = this.#surface;
     this.element = element;
     new ResizeObserver(([{ contentRect }]) =>
       this.size.set({ width: contentRect.width, height: contentRect.height, rem: rem() }),
@@ -53,7 +54,7 @@ export class Diagram {
       choose(this.pointed.value);
     });
     element.addEventListener("keydown", (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (isChord(event)) return;
       const arrow = ARROWS[event.key];
       if (arrow) point(beside(this.pointed.value, arrow[0], -arrow[1]));
       else if (event.key === "Enter") choose(this.pointed.value);

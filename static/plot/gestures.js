@@ -1,4 +1,5 @@
 /** Pointing, picking, panning and zooming on a Surface, by mouse, touch and keyboard. */
+import { isChord } from "../lib/dom.js";
 import { along, clamp, shareOf } from "../lib/numbers.js";
 
 /** @import { Surface, Window } from "./surface.js" */
@@ -11,7 +12,7 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -
 const ZOOMS = { "+": 0.7, "=": 0.7, "-": 1 / 0.7 };
 
 /** @param {Window} window */
-export const centreOf = ({ x, y }) => [along(x, 0.5), along(y, 0.5)];
+const centreOf = ({ x, y }) => [along(x, 0.5), along(y, 0.5)];
 
 /**
  * @param {Window} window
@@ -40,6 +41,7 @@ const shifted = ({ x, y }, [dx, dy]) => ({ x: [x[0] + dx, x[1] + dx], y: [y[0] +
  */
 export function listenForGestures(surface, { point, pick, move }) {
   const { element } = surface;
+  surface.takeKeys();
   /** @type {{start: PointerEvent, held: number[], dragging: boolean} | null} */
   let press = null;
   /** Where the keyboard's probe stands, as shares of the window. */
@@ -91,7 +93,7 @@ export function listenForGestures(surface, { point, pick, move }) {
   element.addEventListener("wheel", onWheel, { passive: false });
 
   element.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isChord(event)) return;
     const [arrow, zoom, { x, y }] = [ARROWS[event.key], ZOOMS[event.key], surface.window];
     if (arrow && event.shiftKey) {
       move(shifted(surface.window, [(arrow[0] * (x[1] - x[0])) / 10, (arrow[1] * (y[1] - y[0])) / 10]));

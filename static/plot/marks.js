@@ -73,6 +73,18 @@ export const lines = (polylines, stroke) => (pen) => {
 export const curve = (x, y, stroke) => lines(y ? { x, y, starts: [0] } : null, stroke);
 
 /**
+ * The same, through points.
+ * @param {number[][]} points
+ * @param {Stroke} stroke
+ */
+export const through = (points, stroke) =>
+  curve(
+    points.map(([x]) => x),
+    points.map(([, y]) => y),
+    stroke,
+  );
+
+/**
  * Separate straight lines.
  * @param {number[][]} ends x and y of one end, then of the other
  * @param {Stroke} stroke

@@ -15,7 +15,14 @@ export const PLOT_MARGINS = { l: 2.4, r: 0.6, t: 0.1, b: 1.4 };
  * @param {{dates?: boolean[], rows?: boolean}} look which axes hold dates; whether the height has no scale
  */
 export function axesFigure({ x, y }, showgrid, { dates = [], rows = false } = {}) {
-  const axis = { showgrid, nticks: 8, ticks: "outside", ticklen: 3, tickcolor: colour("line") };
+  const axis = {
+    showgrid,
+    nticks: 8,
+    ticks: "outside",
+    ticklen: 3,
+    ticklabelstandoff: 0,
+    tickcolor: colour("line"),
+  };
   return {
     traces: [],
     x: { ...axis, ...ticksOver(x, dates[0], false) },

@@ -1,8 +1,9 @@
 /** A 3D picture that turns by pointer and keyboard. Its pieces are painted from the farthest to the nearest. */
+import { isChord } from "../lib/dom.js";
 import { clamp, shareOf } from "../lib/numbers.js";
 import { Signal } from "../lib/signal.js";
 import { ARROWS } from "./gestures.js";
-import { curve, dots, words } from "./marks.js";
+import { dots, through, words } from "./marks.js";
 import { Surface } from "./surface.js";
 
 /** @import { DotLook, Stroke } from "./marks.js" */
@@ -62,23 +63,12 @@ function frame({ x, y, z, names }, project) {
     return words([place[0], place[1] - 0.03], names[axis], "center", 1);
   });
   return [
-    polyline(floor, EDGE),
-    polyline([floor[leftmost], top], EDGE),
+    through(floor, EDGE),
+    through([floor[leftmost], top], EDGE),
     words([top[0] - 0.06, top[1] + 0.07], names[2], "left", 1),
     ...labels,
   ];
 }
-
-/**
- * @param {number[][]} places
- * @param {Stroke} stroke
- */
-const polyline = (places, stroke) =>
-  curve(
-    places.map(([across]) => across),
-    places.map(([, up]) => up),
-    stroke,
-  );
 
 /**
  * A flat face through these corners.
@@ -142,7 +132,7 @@ export function sheet(x, y, heightAt, paint, opacity = 1) {
 export const thread = (points, stroke) => (project) => [
   {
     near: Number.MAX_VALUE,
-    mark: polyline(
+    mark: through(
       points.map(([x, y, z]) => project(x, y, z)),
       stroke,
     ),
@@ -178,7 +168,7 @@ export class Space {
     this.#surface = new Surface(`${label} Drag it or use the arrow keys to turn it.`, ["frame", ...layers]);
     this.element = this.#surface.element;
     this.element.classList.add("space");
-    Object.assign(this.element, { tabIndex: 0, role: "application" });
+    this.#surface.takeKeys();
     turn.watch(() => this.#paint(this.#solids));
     new ResizeObserver(([{ contentRect }]) => {
       this.#aspect = contentRect.width / contentRect.height || 1;
@@ -231,7 +221,7 @@ export class Space {
     element.addEventListener("dblclick", () => turn.set(USUAL_TURN));
     element.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
-      if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || event.key === "0")) return;
+      if (isChord(event) || !(arrow || event.key === "0")) return;
       event.preventDefault();
       if (arrow) turnBy(turn.value, arrow[0] * DEGREES_PER_KEY, -arrow[1] * DEGREES_PER_KEY);
       else turn.set(USUAL_TURN);

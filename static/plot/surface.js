@@ -78,6 +78,11 @@ export class Surface {
     }
   }
 
+  /** Lets it have the focus, and the arrow keys with it. */
+  takeKeys() {
+    Object.assign(this.element, { tabIndex: 0, role: "application" });
+  }
+
   /**
    * The point under a pointer.
    * @param {{clientX: number, clientY: number}} event

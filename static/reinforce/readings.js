@@ -1,4 +1,5 @@
 /** The returns through learning, one cell's action values, and what they say. */
+
 import { offerTable } from "../export/tables.js";
 import { el, setText } from "../lib/dom.js";
 import { chosen, fixed } from "../lib/format.js";
@@ -6,14 +7,14 @@ import { extent, mean, padded, quantile } from "../lib/numbers.js";
 import { scoreList } from "../lib/scores.js";
 import { effect } from "../lib/signal.js";
 import { bars } from "../plot/bars.js";
-import { Chart, insideStyle, lineTrace } from "../plot/chart.js";
+import { Chart, lineTrace } from "../plot/chart.js";
 import { legend } from "../plot/legend.js";
+import { CURVE_MARGINS, playhead } from "../plot/playhead.js";
 import { KINDS, letterAt } from "./cells.js";
 import { otherMethod } from "./session.js";
 
 /** @import { Run, Session } from "./session.js" */
 
-const MARGINS = { l: 3, r: 0.9, t: 0.4, b: 1.3 };
 const ACTIONS = ["↑ Up", "→ Right", "↓ Down", "← Left"];
 const OPTIMAL = { colour: "muted", width: 1.5, dash: [5, 4] };
 /** @type {Record<string, string>} */
@@ -72,8 +73,8 @@ function figure(run) {
 /** @param {Session} session */
 export function returnsCard(session) {
   const { run, frame } = session;
-  const chart = new Chart("The return of each episode, for both methods", MARGINS, 200);
-  const [scores, future, caption, keys] = [scoreList(), el("div", { class: "future" }), el("span"), legend()];
+  const chart = new Chart("The return of each episode, for both methods", CURVE_MARGINS, 200);
+  const [scores, future, caption, keys] = [scoreList(), playhead(), el("span"), legend()];
   effect([run], () => {
     const now = run.value;
     if (!now) return;
@@ -107,16 +108,14 @@ export function returnsCard(session) {
         colour: "muted",
       },
     ]);
-    future.hidden = frame.value.status !== "running";
-    future.style.translate = `${(100 * step) / run.value.final.step}%`;
+    future.show(step / run.value.final.step, frame.value);
   });
-  const playhead = el("div", { class: "playhead", style: insideStyle(MARGINS) }, future);
   const card = el(
     "section",
     { class: "card" },
     el("h2", {}, "Return", el("span", {}, "The sum of an episode's rewards, undiscounted")),
     scores.element,
-    el("div", { class: "curves" }, el("div", { class: "lines" }, chart.element, playhead)),
+    el("div", { class: "curves" }, el("div", { class: "lines" }, chart.element, future.element)),
     el("div", { class: "caption" }, keys.element, caption),
   );
   offerTable(card, "Returns", () => {

@@ -1,6 +1,8 @@
 /** The state of the Reinforce tab, and its requests. It touches no element. */
+
 import { ask, stream } from "../api/client.js";
 import { online, problemsOf } from "../api/connection.js";
+import { isIndexOrNull } from "../lib/numbers.js";
 import { isObject, same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
@@ -105,15 +107,13 @@ export class Session {
   }
 
   save() {
-    const { playing, cursor } = this.player;
-    return { ...this.spec.value, picked: this.picked.value, step: playing.value ? null : cursor.value };
+    return { ...this.spec.value, picked: this.picked.value, step: this.player.rest.value };
   }
 
   /** @param {Api.Settings} saved */
   restore(saved) {
     const { picked = null, step = null, world = {} } = saved;
-    const counts = [picked, step].every((value) => value === null || (Number.isInteger(value) && value >= 0));
-    if (!counts || !isObject(world)) throw new BadLink("it is damaged");
+    if (![picked, step].every(isIndexOrNull) || !isObject(world)) throw new BadLink("it is damaged");
     const spec = this.completed(saved);
     this.stop();
     this.spec.set(spec);

@@ -1,12 +1,14 @@
 /** The choice of world, and the settings of the world and the agent. */
+
+import { linkButton } from "../lib/buttons.js";
 import { choices } from "../lib/choices.js";
 import { el, fill, setText } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
 import { same } from "../lib/objects.js";
+import { inWords, problemLine } from "../lib/problems.js";
 import { effect } from "../lib/signal.js";
 import { form } from "../settings/form.js";
-import { helpStrip } from "../settings/help.js";
 import { fieldOf } from "../settings/schema.js";
+import { sidebarOf } from "../settings/sidebar.js";
 
 /** @param {import("./session.js").Session} session */
 export function sidebar(session) {
@@ -29,9 +31,9 @@ export function sidebar(session) {
     session.change({ ...spec.value, world: remembered.get(kind) ?? preset(kind) });
   });
   const onclick = () => session.change({ ...spec.value, world: preset(spec.value.world.kind) });
-  const reset = el("button", { type: "button", class: "link", onclick }, "Reset this world");
+  const reset = linkButton("Reset this world", onclick);
   const [world, agent] = [formOf([fieldOf("world", worlds[0].schema)]), formOf(session.fields)];
-  const problem = el("p", { class: "problem", role: "alert" });
+  const problem = problemLine();
   fill(/** @type {HTMLElement} */ (world.element.querySelector("summary")), "Rewards and ice");
 
   effect([spec], () => {
@@ -41,12 +43,10 @@ export function sidebar(session) {
   });
   effect([problems], () => {
     const left = world.blame(agent.blame(problems.value));
-    setText(problem, left.map(({ msg }) => sentence(msg)).join(" "));
+    setText(problem, inWords(left));
   });
 
-  const sections = el(
-    "div",
-    { class: "sections" },
+  return sidebarOf(
     el(
       "section",
       { "data-part": "world" },
@@ -57,5 +57,4 @@ export function sidebar(session) {
     ),
     el("section", { "data-part": "agent" }, el("h2", {}, "Agent"), agent.element),
   );
-  return el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections));
 }

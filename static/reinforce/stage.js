@@ -1,6 +1,8 @@
 /** The two boards, learned and optimal; painting on them; and the agent's walk. */
+
+import { linkButton } from "../lib/buttons.js";
 import { choices } from "../lib/choices.js";
-import { el, setText } from "../lib/dom.js";
+import { el, isChord, setText } from "../lib/dom.js";
 import { chosen, measured } from "../lib/format.js";
 import { clamp } from "../lib/numbers.js";
 import { withValue } from "../lib/objects.js";
@@ -64,7 +66,7 @@ function listenForPainting(session, surface, brush) {
   element.addEventListener("keydown", (event) => {
     const [width, arrow] = [rows()[0].length, ARROWS[event.key]];
     const cell = session.picked.value ?? Math.max(0, rows().join("").indexOf("S"));
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isChord(event)) return;
     if (arrow) {
       const row = clamp(Math.floor(cell / width) - arrow[1], 0, rows().length - 1);
       session.picked.set(row * width + clamp((cell % width) + arrow[0], 0, width - 1));
@@ -113,10 +115,10 @@ export function stage(session) {
     "agent",
     "probe",
   ]);
-  Object.assign(surface.element, { tabIndex: 0, role: "application" });
+  surface.takeKeys();
   const [brush, keys] = [new Signal(LOOK), legend()];
   listenForPainting(session, surface, brush);
-  const again = el("button", { type: "button", class: "link", onclick: walker(session, surface) });
+  const again = linkButton("", walker(session, surface));
   const bar = transportBar(player, (share) => Math.round(share * (run.value?.final.step ?? 0)), {
     extras: [again],
   });

@@ -27,8 +27,7 @@ export function reinforceWorkspace(host) {
   effect([frame, problems, player.playing], () =>
     verdict.show(remarksOn(session), problems.value, player.playing.value),
   );
-  effect([spec, picked, player.playing], host.onChange);
-  player.cursor.watch(() => player.playing.value || host.onChange());
+  effect([spec, picked, player.rest], host.onChange);
   effect([spec, run], () => {
     element.dataset.phase = run.value?.spec === spec.value ? run.value.phase : "outdated";
   });

@@ -1,7 +1,8 @@
 /** Controls for a tree of settings. They are built once and then updated in place, so a drag is never cut. */
+
 import { el, newId, setText } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
 import { valueAt, withValue } from "../lib/objects.js";
+import { inWords, problemLine } from "../lib/problems.js";
 import { applies } from "./schema.js";
 import { WIDGETS } from "./widgets/index.js";
 
@@ -47,7 +48,7 @@ function row({ path, fields }, task, set) {
     form: innerForm,
   });
   if (!widget) return [];
-  const problem = el("p", { class: "problem", role: "alert" });
+  const problem = problemLine();
   const element = el(
     "div",
     { class: "setting", "data-path": path.join("."), "data-topic": title, "data-help": description },
@@ -113,7 +114,7 @@ export function form(roots, task, read, write) {
       const culprit = ({ loc }) => rowAt(loc.slice(1));
       for (const candidate of rows) {
         const own = problems.filter((problem) => culprit(problem) === candidate);
-        setText(candidate.problem, own.map(({ msg }) => sentence(msg)).join(" "));
+        setText(candidate.problem, inWords(own));
         if (own.length && folded.includes(candidate)) more.open = true;
       }
       return problems.filter((problem) => culprit(problem)?.element.hidden ?? true);

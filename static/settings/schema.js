@@ -57,6 +57,13 @@ export function settingsOf(part, { schema }) {
 }
 
 /**
+ * One setting of a lab's request.
+ * @param {Api.Schema} lab one of the catalog's `labs`
+ * @param {string} name
+ */
+export const labField = (lab, name) => fieldOf(name, lab.properties?.[name] ?? {}, lab.$defs);
+
+/**
  * The kinds that one of a lab's settings can be, in the order of their union.
  * @param {Api.Schema} lab one of the catalog's `labs`
  * @param {string} name

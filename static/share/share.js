@@ -1,9 +1,10 @@
 /** The Share dialog: the link, its QR code, the snippet that embeds it, and files. */
 import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
+import { action, copyButton } from "../lib/buttons.js";
 import { el, fill, picture } from "../lib/dom.js";
 import { tablesIn, withRows } from "../own/shelf.js";
-import { action, closeSheet, copyButton, openSheet } from "../shell/dialog.js";
+import { closeSheet, openSheet } from "../shell/dialog.js";
 import { encodeLink } from "../shell/link.js";
 import { openFile, saveFile } from "./file.js";
 

@@ -115,8 +115,10 @@ export class Address {
     } catch (error) {
       if (!(error instanceof BadLink)) throw error;
       notify("link", `This link cannot be opened: ${error.message}. Nothing from it is shown.`);
+    } finally {
+      // A newer link may be on its way.
+      if (this.#written === fragment) this.#opening = false;
     }
-    this.#opening = false;
     await this.router.start();
   }
 }

@@ -23,27 +23,3 @@ export function openSheet(title, look, ...content) {
 export function closeSheet() {
   for (const sheet of document.querySelectorAll("dialog")) if (sheet.matches(".sheet")) sheet.close();
 }
-
-/**
- * @param {string} label
- * @param {() => void} onclick
- */
-export const action = (label, onclick, look = "") =>
-  el("button", { type: "button", class: `action ${look}`, onclick }, label);
-
-/**
- * A button that copies text, and says that it has.
- * @param {string} label
- * @param {HTMLElement} source holds the text
- */
-export function copyButton(label, source) {
-  const button = action(label, async () => {
-    if (source instanceof HTMLTextAreaElement) source.select();
-    else getSelection()?.selectAllChildren(source);
-    // The clipboard API is withheld from plain HTTP, which is how a hall reaches the lecturer's machine.
-    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
-    setTimeout(() => button.replaceChildren(label), 1500);
-    button.focus();
-  });
-  return button;
-}

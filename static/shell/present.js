@@ -1,7 +1,8 @@
 /** Present and embed: the page without its masthead, for a hall or for a frame in a course page. */
+
+import { action } from "../lib/buttons.js";
 import { byId, el } from "../lib/dom.js";
 import { effect, Signal } from "../lib/signal.js";
-import { action } from "./dialog.js";
 
 const root = document.documentElement;
 

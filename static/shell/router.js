@@ -86,8 +86,13 @@ export class Router {
   /** @param {string} id */
   async #turnTo(id) {
     this.#wanted = id;
-    await this.prepare([id]);
-    if (this.#wanted === id) this.#show(id);
+    try {
+      await this.prepare([id]);
+      if (this.#wanted === id) this.#show(id);
+    } catch (error) {
+      this.#picker.show(this.shown.value?.tab ?? "");
+      throw error;
+    }
   }
 
   #onChange = () => this.changes.set(this.changes.value + 1);

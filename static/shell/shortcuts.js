@@ -1,6 +1,7 @@
 /** Keys that work anywhere on the page, and the list of them. */
+
 import { turn } from "../course/panel.js";
-import { el } from "../lib/dom.js";
+import { el, isChord } from "../lib/dom.js";
 import { openSheet } from "./dialog.js";
 import { blank, columns, flip, presenting } from "./present.js";
 import { showExport, showIndex, showShare } from "./sheets.js";
@@ -95,7 +96,7 @@ export function listenForShortcuts(address) {
     const target = /** @type {Element} */ (event.target);
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const paging = key.startsWith("Page");
-    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    if (isChord(event) || event.defaultPrevented) return;
     if (document.querySelector("dialog[open]") || (!paging && target.matches(TYPING))) return;
     if (key.startsWith("Arrow") && target.matches(USES_ARROWS)) return;
     // A clicker's keys turn the page even from a slider or a menu, which would otherwise jump.

@@ -1,7 +1,7 @@
 /** What the page offers on every tab: lessons, sharing, export, presenting, shortcuts and the theme. */
 import { startLessonPanel } from "../course/panel.js";
+import { action } from "../lib/buttons.js";
 import { byId, el } from "../lib/dom.js";
-import { action } from "./dialog.js";
 import { presenting, startPresenting } from "./present.js";
 import { showExport, showIndex, showShare } from "./sheets.js";
 import { listenForShortcuts, showShortcuts } from "./shortcuts.js";

@@ -1,7 +1,8 @@
 /** A workspace's bottom line. */
+
 import { el, fill } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
 import { same } from "../lib/objects.js";
+import { inWords } from "../lib/problems.js";
 
 /** @typedef {{kind: string, title: string, text: string}} Remark */
 
@@ -17,7 +18,7 @@ export function bottomLine() {
      * @param {boolean} playing a screen reader is spared the changes
      */
     show(onResult, problems, playing) {
-      const refusal = problems.map(({ msg }) => sentence(msg)).join(" ");
+      const refusal = inWords(problems);
       const kept = onResult ? " The plot shows the last settings that worked." : "";
       const remarks = refusal
         ? [{ kind: "refusal", title: "Cannot run", text: refusal + kept }]

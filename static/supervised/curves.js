@@ -1,4 +1,5 @@
 /** Errors or losses through training, with the pinned run, or the one before, in the background. One-step models get bars. */
+
 import { choices } from "../lib/choices.js";
 import { el, setText } from "../lib/dom.js";
 import { capitalized, errorFormat } from "../lib/format.js";
@@ -6,8 +7,8 @@ import { extent } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
 import { bars } from "../plot/bars.js";
-import { Chart, insideStyle, lineTrace, logAxis } from "../plot/chart.js";
-import { colour } from "../plot/palette.js";
+import { Chart, lineTrace, logAxis, ruleAt } from "../plot/chart.js";
+import { CURVE_MARGINS, playhead } from "../plot/playhead.js";
 import { errorName, MEASURES } from "./errors.js";
 import { naiveFigures } from "./few-labels.js";
 import { rateChanges } from "./midway.js";
@@ -19,7 +20,6 @@ import { timeAxis } from "./time-axis.js";
 
 /** @typedef {"error" | "loss"} Quantity */
 
-const MARGINS = { l: 3, r: 0.9, t: 0.4, b: 1.3 };
 /** Values that span more than this factor get a logarithmic axis. */
 const WIDE = 25;
 /** An untrained model's error may run off the top: the axis is fitted to what follows this share of the run. */
@@ -81,7 +81,6 @@ function figure(run, ghost, beside, quantity) {
   const series = [...beside, ...seriesOf(run.frames, quantity)];
   const faded = seriesOf(ghost, quantity).filter(({ stroke }) => !stroke.dash);
   const shares = quantity === "error" && Boolean(run.sample.classes);
-  const line = { color: colour("flag"), width: 1.5, dash: "dot" };
   return {
     traces: [
       ...faded.map(({ x, y, stroke }) => lineTrace(x, y, { ...stroke, width: 1.4, opacity: 0.22 })),
@@ -99,15 +98,7 @@ function figure(run, ghost, beside, quantity) {
       series.flatMap(({ x, y }) => y.filter((_, i) => shareAt(x[i]) >= OPENING || x.length < 3)),
       shares,
     ),
-    shapes: rateChanges(run.spec).map(({ epoch }) => ({
-      type: "line",
-      x0: epoch,
-      x1: epoch,
-      yref: "paper",
-      y0: 0,
-      y1: 1,
-      line,
-    })),
+    shapes: rateChanges(run.spec).map(({ epoch }) => ruleAt(epoch)),
   };
 }
 
@@ -131,19 +122,14 @@ function ghostOf(earlier, frame, quantity) {
 export function curves(experiment, pin) {
   const { run, frame, task } = experiment;
   const wanted = experiment.option("curves", /** @type {Quantity[]} */ (["error", "loss"]));
-  const chart = new Chart("Curves of the error or loss through training", MARGINS, 200);
-  const [future, caption, columns] = [el("div", { class: "future" }), el("span"), bars()];
+  const chart = new Chart("Curves of the error or loss through training", CURVE_MARGINS, 200);
+  const [future, caption, columns] = [playhead(), el("span"), bars()];
   const quantities = /** @type {const} */ ([
     { value: "error", title: "Error" },
     { value: "loss", title: "Loss" },
   ]);
   const picker = choices("Curves", "segments", [...quantities], (value) => wanted.set(value));
-  const lines = el(
-    "div",
-    { class: "lines" },
-    chart.element,
-    el("div", { class: "playhead", style: insideStyle(MARGINS) }, future),
-  );
+  const lines = el("div", { class: "lines" }, chart.element, future.element);
   const body = el("div", { class: "curves" }, lines, columns.element);
 
   /** The last two complete runs of different settings. @type {(Run | null)[]} */
@@ -194,9 +180,7 @@ export function curves(experiment, pin) {
     }
   });
   effect([run, frame], () => {
-    future.hidden = frame.value?.status !== "running";
-    if (run.value && frame.value)
-      future.style.translate = `${100 * timeAxis(run.value).shareAt(frame.value.step)}%`;
+    future.show(run.value && frame.value ? timeAxis(run.value).shareAt(frame.value.step) : 0, frame.value);
   });
 
   return el(

@@ -233,7 +233,7 @@ export class Experiment {
       ...this.spec.value,
       window: this.window.value,
       picked: this.picked.value,
-      step: this.player.playing.value ? null : this.player.cursor.value,
+      step: this.player.rest.value,
       options: { ...(!brief && this.#optionDefaults), ...this.options.value },
     };
   }

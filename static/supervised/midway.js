@@ -1,4 +1,5 @@
 /** Steering gradient training while it runs: a new learning rate from some epoch on, and more epochs. */
+import { linkButton } from "../lib/buttons.js";
 import { el, fill } from "../lib/dom.js";
 import { chosen } from "../lib/format.js";
 import { same, valueAt, withValue } from "../lib/objects.js";
@@ -66,7 +67,7 @@ export function rateNote(experiment) {
     const changes = rateChanges(spec).map(
       (change) => `${chosen(change.learning_rate)} after epoch ${change.epoch}`,
     );
-    const button = el("button", { type: "button", class: "link", onclick: clear }, "Clear changes");
+    const button = linkButton("Clear changes", clear);
     if (changes.length)
       fill(history, `Starts at ${chosen(valueAt(spec, RATE))}, then ${changes.join(", ")}. `, button);
     else fill(history);

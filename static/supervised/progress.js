@@ -1,3 +1,4 @@
+import { linkButton } from "../lib/buttons.js";
 import { el, setText } from "../lib/dom.js";
 import { chosen } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
@@ -15,7 +16,7 @@ export function progress(experiment) {
     trainer.stop();
     player.pause();
   };
-  const button = el("button", { type: "button", class: "link", onclick });
+  const button = linkButton("", onclick);
   const element = el("div", { class: "progress" }, text, bar, button);
 
   effect([run, trainer.busy, trainer.problems, experiment.spec, player.playing], () => {

@@ -24,5 +24,5 @@ export function scoreboard({ frame, task }) {
       value,
     );
   });
-  return el("dl", { class: "scoreboard" }, ...scores);
+  return el("dl", { class: `scoreboard ${task}` }, ...scores);
 }

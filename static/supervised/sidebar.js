@@ -1,11 +1,12 @@
 /** The choice of dataset and model, and their settings. */
+
 import { choices } from "../lib/choices.js";
 import { el, fill, setText } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { inWords, problemLine } from "../lib/problems.js";
 import { effect } from "../lib/signal.js";
 import { form } from "../settings/form.js";
-import { helpStrip } from "../settings/help.js";
 import { completed, settingsOf } from "../settings/schema.js";
+import { sidebarOf } from "../settings/sidebar.js";
 import { SEED } from "./experiment.js";
 import { edit, RATE, rateNote, shownSpec } from "./midway.js";
 import { modelPicker } from "./model-picker.js";
@@ -60,7 +61,7 @@ function section(experiment, part, title, own) {
     remembered.set(spec.value[part].kind, spec.value[part]);
     experiment.change({ ...spec.value, [part]: startingSettings(experiment, part, kind, remembered) });
   });
-  const [name, slot, problem] = [el("span"), el("div"), el("p", { class: "problem", role: "alert" })];
+  const [name, slot, problem] = [el("span"), el("div"), problemLine()];
   const note = part === "model" ? rateNote(experiment) : null;
 
   /** @param {Api.Entry} entry */
@@ -74,7 +75,7 @@ function section(experiment, part, title, own) {
     );
     if (note) built.rowAt(RATE)?.element.append(note);
     picker.show(entry.kind);
-    setText(name, part === "data" ? entry.title : "");
+    setText(name, part === "data" && entry.inputs ? entry.title : "");
     fill(slot, built.element);
     return { entry, ...built };
   };
@@ -90,13 +91,7 @@ function section(experiment, part, title, own) {
   });
   effect([trainer.problems], () => {
     const own = trainer.problems.value.filter(({ loc }) => (loc[1] === "data") === (part === "data"));
-    setText(
-      problem,
-      shown
-        .blame(own)
-        .map(({ msg }) => sentence(msg))
-        .join(" "),
-    );
+    setText(problem, inWords(shown.blame(own)));
   });
 
   const head = el("div", { class: "section-head" }, el("h2", {}, title, name), own?.buttons());
@@ -116,11 +111,5 @@ function section(experiment, part, title, own) {
  * @param {OwnData} own
  */
 export function sidebar(experiment, own) {
-  const sections = el(
-    "div",
-    { class: "sections" },
-    section(experiment, "data", "Data", own),
-    section(experiment, "model", "Model"),
-  );
-  return el("aside", { class: "sidebar", "aria-label": "Settings" }, sections, helpStrip(sections));
+  return sidebarOf(section(experiment, "data", "Data", own), section(experiment, "model", "Model"));
 }

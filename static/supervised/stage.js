@@ -68,8 +68,6 @@ export function stage(experiment, own) {
   /** @param {number[]} picked */
   const pick = (picked) => reveal(experiment, picked) || experiment.picked.set(picked);
   listenForGestures(surface, { point, move, pick });
-  surface.element.tabIndex = 0;
-  surface.element.role = "application";
 
   const zoom = zoomButtons(surface, move);
   const area = el(

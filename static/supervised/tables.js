@@ -7,7 +7,7 @@ import { MEASURES } from "./errors.js";
  * @param {Api.Data} data
  * @param {string[]} [names] of the inputs and then the target
  */
-export function pointRows(data, names = []) {
+function pointRows(data, names = []) {
   const heading = names.includes("split") ? "split (Boundary Lab)" : "split";
   return /** @type {const} */ (["train", "validation", "test"]).flatMap(
     (split) =>

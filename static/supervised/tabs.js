@@ -2,7 +2,8 @@
 import { PANELS } from "../panels/index.js";
 import { curves } from "./curves.js";
 import { Experiment } from "./experiment.js";
-import { Pin, pinParts } from "./pin.js";
+import { Pin } from "./pin.js";
+import { pinParts } from "./pin-parts.js";
 import { dock, workspaceOf } from "./workspace.js";
 
 /**

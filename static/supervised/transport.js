@@ -1,4 +1,5 @@
 /** A supervised run's timeline, with its changes of rate and the offer to train on. */
+import { linkButton } from "../lib/buttons.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { capitalized, chosen } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
@@ -13,7 +14,7 @@ import { timeAxis } from "./time-axis.js";
 export function transport(experiment, phaseOf) {
   const { player, run, frame, trainer } = experiment;
   const flags = el("div", { class: "flags" });
-  const further = el("button", { type: "button", class: "link", onclick: () => trainFurther(experiment) });
+  const further = linkButton("", () => trainFurther(experiment));
   const bar = transportBar(player, (share) => (run.value ? timeAxis(run.value).stepAt(share) : 0), {
     beforePlay: () => experiment.catchUp(),
     extras: [further, flags],

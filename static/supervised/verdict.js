@@ -1,4 +1,5 @@
 /** The bottom line: what the numbers on screen say, and anything that went wrong. */
+import { capitalized } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
 import { bottomLine } from "../shell/verdict.js";
 
@@ -17,7 +18,7 @@ function remarksOn({ status, warnings, diagnosis }) {
   const remarks = title ? [{ kind: "warning", title, text }] : [];
   if (!diagnosis) return remarks;
   const [, lead = "", rest = diagnosis.text] = diagnosis.text.match(/^([^:.]{1,24}): (.*)$/s) ?? [];
-  return [...remarks, { kind: diagnosis.kind, title: lead, text: rest }];
+  return [...remarks, { kind: diagnosis.kind, title: lead, text: capitalized(rest) }];
 }
 
 /** @param {import("./experiment.js").Experiment} experiment */

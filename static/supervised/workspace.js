@@ -51,12 +51,11 @@ export function workspaceOf(host, experiment, cards, phaseOf) {
   );
 
   offerTables(element, experiment);
-  effect([spec, window, picked, options, player.playing], host.onChange);
+  effect([spec, window, picked, options, player.rest], host.onChange);
   effect([spec, host.visible], () => {
     if (host.visible.value && task !== "unsupervised" && !isBlank(spec.value.data))
       currentData.set(asPlotted(experiment.request().data, experiment.axesOf(spec.value).columns));
   });
-  player.cursor.watch(() => player.playing.value || host.onChange());
   effect([spec, run, trainer.busy], () => {
     element.classList.toggle("no-points", isBlank(spec.value.data));
     const phase = experiment.settled && trainer.busy.value ? "streaming" : run.value?.phase;

@@ -30,6 +30,8 @@ export class Player {
   frame = new Signal(/** @type {F | null} */ (null));
   playing = new Signal(false);
   speed = new Signal(1);
+  /** The step that a link keeps: where it is paused, or null. */
+  rest = new Signal(/** @type {number | null} */ (null));
 
   #run;
   #busy;
@@ -52,6 +54,8 @@ export class Player {
       this.#update();
     });
     this.cursor.watch(() => this.#update());
+    for (const signal of [this.cursor, this.playing])
+      signal.watch(() => this.rest.set(this.playing.value ? null : this.cursor.value));
   }
 
   /** Plays on, or from the start if at the end. */

@@ -1,3 +1,4 @@
+/** The column of settings, with its help. */
 import { el, fill } from "../lib/dom.js";
 
 /**
@@ -5,7 +6,7 @@ import { el, fill } from "../lib/dom.js";
  * A control takes part through its `data-topic` and `data-help` attributes.
  * @param {HTMLElement} region
  */
-export function helpStrip(region) {
+function helpStrip(region) {
   const strip = el("p", { class: "help" }, "Point at any setting to read what it does.");
   /** @param {Event} event */
   const explain = ({ target }) => {
@@ -16,4 +17,10 @@ export function helpStrip(region) {
   region.addEventListener("pointerover", explain);
   region.addEventListener("focusin", explain);
   return strip;
+}
+
+/** @param {...HTMLElement} sections */
+export function sidebarOf(...sections) {
+  const region = el("div", { class: "sections" }, ...sections);
+  return el("aside", { class: "sidebar", "aria-label": "Settings" }, region, helpStrip(region));
 }
