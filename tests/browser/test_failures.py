@@ -62,6 +62,16 @@ def test_a_stream_that_fails_says_why(lab: Lab):
     expect(lab.page.locator(".verdict")).to_contain_text("Out of time.")
 
 
+def test_the_first_picture_does_not_wait_for_plotly(lab: Lab):
+    held = []
+    lab.page.route("**/plotly.min.js", lambda route: held.append(route))
+    with lab.page.expect_request("**/plotly.min.js"):
+        lab.open(model={"kind": "knn"})
+    expect(lab.plot.locator('[data-layer="model"]')).to_be_visible()
+    held[0].continue_()
+    expect(lab.page.locator(".plot .xtick").first).to_be_attached()
+
+
 def test_the_first_start_says_that_it_is_compiling(lab: Lab):
     health = {"ready": False, "compiling": True, "progress": 0.4}
     lab.page.route("**/api/health", lambda route: route.fulfill(json=health))

@@ -29,6 +29,13 @@ def test_a_lesson_goes_from_a_prediction_to_its_explanation(lab: Lab):
     expect(lab.setting("data.noise")).to_be_visible()
 
 
+def test_a_panel_that_loads_after_its_lesson_leaves_the_link_short(lab: Lab):
+    lab.page.goto(lab.url + "#lesson=backpropagation")
+    expect(lab.page.locator(".exhibit")).to_have_attribute("data-state", "fresh")
+    lab.press("Share")
+    expect(lab.page.get_by_role("textbox", name="Link")).to_have_value(lab.url + "#lesson=backpropagation")
+
+
 def test_a_link_keeps_the_page_of_a_lesson_and_what_the_learner_changed(lab: Lab):
     lab.page.goto(lab.url + "#lesson=overfitting&page=2")
     lab.setting("model.degree").locator("input").press("ArrowRight")

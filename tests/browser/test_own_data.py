@@ -113,6 +113,7 @@ def test_a_drawing_starts_from_the_dataset_on_screen(lab):
     lab.press("Draw")
     train = lab.post("data", data=data)["train"]
     assert points(lab, 30) == near(*([*x, y] for x, y in zip(train["x"], train["y"], strict=True)))
+    assert lab.page.locator(".sections").evaluate("column => column.scrollWidth - column.clientWidth") == 0
 
 
 def test_a_table_with_three_inputs(lab):

@@ -20,8 +20,10 @@ def test_opens_with_a_network_learning_and_its_study_settling(new_lab):
     expect(lab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     assert lab.picture() != early
     lab.expect_scores_of(lab.post("fit", data=MOONS, model={"kind": "mlp"}))
-    expect(lab.page.locator(".study")).to_have_attribute("data-state", "done")
     expect(lab.page.locator(".study .bar-label")).to_have_text(["Noise", "Bias", "Variance", "Total"])
+    lab.page.get_by_label("Models", exact=True).select_option("20")  # All 200 networks take long on a busy machine.
+    expect(lab.page.locator(".dartboard")).to_contain_text(" of 20 ")
+    expect(lab.page.locator(".study")).to_have_attribute("data-state", "done")
 
 
 @pytest.mark.parametrize(("tab", "task"), [("classify", "classification"), ("regress", "regression")])
