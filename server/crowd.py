@@ -17,7 +17,7 @@ from server import limits
 PROMPT, BRIEF, LONG = range(3)
 KEEPS_RANK = (0.3, 2.0, float("inf"))  # seconds, not counting those spent giving way
 # How many may compute at once. More would only queue for Python's lock. Studies mostly wait for their shared threads.
-SEATS = (THREADS + 1, THREADS + 1, 16 * THREADS)
+SEATS = (THREADS + 1, THREADS, 16 * THREADS)
 TURN = 0.05  # seconds, for frames and then for studies
 LONGEST_WAIT = 1.0  # seconds: however busy the server, the back of the queue moves
 
@@ -28,8 +28,8 @@ class Full(Exception):
 
 class Crowd:
     def __init__(self) -> None:
-        self.memory = 0.0
-        self.open, self.heavy, self.computing = [0, 0, 0], [0, 0, 0], [0, 0, 0]  # by rank
+        self.open, self.memory = 0, 0.0
+        self.busy = [0, 0, 0]  # by rank: computing, or queueing to. A request whose reader stalls is not.
         self.seats = [anyio.Semaphore(count, fast_acquire=True) for count in SEATS]
         self.changed = threading.Condition()
 
@@ -37,51 +37,59 @@ class Crowd:
         if rank == PROMPT:
             return False
         whose_turn = BRIEF if time.monotonic() // TURN % 2 else LONG
-        return bool(self.computing[PROMPT] or (rank != whose_turn and self.computing[whose_turn]))
+        return bool(self.busy[PROMPT] or (rank != whose_turn and self.busy[whose_turn]))
 
 
 class Ticket:
     """One request's share. Use it as a context: leaving gives everything back."""
 
     def __init__(self, crowd: Crowd, rank: int) -> None:
-        self.crowd, self.rank, self._admitted_as = crowd, rank, rank
-        self._open, self._heavy, self._memory = False, False, 0.0
+        self.crowd, self.rank = crowd, rank
+        self._open, self._under_way, self._memory = False, False, 0.0
         self._spent = self._since = 0.0
         self._thread: int | None = None
         self._seat: anyio.Semaphore | None = None
 
     def __enter__(self) -> "Ticket":
-        crowd = self.crowd
+        crowd, longest_queue = self.crowd, limits.AT_WORK * THREADS if self.rank == BRIEF else limits.QUEUED_ANSWERS
         with crowd.changed:
-            if crowd.open[self.rank] >= limits.OPEN_REQUESTS:
+            if crowd.open >= limits.OPEN_REQUESTS or crowd.busy[self.rank] >= longest_queue:
                 raise Full
-            crowd.open[self.rank] += 1
+            crowd.open += 1
             self._open = True
         return self
 
     def __exit__(self, *_: object) -> None:
-        crowd = self.crowd
-        with crowd.changed:
-            crowd.open[self._admitted_as] -= 1
-            crowd.heavy[self._admitted_as] -= self._heavy
-            crowd.memory -= self._memory
+        with self.crowd.changed:
+            self.crowd.open -= 1
+            self.crowd.memory -= self._memory
             self._open = False
 
     def reserve(self, seconds: float, memory: float) -> None:
-        """Room for work with this forecast. A request that is alone always gets it."""
-        crowd, rank = self.crowd, self._admitted_as
-        heavy = not self._heavy and seconds > (limits.HEAVY_STUDY_SECONDS if rank == LONG else limits.HEAVY_SECONDS)
+        """Room for work with this forecast. A request that is alone always gets it. Studies cannot take the room of
+        long fits, which end up among them."""
+        crowd, study = self.crowd, self.rank == LONG
+        long = not self._under_way and seconds > (limits.LONG_STUDY_SECONDS if study else limits.LONG_FIT_SECONDS)
         with crowd.changed:
-            too_large = sum(crowd.open) > 1 and crowd.memory + memory > limits.MEMORY_BYTES
-            if not self._open or too_large or (heavy and crowd.heavy[rank] >= limits.HEAVY_PER_THREAD * THREADS):
+            too_large = crowd.open > 1 and crowd.memory + memory > limits.MEMORY_BYTES
+            too_many = long and crowd.busy[LONG] > limits.AT_WORK * THREADS * (1 if study else 2)
+            if not self._open or too_large or too_many:
                 raise Full
-            crowd.heavy[rank] += heavy
             crowd.memory += memory
-            self._heavy, self._memory = self._heavy or heavy, self._memory + memory
+            self._under_way, self._memory = self._under_way or long, self._memory + memory
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        """Around each piece of its work, from the moment that it queues: those behind it must not slip in between."""
+        self._count(self.rank, 1)
+        try:
+            yield
+        finally:
+            self._count(self.rank, -1)
 
     @asynccontextmanager
     async def seated(self) -> AsyncIterator[None]:
-        """Around each piece of its work. First come, first served; whoever waits here holds no thread."""
+        """First come, first served. Whoever waits here holds no thread."""
         seat = self.crowd.seats[self.rank]
         await seat.acquire()
         self._seat = seat
@@ -96,16 +104,14 @@ class Ticket:
         self._seat = None
 
     @contextmanager
-    def computing(self) -> Iterator[None]:
-        """The same, on the thread that does it."""
+    def timed(self) -> Iterator[None]:
+        """On the thread that does the work."""
         self._thread, self._since = threading.get_ident(), time.monotonic()
-        self._count(self.rank, 1)
         try:
             yield
         finally:
             self._spent += time.monotonic() - self._since
             self._thread = None
-            self._count(self.rank, -1)
 
     def give_way(self) -> None:
         """Waits while others go first. Any thread that works for it may call this."""
@@ -129,6 +135,6 @@ class Ticket:
 
     def _count(self, rank: int, change: int) -> None:
         with self.crowd.changed:
-            self.crowd.computing[rank] += change
-            if not self.crowd.computing[rank]:
+            self.crowd.busy[rank] += change
+            if not self.crowd.busy[rank]:
                 self.crowd.changed.notify_all()

@@ -102,8 +102,9 @@ class Job(Response):
             await send({"type": "http.response.body", "body": lines + ending})
 
     async def _piece(self, seconds: float) -> Piece:
-        async with self.ticket.seated():
-            return await anyio.to_thread.run_sync(self._next, seconds, limiter=self.jobs.threads)
+        with self.ticket.busy():
+            async with self.ticket.seated():
+                return await anyio.to_thread.run_sync(self._next, seconds, limiter=self.jobs.threads)
 
     def _next(self, seconds: float) -> Piece:
         """A frame, and more of them until `seconds` have passed."""
@@ -111,7 +112,7 @@ class Job(Response):
         reserve.set(self.ticket.reserve)
         lines, problem, enough = [], None, 0.0
         try:
-            with self.ticket.computing():
+            with self.ticket.timed():
                 if seconds:  # Not before the first frame: a refusal does not wait its turn.
                     self._check()
                     enough = time.monotonic() + seconds

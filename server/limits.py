@@ -10,10 +10,10 @@ BODY_CONTAINERS = 300_000
 WORK_SECONDS = 120  # of one core, as forecast before anything runs
 DEADLINE_SECONDS = 180  # on the clock, for a forecast that was too hopeful
 MEMORY_BYTES = 600 * 10**6  # as forecast: for one request, and for all that are open together
-# These count plain answers, runs' frames and studies apart, so that none of the three can crowd out another.
-OPEN_REQUESTS = 160
-HEAVY_PER_THREAD = 4  # With more at once, none would finish while its reader still waits.
-HEAVY_SECONDS, HEAVY_STUDY_SECONDS = 1, 0.05  # as forecast
+OPEN_REQUESTS = 512
+QUEUED_ANSWERS = 128  # about a second's work
+AT_WORK = 4  # streams, and long studies, for each core. With more, none would finish while its reader still waits.
+LONG_STUDY_SECONDS, LONG_FIT_SECONDS = 0.05, 1  # as forecast
 
 # Told the seconds and bytes of work that is within the limits. The server's raises if it has no room just now.
 reserve: ContextVar[Callable[[float, float], None]] = ContextVar("reserve", default=lambda seconds, memory: None)

@@ -101,7 +101,8 @@ class Generated(Drawn):
 
     def distribution(self) -> Distribution:
         """Kept for a while, since its probes take some milliseconds and stay as a model's settings change."""
-        return _distribution(self.model_copy(update={"n": 1, "seed": 0, "augment": Augment()}))
+        plain = self.model_copy(update={"n": 1, "seed": 0, "irrelevant": 0, "augment": Augment()})
+        return _padded(plain, self.irrelevant) if self.irrelevant else _distribution(plain)
 
     def draw(self, seed: int, validation: bool, distribution: Distribution) -> Data:
         """A training set of `n` points."""
@@ -140,7 +141,11 @@ class Generated(Drawn):
         return distribution.sample(self.held_out, key_for(seed, purpose))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)  # one for each student in a hall
 def _distribution(dataset: Generated) -> Distribution:
-    distribution = dataset.build()
-    return Padded(distribution, dataset.irrelevant) if dataset.irrelevant else distribution
+    return dataset.build()
+
+
+@lru_cache(maxsize=16)  # These are up to ten times as large.
+def _padded(dataset: Generated, irrelevant: int) -> Distribution:
+    return Padded(_distribution(dataset), irrelevant)

@@ -22,25 +22,25 @@ def test_frames_and_studies_wait_for_a_fit_and_never_the_other_way(monkeypatch):
     monkeypatch.setattr(crowd, "LONGEST_WAIT", 1000)
     hall = Crowd()
     fit, frames, study = (Ticket(hall, rank) for rank in (PROMPT, BRIEF, LONG))
-    with study.computing(), frames.computing():
+    with study.busy(), frames.busy():
         fit.give_way()
-        with fit.computing():
+        with fit.busy():
             waiting = [giving_way(frames), giving_way(study)]
             waiting[0].join(0.15)
             assert [thread.is_alive() for thread in waiting] == [True, True]
         for thread in waiting:
             thread.join(60)
             assert not thread.is_alive()
-    assert hall.computing == [0, 0, 0]
+    assert hall.busy == [0, 0, 0]
 
 
 def test_frames_and_studies_take_turns_only_while_both_have_work(monkeypatch):
     hall, held = Crowd(), []
-    with Ticket(hall, LONG).computing(), monkeypatch.context() as patch:
+    with Ticket(hall, LONG).busy(), monkeypatch.context() as patch:
         for turn in (0.5, 1.5):
             patch.setattr(crowd.time, "monotonic", lambda turn=turn: turn * crowd.TURN)
             assert not hall.holds_back(LONG)
-            with Ticket(hall, BRIEF).computing():
+            with Ticket(hall, BRIEF).busy():
                 held.append((hall.holds_back(BRIEF), hall.holds_back(LONG)))
     assert sorted(held) == [(False, True), (True, False)]
 
@@ -48,7 +48,7 @@ def test_frames_and_studies_take_turns_only_while_both_have_work(monkeypatch):
 def test_the_back_of_the_queue_moves_even_if_the_front_never_empties(monkeypatch):
     monkeypatch.setattr(crowd, "LONGEST_WAIT", 0.05)
     hall = Crowd()
-    with Ticket(hall, PROMPT).computing():
+    with Ticket(hall, PROMPT).busy():
         thread = giving_way(Ticket(hall, LONG))
         thread.join(60)
         assert not thread.is_alive()
@@ -58,10 +58,10 @@ def test_a_fit_that_turns_out_long_loses_its_rank(monkeypatch):
     monkeypatch.setattr(crowd, "KEEPS_RANK", (-1, -1, 1000))
     hall = Crowd()
     fit = Ticket(hall, PROMPT)
-    with fit.computing():
+    with fit.busy(), fit.timed():
         for expected in ([0, 1, 0], [0, 0, 1], [0, 0, 1]):
             fit.give_way()
-            assert hall.computing == expected
+            assert hall.busy == expected
 
 
 def test_memory_is_shared_and_given_back():
@@ -70,27 +70,37 @@ def test_memory_is_shared_and_given_back():
         first.reserve(0, limits.MEMORY_BYTES * 0.6)
         with Ticket(hall, LONG) as second, pytest.raises(Full):
             second.reserve(0, limits.MEMORY_BYTES * 0.6)
-    assert (hall.open, hall.memory) == ([0, 0, 0], 0)
+    assert (hall.open, hall.memory) == (0, 0)
 
 
-def test_studies_that_fill_their_room_leave_room_for_a_long_fit():
+@pytest.mark.parametrize("rank", [BRIEF, LONG])
+def test_only_work_that_is_being_done_takes_up_room(rank):
     hall = Crowd()
+
+    def admit(stack, rank, seconds=10):
+        ticket = stack.enter_context(Ticket(hall, rank))
+        with ticket.busy():
+            ticket.reserve(seconds, 0)
+        return ticket
+
     with ExitStack() as stack:
-        for _ in range(limits.HEAVY_PER_THREAD * crowd.THREADS):
-            stack.enter_context(Ticket(hall, LONG)).reserve(10, 0)
+        stalled = [admit(stack, rank) for _ in range(3 * limits.AT_WORK * crowd.THREADS)]
+        for ticket in stalled[: limits.AT_WORK * crowd.THREADS]:
+            stack.enter_context(ticket.busy())
         with pytest.raises(Full):
-            stack.enter_context(Ticket(hall, LONG)).reserve(10, 0)
-        stack.enter_context(Ticket(hall, PROMPT)).reserve(10, 0)
-    assert hall.heavy == [0, 0, 0]
+            admit(stack, rank)
+        admit(stack, PROMPT)
+        admit(stack, LONG, 0.001)
+    assert (hall.open, hall.busy) == (0, [0, 0, 0])
 
 
 def test_with_no_room_for_heavy_work_light_work_still_runs(api, monkeypatch):
-    monkeypatch.setattr(limits, "HEAVY_PER_THREAD", 0)
+    monkeypatch.setattr(limits, "AT_WORK", 0)
     response = api.http.post("/api/bias-variance/stream", json={})
     assert (response.status_code, response.headers["retry-after"]) == (503, "1")
     assert api.ask("fit", grid=None)["status"] == "done"
     hall = api.app.state.jobs.crowd
-    assert (hall.open, hall.heavy, round(hall.memory)) == ([0, 0, 0], [0, 0, 0], 0)
+    assert (hall.open, hall.busy, round(hall.memory)) == (0, [0, 0, 0], 0)
 
 
 def endless():
@@ -132,4 +142,4 @@ def test_stalled_readers_and_long_fits_leave_the_seats_free(api, monkeypatch, fr
 
     anyio.run(main)
     assert b"".join(sent) == b'{"n":1}\n'
-    assert (jobs.crowd.open, [seat.value for seat in jobs.crowd.seats]) == ([0, 0, 0], [1, 1, 1])
+    assert (jobs.crowd.open, [seat.value for seat in jobs.crowd.seats]) == (0, [1, 1, 1])

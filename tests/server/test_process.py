@@ -172,4 +172,4 @@ def test_a_client_that_leaves_stops_its_work(api, streaming):
     rescue.start()
     anyio.run(Job(api.app.state.jobs, endless(), streaming), {"type": "http", "headers": []}, leave, send)
     rescue.cancel()
-    assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.open) == (True, [], [0, 0, 0])
+    assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.open) == (True, [], 0)
