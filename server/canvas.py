@@ -154,11 +154,12 @@ class Canvas:
         """Each vertex lies midway between a cell of class k and one of another. Moves it to the real change."""
         low, high = _either_side(np.concatenate(lines))
         low_inside = self._at(inside, low)
-        for _ in range(HALVINGS):
-            middle = (low + high) / 2
-            like_low = ((predict(self.lattice.at(*self._placed(middle))) == k) == low_inside)[:, None]
-            low, high = np.where(like_low, middle, low), np.where(like_low, high, middle)
-        return np.split((low + high) / 2, np.cumsum([len(line) for line in lines[:-1]]))
+        start, end = (self.lattice.at(*self._placed(corners)) for corners in (low, high))
+        share = np.full((len(low), 1), 0.5)  # of the way from low to high
+        for halving in range(HALVINGS):
+            like_low = (predict(start + share * (end - start)) == k) == low_inside
+            share[:, 0] += (like_low - 0.5) / 2 ** (halving + 1)
+        return np.split(low + share * (high - low), np.cumsum([len(line) for line in lines[:-1]]))
 
     def _placed(self, corners: Floats) -> tuple[Floats, Floats]:
         cells = np.arange(self.request.size)

@@ -29,9 +29,9 @@ FULL = Problem([], "The server is full. Try again in a moment.", "full")
 PARSED_SIZE = 20  # bytes of Python's objects for a byte of body, at worst
 
 
-def _refusal(problem: Problem) -> Response:
+def _refusal(problem: Problem, rank: int) -> Response:
     if problem is FULL:
-        return refused(503, [problem], {"Retry-After": "1"})
+        return refused(503, [problem], {"Retry-After": "1" if rank == PROMPT else "2"})
     return refused(500 if problem is FAULT else 422, [problem])
 
 
@@ -66,7 +66,7 @@ class Job(Response):
                 self.ticket.reserve(0, PARSED_SIZE * int(Headers(scope=scope).get("content-length", 0)))
                 await self._serve(scope, receive, send)
         except Full:
-            await _refusal(FULL)(scope, receive, send)
+            await _refusal(FULL, self.ticket.rank)(scope, receive, send)
         finally:
             self.abandoned = True
 
@@ -89,7 +89,7 @@ class Job(Response):
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         lines, problem = await self._piece(0)
         if problem:
-            await _refusal(problem)(scope, receive, send)
+            await _refusal(problem, self.ticket.rank)(scope, receive, send)
         elif not self.streaming:
             await Response(lines, media_type="application/json")(scope, receive, send)
         else:

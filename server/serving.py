@@ -16,5 +16,12 @@ class Server(uvicorn.Server):
 
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
-    config = uvicorn.Config(app, access_log=False, ws="none", timeout_graceful_shutdown=2, timeout_keep_alive=75)
+    config = uvicorn.Config(
+        app,
+        http="h11",  # httptools is quicker, but has no limit on the size of headers.
+        ws="none",
+        access_log=False,
+        timeout_graceful_shutdown=2,
+        timeout_keep_alive=75,
+    )
     Server(config).run([listener])

@@ -13,6 +13,8 @@ from core.data.sample import Data
 from core.randomness import Purpose, key_for, uniforms
 from core.spec import Real, Whole, setting
 
+ALL_LABELLED = dict(HiddenLabels())
+
 
 def _noise(default: float, most: float = 0.6) -> Any:
     description = "The standard deviation of the scatter, on each axis."
@@ -49,7 +51,7 @@ class GeneratedClasses(HiddenLabels, Generated):
         return replace(splits, train=self.hide(splits.train), groups=splits.train.y)
 
     def _all_labelled(self) -> "GeneratedClasses":
-        return self.model_copy(update=dict(HiddenLabels()))
+        return self.model_copy(update=ALL_LABELLED)
 
     def _one_blob_each(self, centres: Floats, noise: float, shares: Floats | None = None) -> Mixture:
         count = len(centres)

@@ -8,18 +8,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import ClassVar
+from typing import ClassVar, TypeGuard
 
 import numpy as np
 from scipy.special import ndtr, ndtri, roots_legendre
 
 from core.arrays import Floats, Ints
 from core.compiled import kernel
+from core.data.lattice import Lattice, Where, points_of
 from core.data.sample import Data
 from core.fastmath import exp
+from core.pausing import in_slices
 from core.randomness import uniforms
 
 CUBE = 6  # uniform numbers per example: a class, a place, two for the noise, and two more to spare
+FAINTEST = 1e-100  # A smaller density may have lost terms, since `exp` gives 0 below 1e-130.
 SHARPEST = 1e-9  # With no noise, the truth is the limit of very little.
 
 
@@ -35,7 +38,7 @@ class Distribution(ABC):
         """Independent draws. A larger count keeps the first ones."""
 
     @abstractmethod
-    def truth(self, x: Floats) -> Floats:
+    def truth(self, where: Where) -> Floats:
         """(classes, points) of P(y | x), or (1, points) of the mean of y at x."""
 
     @property
@@ -78,7 +81,7 @@ class Classes(Distribution):
         """Points and their classes, from the first five numbers in each row of `u`."""
 
     @abstractmethod
-    def joint(self, x: Floats) -> Floats:
+    def joint(self, where: Where) -> Floats:
         """(classes, points): the density of each class at x before flips, up to a factor for each point."""
 
     def sample(self, count: int, key: int) -> Data:
@@ -89,10 +92,10 @@ class Classes(Distribution):
             y = np.where(u[:, 5] < self.flip, (y + other) % self.count, y)
         return Data.of(x, y, self.count)
 
-    def truth(self, x: Floats) -> Floats:
-        joint = self.joint(x)
+    def truth(self, where: Where) -> Floats:
+        joint = self.joint(where)
         clean = joint / joint.sum(axis=0)
-        return clean * (1 - self.flip) + (1 - clean) * self.flip / (self.count - 1)
+        return clean * (1 - self.flip) + (1 - clean) * self.flip / (self.count - 1) if self.flip else clean
 
     @cached_property
     def probes(self) -> Probes:
@@ -128,10 +131,44 @@ class Mixture(Classes):
         noise = self.deviations[component, None] * ndtri(u[:, 1:3])
         return self.centres[component] + noise, self.labels[component]
 
-    def joint(self, x: Floats) -> Floats:
+    def joint(self, where: Where) -> Floats:
         deviations = np.maximum(self.deviations, SHARPEST)
         heights = np.log(self.shares / deviations**2)
-        return _bumps(x[:, 0].copy(), x[:, 1].copy(), self.centres, deviations, heights, self.labels, self.count)
+
+        def at(x: Floats) -> Floats:
+            return _bumps(x[:, 0].copy(), x[:, 1].copy(), self.centres, deviations, heights, self.labels, self.count)
+
+        seconds = 1e-9 * len(self.centres)
+        if not _is_plane(where):
+            return in_slices(at, points_of(where), seconds)
+        # A round Gaussian is (a function of the row) times (a function of the column): one matrix product a class.
+        across = _profiles(where.xs, self.centres[:, 0].copy(), deviations, heights)
+        up = _profiles(where.ys, self.centres[:, 1].copy(), deviations, 0 * heights)
+        own = self.labels == np.arange(self.count)[:, None]
+        joint = np.array([(up[members].T @ across[members]).ravel() for members in own])
+        (faint,) = (joint.sum(axis=0) < FAINTEST).nonzero()
+        if len(faint):
+            joint[:, faint] = in_slices(at, where.points[faint], seconds)
+        return joint
+
+
+def _is_plane(where: Where) -> TypeGuard[Lattice]:
+    return isinstance(where, Lattice) and (where.across, where.up) == (0, 1)
+
+
+@kernel
+def _profiles(places: Floats, centres: Floats, deviations: Floats, heights: Floats) -> Floats:
+    """(components, places): Gaussians along one input, each place's divided by its largest."""
+    values, largest = np.empty((len(centres), len(places))), np.full(len(places), -np.inf)
+    for c in range(len(centres)):
+        centre, height, sharpness = centres[c], heights[c], 0.5 / deviations[c] ** 2
+        for i in range(len(places)):
+            values[c, i] = height - sharpness * (places[i] - centre) ** 2
+            largest[i] = max(largest[i], values[c, i])
+    for c in range(len(centres)):
+        for i in range(len(places)):
+            values[c, i] = exp(values[c, i] - largest[i])
+    return values
 
 
 @kernel
@@ -166,8 +203,8 @@ class Curves(Classes):
         labels, along = _choose(np.full(self.count, 1 / self.count), u[:, 0])
         return self.trace(labels, along) + self.noise * ndtri(u[:, 1:3]), labels
 
-    def joint(self, x: Floats) -> Floats:
-        return self._beads.joint(x)
+    def joint(self, where: Where) -> Floats:
+        return self._beads.joint(where)
 
     @cached_property
     def _beads(self) -> Mixture:
@@ -193,9 +230,12 @@ class Tiles(Classes):
         labels = (u[:, :2] * self.tiles).astype(np.int64).sum(axis=1) % 2
         return (2 * u[:, :2] - 1) * self.half_width + self.noise * ndtri(u[:, 2:4]), labels
 
-    def joint(self, x: Floats) -> Floats:
-        (even_x, odd_x), (even_y, odd_y) = self._stripes(x[:, 0]), self._stripes(x[:, 1])
-        return np.array([even_x * even_y + odd_x * odd_y, even_x * odd_y + odd_x * even_y])
+    def joint(self, where: Where) -> Floats:
+        if _is_plane(where):
+            (even_x, odd_x), (even_y, odd_y) = self._stripes(where.xs), np.array(self._stripes(where.ys))[..., None]
+        else:
+            (even_x, odd_x), (even_y, odd_y) = map(self._stripes, points_of(where).T)
+        return np.array([even_x * even_y + odd_x * odd_y, even_x * odd_y + odd_x * even_y]).reshape(2, -1)
 
     def _stripes(self, t: Floats) -> tuple[Floats, Floats]:
         """How likely a point at t came from an even or an odd stripe. Thirty deviations outside the board
@@ -226,8 +266,8 @@ class NoisyFunction(Distribution):
         deviation = np.where(u[:, 3] < self.outliers, np.hypot(self.noise, self.outlier_noise), self.noise)
         return Data.of(x, self.function(x) + deviation * ndtri(u[:, 2]))
 
-    def truth(self, x: Floats) -> Floats:
-        return self.function(x)[None]
+    def truth(self, where: Where) -> Floats:
+        return self.function(points_of(where))[None]
 
     @cached_property
     def probes(self) -> Probes:

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Answers, Floats
 from core.data.distributions import Distribution, Probes
+from core.data.lattice import Lattice, Where, points_of
 from core.data.sample import Data
 from core.randomness import Purpose, key_for, subkey, uniforms
 
@@ -21,8 +22,10 @@ class Padded(Distribution):
         data = self.real.sample(count, key)
         return replace(data, x=self._padded(data.x, key))
 
-    def truth(self, x: Floats) -> Floats:
-        return self.real.truth(x[:, : -self.extra])
+    def truth(self, where: Where) -> Floats:
+        if isinstance(where, Lattice) and max(where.across, where.up) < len(where.held) - self.extra:
+            return self.real.truth(replace(where, held=where.held[: -self.extra]))
+        return self.real.truth(points_of(where)[:, : -self.extra])
 
     @cached_property
     def probes(self) -> Probes:

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
-from core.data.lattice import Where, points_of
+from core.data.lattice import Where
 from core.models.contract import Cost, Model
 from core.models.fitted import Fitted, Status
 from core.models.outcomes import Outcomes
@@ -60,7 +60,7 @@ class Watch:
     def __init__(self, where: Where, draws: Draws, loss: Loss) -> None:
         self.where, self._distribution = where, draws.distribution
         if draws.distribution:
-            truth = draws.distribution.truth(points_of(where))
+            truth = draws.distribution.truth(where)
         else:
             truth = np.full((len(draws.truth), len(where)), draws.truth.mean())
         self.tally = Tally(loss, truth)

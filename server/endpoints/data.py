@@ -7,15 +7,12 @@ import numpy as np
 from core.data.dataset import Splits
 from core.data.points import Label
 from core.data.sample import Data
-from core.pausing import in_slices
 from core.scores import Scores
 from server.answers import DataAnswer, Grid, Split
 from server.canvas import Canvas, default_area
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
 from server.requests import DataRequest
-
-TRUTH_SECONDS = 1e-6  # at one point, at worst
 
 
 def frames(request: DataRequest, streaming: bool) -> Iterator[DataAnswer]:
@@ -52,7 +49,7 @@ def _split(data: Data, classes: list[Label] | None) -> Split:
 def _truth(canvas: Canvas, splits: Splits) -> Grid | None:
     if not (distribution := splits.distribution):
         return None
-    truth = in_slices(distribution.truth, canvas.lattice.points, TRUTH_SECONDS)
+    truth = distribution.truth(canvas.lattice)
     if not splits.classes:
         return canvas.grid(Scores(truth, "value"))
     # With little noise the probabilities jump between two cells, so the boundary is looked for, not interpolated.

@@ -97,7 +97,7 @@ def test_only_work_that_is_being_done_takes_up_room(rank):
 def test_with_no_room_for_heavy_work_light_work_still_runs(api, monkeypatch):
     monkeypatch.setattr(limits, "AT_WORK", 0)
     response = api.http.post("/api/bias-variance/stream", json={})
-    assert (response.status_code, response.headers["retry-after"]) == (503, "1")
+    assert (response.status_code, response.headers["retry-after"]) == (503, "2")
     assert api.ask("fit", grid=None)["status"] == "done"
     hall = api.app.state.jobs.crowd
     assert (hall.open, hall.busy, round(hall.memory)) == (0, [0, 0, 0], 0)
