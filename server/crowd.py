@@ -17,7 +17,7 @@ from server import limits
 PROMPT, BRIEF, LONG = range(3)
 KEEPS_RANK = (0.3, 2.0, float("inf"))  # seconds, not counting those spent giving way
 # How many may compute at once. More would only queue for Python's lock. Studies mostly wait for their shared threads.
-SEATS = (max(2, THREADS), THREADS, 16 * THREADS)
+SEATS = (THREADS + 1, THREADS, 16 * THREADS)
 TURN = 0.05  # seconds, for frames and then for studies
 LONGEST_WAIT = 1.0  # seconds: however busy the server, the back of the queue moves
 
