@@ -4,6 +4,7 @@ All weights lie in one flat vector, which is what an update rule moves. A `Layer
 it, and has room for what it computes on a batch. A linear model is a network with no hidden layer.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +27,15 @@ class Network(NamedTuple):
 
     @property
     def size(self) -> int:
-        return int((self.widths[:-1] + 1) @ self.widths[1:])
+        return sum((inputs + 1) * units for inputs, units in pairwise(self.widths.tolist()))
 
     def split(self, flat: Floats) -> list[Floats]:
         """Each layer's stretch of a flat vector: a row for each input, then a row of biases."""
-        ends = np.cumsum((self.widths[:-1] + 1) * self.widths[1:])
-        return [part.reshape(-1, width) for part, width in zip(np.split(flat, ends[:-1]), self.widths[1:], strict=True)]
+        layers = []
+        for inputs, units in pairwise(self.widths.tolist()):
+            layers.append(flat[: (inputs + 1) * units].reshape(-1, units))
+            flat = flat[(inputs + 1) * units :]
+        return layers
 
 
 class Layer(NamedTuple):

@@ -18,7 +18,8 @@ Result = TypeVar("Result")
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREADS = int(os.environ.get("BOUNDARYLAB_THREADS") or _CORES)
-WORTH_SHARING = 3e-4  # seconds: shorter tasks are mostly Python, and threads would only queue for its lock
+TRIAL = 4  # tasks timed together; the first few are slowed by a cold start, and do not count
+WORTH_SHARING = 2e-4  # seconds: shorter tasks are mostly Python, and threads would only queue for its lock
 
 
 @cache
@@ -40,17 +41,15 @@ def in_order(task: Callable[[int], Result], count: int, seconds_each: float) -> 
         pause()
         return [task(index) for index in indices]
 
-    size = min(per_slice(seconds_each), max(1, count // (4 * THREADS)))
-    batches = (range(start, min(start + size, count)) for start in range(0, count, size))
-    if THREADS == 1 or seconds_each < 10 * WORTH_SHARING:  # A forecast is too rough to decide this by.
-        for batch in batches:
-            pause()
-            start = time.thread_time()
-            results = [task(index) for index in batch]
-            slow = time.thread_time() - start > WORTH_SHARING * len(batch)
-            yield from results
-            if slow and THREADS > 1:
-                break
+    size, done, excess = min(per_slice(seconds_each), max(1, count // (8 * THREADS))), 0, 0.0
+    shared = THREADS > 1 and seconds_each > 10 * WORTH_SHARING
+    while done < count and not shared:  # Below that, a forecast is too rough to go by.
+        start = time.thread_time()
+        results = run(range(done, min(done + min(size, TRIAL), count)))
+        excess += time.thread_time() - start - WORTH_SHARING * len(results) if done else 0
+        shared, done = THREADS > 1 and excess > 0, done + len(results)
+        yield from results
+    batches = (range(start, min(start + size, count)) for start in range(done, count, size))
     waiting: deque[Future[list[Result]]] = deque()
     try:
         for batch in batches:
