@@ -17,7 +17,8 @@ from benchmarks.timing import print_table
 SECONDS = int(os.environ.get("HALL_SECONDS", 60))
 LOADS = {
     "idle": (1, min(SECONDS, 30), "Alone"),
-    "100 students, 2 long studies": (102, SECONDS, "Student", "Researcher"),
+    "plots": (102, min(SECONDS, 60), "Glancer", "Researcher"),
+    "whole pages": (102, SECONDS, "Student", "Researcher"),
 }
 
 
@@ -48,9 +49,12 @@ def measure(server: Server) -> None:
             for title, (figures, peak) in results.items()
         ),
     )
-    figures, _ = results["100 students, 2 long studies"]
     names = {"curves": "/api/fit/stream", "all studies": "/api/bias-variance/stream", "long studies": "long study"}
     print_table(
-        ["in the time that is left", "finished", "median, ms"],
-        ([title, figures[name]["Request Count"], figures[name]["50%"]] for title, name in names.items()),
+        ["in the time that is left", *(f"{title}: {what}" for title in names for what in ("finished", "median, ms"))],
+        (
+            [title, *(figures[name][column] for name in names.values() for column in ("Request Count", "50%"))]
+            for title, (figures, _) in results.items()
+            if title != "idle"
+        ),
     )

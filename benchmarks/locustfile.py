@@ -103,6 +103,13 @@ class Student(Changer):
         self.ask("bias-variance/stream", spec | STUDY)
 
 
+class Glancer(Student):
+    """Asks for the plot alone."""
+
+    def follow(self, spec, fit):
+        pass
+
+
 class Researcher(Person):
     fixed_count = 2
 

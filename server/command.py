@@ -101,7 +101,7 @@ def _serve(listener: socket.socket, options: argparse.Namespace) -> None:
 
     app = create_app(options.lessons, options.allow_origin)
     gc.freeze()
-    gc.set_threshold(20_000)  # A request's rows are thousands of lists, and none of them is garbage.
+    gc.set_threshold(10_000, 2, 2)  # A request's rows are thousands of lists, and none of them is garbage.
     gc.enable()
     threading.Thread(target=report_faults, args=(options.lessons,), daemon=True).start()
     serve(app, listener)

@@ -69,6 +69,7 @@ class Job(Response):
             await _refusal(FULL, self.ticket.rank)(scope, receive, send)
         finally:
             self.abandoned = True
+            self.frames = iter(())  # Unfinished work holds megabytes, which must not wait for the garbage collector.
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with anyio.create_task_group() as tasks:

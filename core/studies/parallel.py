@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREADS = int(os.environ.get("BOUNDARYLAB_THREADS") or _CORES)
 TRIAL = 4  # tasks timed together; the first few are slowed by a cold start, and do not count
-WORTH_SHARING = 2e-4  # seconds: shorter tasks are mostly Python, and threads would only queue for its lock
+WORTH_SHARING = 3e-4  # seconds: shorter tasks are mostly Python, and threads would only queue for its lock
 
 
 @cache

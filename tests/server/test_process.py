@@ -147,6 +147,29 @@ def test_a_kernels_cache_follows_the_kernels_that_it_calls(monkeypatch, edited, 
     assert changed == affected
 
 
+def test_an_abandoned_stream_lets_go_of_its_work_at_once(api):
+    closed, gone = [], anyio.Event()
+
+    def endless():
+        try:
+            while True:
+                yield {}
+        finally:
+            closed.append(True)
+
+    async def leave():
+        await gone.wait()
+        return {"type": "http.disconnect"}
+
+    async def send(message):
+        gone.set()
+        await anyio.sleep_forever()
+
+    job = Job(api.app.state.jobs, endless(), streaming=True)  # It outlives the request, as it may in a cycle.
+    anyio.run(job, {"type": "http", "headers": []}, leave, send)
+    assert closed == [True]
+
+
 @pytest.mark.parametrize("streaming", [False, True])
 def test_a_client_that_leaves_stops_its_work(api, streaming):
     started, stopped = threading.Event(), threading.Event()
