@@ -77,6 +77,7 @@ def test_a_bad_file_says_why_and_leaves_the_work_alone(lab: Lab):
 def test_the_plot_exports_as_shapes_and_as_pixels_and_its_numbers_as_csv(lab: Lab):
     request = {"data": {"kind": "xor", "n": 60}, "model": {"kind": "tree", "max_depth": 3}}
     lab.open(**request)
+    lab.page.locator(".xtick").first.wait_for(state="attached")  # Plotly comes after the first picture.
     lab.press("Export")
     svg = ElementTree.fromstring(downloaded(lab, "Plot as SVG"))
     assert {"Class 0", "Class 1", "Best possible"} <= {text.text for text in svg.iter(f"{SVG}text")}
