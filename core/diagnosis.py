@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.metrics import Metrics
-from core.models.contract import Advice
 
 
 @dataclass(frozen=True)
@@ -18,11 +17,10 @@ class Diagnosis:
 
 
 def diagnose(
-    train: Metrics, new: float, new_uncertainty: float, best: float | None, spread: float | None, advice: Advice | None
+    train: Metrics, new: float, new_uncertainty: float, best: float | None, spread: float | None
 ) -> Diagnosis | None:
     """`new` is the true error, or a validation error with its standard error. `best` is the Bayes error, if
-    known. `spread` is the variance of a regression's values, and None for classes. `advice` is None while
-    training goes on: more of it may be the cure."""
+    known. `spread` is the variance of a regression's values, and None for classes."""
     floor = 0.02 if spread is None else 0.01 * spread
     notable = max(floor, 0.25 * (train.error if best is None else best))
 
@@ -42,12 +40,10 @@ def diagnose(
             return Diagnosis("good", f"A good fit: {figures}.")
         excess = train.error - best
         if excess > max(notable, 2 * train.standard_error) and excess > new - train.error:
-            if not advice:
-                return Diagnosis("underfitting", f"Underfitting so far: {figures}.")
-            return Diagnosis("underfitting", f"Underfitting: {figures}. Try {advice.underfitting}.")
+            return Diagnosis("underfitting", f"Underfitting: {figures}.")
         if excess > floor / 2:
             return None
     # Three standard errors: at two, one lucky draw in forty would make a model that underfits look overfitted.
     if new - train.error > max(notable, 3 * (train.standard_error**2 + new_uncertainty**2) ** 0.5):
-        return Diagnosis("overfitting", f"Overfitting: {figures}." + (f" Try {advice.overfitting}." if advice else ""))
+        return Diagnosis("overfitting", f"Overfitting: {figures}.")
     return None

@@ -8,6 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from pydantic_core import PydanticCustomError
 
 Task = Literal["classification", "regression", "unsupervised"]
+# What a larger value gives: a model that can follow its training points more closely, less closely, or neither.
+Effect = Literal["capacity", "regularization", "other"]
 LARGEST_INPUT = 1e30
 MOST_FIELDS = 100
 _BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
@@ -90,6 +92,7 @@ class Control(TypedDict, total=False):
     zero: bool  # a logarithmic slider with one more stop, at 0
     fine: bool  # a logarithmic slider with close stops, however wide its range
     peak: bool  # error peaks where it equals the number of points, so a sweep looks closely there
+    effect: Effect  # advice tries other values of each setting that declares this
     null: str  # what null means, in a word or two
     labels: Mapping[str, str]  # a name for each choice
     tasks: Sequence[Task]  # applies to these tasks only

@@ -60,7 +60,15 @@ def _decay(default: float, title: str, of: str, optimizer: str) -> Any:
 def rate_setting(default: float, fine: bool = False) -> Any:
     description = "How large the steps are. Too small crawls; too large overshoots."
     return setting(
-        default, "Learning rate", description, within=(0, 1000), slider=(1e-4, 10), log=True, fine=fine, primary=True
+        default,
+        "Learning rate",
+        description,
+        within=(0, 1000),
+        slider=(1e-4, 10),
+        log=True,
+        fine=fine,
+        primary=True,
+        effect="other",
     )
 
 

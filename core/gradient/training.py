@@ -29,12 +29,30 @@ LARGEST_LOSS = 1e110
 
 def l2_setting() -> Any:
     description = "Adds this times the sum of squared weights to the loss, which favours smoother fits."
-    return setting(0.0, "Weight decay (L2)", description, within=(0, 1e12), slider=(1e-6, 1), log=True, zero=True)
+    return setting(
+        0.0,
+        "Weight decay (L2)",
+        description,
+        within=(0, 1e12),
+        slider=(1e-6, 1),
+        log=True,
+        zero=True,
+        effect="regularization",
+    )
 
 
 def l1_setting() -> Any:
     description = "Adds this times the sum of absolute weights to the loss, which drives some of them to zero."
-    return setting(0.0, "Sparsity (L1)", description, within=(0, 1e12), slider=(1e-5, 1), log=True, zero=True)
+    return setting(
+        0.0,
+        "Sparsity (L1)",
+        description,
+        within=(0, 1e12),
+        slider=(1e-5, 1),
+        log=True,
+        zero=True,
+        effect="regularization",
+    )
 
 
 class RateChange(Spec):
@@ -53,7 +71,13 @@ class Training(Optimizer, title="Training"):
         null="All",
     )
     epochs: Whole = setting(
-        300, "Epochs", "How many passes to make over the points.", within=(0, MOST_EPOCHS), slider=(1, 3000), log=True
+        300,
+        "Epochs",
+        "How many passes to make over the points.",
+        within=(0, MOST_EPOCHS),
+        slider=(1, 3000),
+        log=True,
+        effect="capacity",
     )
     early_stopping: StrictBool = setting(
         False, "Early stopping", "Stop when the validation loss no longer falls, and keep the best epoch."

@@ -39,7 +39,13 @@ class AdaBoost(Boosting, title="AdaBoost"):
     rounds: Whole = rounds_setting(50)
     max_depth: Whole | None = depth_setting(1, most=6)
     learning_rate: Real = setting(
-        1.0, "Learning rate", "Multiplies each tree's say.", within=(1e-6, 100), slider=(0.01, 2), log=True
+        1.0,
+        "Learning rate",
+        "Multiplies each tree's say.",
+        within=(1e-6, 100),
+        slider=(0.01, 2),
+        log=True,
+        effect="other",
     )
 
     def timeline(self, shape: Shape) -> range:

@@ -12,7 +12,7 @@ from pydantic import field_validator
 
 from core.data.sample import Data, Shape
 from core.models.committee import Alone, Bags, Committee, Voter, forbid_nesting, out_of_bag_fact
-from core.models.contract import Advice, Cost, Model, Run
+from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.outcomes import Outcomes
 from core.models.tree import Tree
@@ -32,7 +32,14 @@ class Bagging(Model, title="Bagging"):
 
     kind: Literal["bagging"] = "bagging"
     members: Whole = setting(
-        50, "Members", "How many resamples are fitted.", within=(1, 2000), slider=(1, 200), log=True, primary=True
+        50,
+        "Members",
+        "How many resamples are fitted.",
+        within=(1, 2000),
+        slider=(1, 200),
+        log=True,
+        primary=True,
+        effect="regularization",
     )
     base: "SingleModel" = setting(Tree(max_depth=None), "Each is", "The model fitted to each resample.", primary=True)
 
@@ -58,10 +65,6 @@ class Bagging(Model, title="Bagging"):
         kept = 12 * shape.rows * (shape.inputs + shape.outputs + 6) + each.kept
         seconds = self.members * (1e-4 + each.fit + shape.rows * point)
         return Cost(seconds, self.members * point, each.memory + self.members * kept, additive=True)
-
-    def advice(self) -> Advice:
-        base = self.base.advice()
-        return Advice(f"more members, or in each {base.overfitting}", f"{base.underfitting} in each member")
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         data = data.repeated()

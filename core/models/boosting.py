@@ -5,7 +5,7 @@ from typing import Any
 
 from core.data.sample import Data, Shape
 from core.models.cart import NO_LIMIT, Rules, growing_seconds
-from core.models.contract import Advice, Cost, Model
+from core.models.contract import Cost, Model
 from core.models.predictor import Ensemble
 from core.models.trees import Trees, walking_seconds
 from core.pausing import per_slice
@@ -17,7 +17,9 @@ MOST_CUTS = 64
 
 def rounds_setting(default: int) -> Any:
     description = "How many trees are added, one after another."
-    return setting(default, "Rounds", description, within=(1, 10_000), slider=(1, 1000), log=True, primary=True)
+    return setting(
+        default, "Rounds", description, within=(1, 10_000), slider=(1, 1000), log=True, primary=True, effect="capacity"
+    )
 
 
 class Boosting(Model):
@@ -40,11 +42,6 @@ class Boosting(Model):
             trees * walking_seconds(shape.rows, 1, self.max_depth),
             trees * nodes * 8 * (5 + shape.outputs),
             additive=True,
-        )
-
-    def advice(self) -> Advice:
-        return Advice(
-            "fewer rounds or less depth" if self.max_depth != 1 else "fewer rounds", "more rounds or more depth"
         )
 
     def rules(self, data: Data) -> Rules:

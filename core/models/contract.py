@@ -34,13 +34,6 @@ class Cost(NamedTuple):
     deviation: float = 0  # seconds to work out its uncertainty at one point
 
 
-class Advice(NamedTuple):
-    """What to try, as the end of a sentence that starts with "Try"."""
-
-    overfitting: str
-    underfitting: str
-
-
 class Naive(NamedTuple):
     """What one would fit without a method for unlabelled points."""
 
@@ -73,8 +66,9 @@ class Model(Spec):
     @abstractmethod
     def cost(self, shape: Shape) -> Cost: ...
 
-    @abstractmethod
-    def advice(self) -> Advice: ...
+    def relatives(self) -> Sequence["Model"]:
+        """Models of other kinds that have just the same settings. Advice tries them too."""
+        return ()
 
     def timeline(self, shape: Shape) -> Sequence[int]:
         """The steps worth showing. Training may end before the last of them."""

@@ -16,7 +16,7 @@ from core.arrays import Floats, Ints, Matrices, Matrix, Vector
 from core.data.lattice import Where, points_of
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
-from core.models.contract import Advice, Cost, Model, Run
+from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.gaussians import Gaussians, density_seconds
 from core.models.predictor import Predictor
@@ -40,18 +40,19 @@ class GaussianClassifier(Model):
         within=(0, 1),
         slider=(0, 1),
         primary=True,
+        effect="regularization",
     )
 
     @abstractmethod
     def constrained(self, covariances: Floats, shares: Floats) -> Floats:
         """From each class's own covariance, those that this model allows."""
 
+    def relatives(self) -> list[Model]:
+        return [kind(shrinkage=self.shrinkage) for kind in (NaiveBayes, LDA, QDA) if kind is not type(self)]
+
     def cost(self, shape: Shape) -> Cost:
         point = density_seconds(shape.classes, shape.inputs)
         return Cost(5e-5 + shape.rows * point, point, 16 * shape.rows * shape.classes)
-
-    def advice(self) -> Advice:
-        return Advice("more shrinkage or more points", "a model that can draw more than one ellipse a class")
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         own = Gaussians.of(data.x, (data.y == np.arange(data.classes)[:, None]) * data.weights)

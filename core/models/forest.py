@@ -38,6 +38,7 @@ class Forest(TreeModel, title="Random forest"):
         slider=(1, 300),
         log=True,
         primary=True,
+        effect="regularization",
     )
     max_depth: Whole | None = depth_setting(None)
     split_inputs: Literal["default", "root", "all"] = setting(

@@ -21,7 +21,7 @@ from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
 from core.data.similarity import RBF, Similarity, table
 from core.gradient.factoring import factor_in_place
-from core.models.contract import Advice, Cost, Model, Run
+from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.predictor import Predictor
 from core.pausing import in_slices
@@ -48,6 +48,7 @@ class GaussianProcess(Model, title="Gaussian process"):
         slider=(0.01, 10),
         log=True,
         primary=True,
+        effect="regularization",
     )
     noise: Real = setting(
         0.2,
@@ -57,6 +58,7 @@ class GaussianProcess(Model, title="Gaussian process"):
         slider=(1e-3, 3),
         log=True,
         primary=True,
+        effect="regularization",
     )
     amplitude: Real = setting(
         1.0,
@@ -65,6 +67,7 @@ class GaussianProcess(Model, title="Gaussian process"):
         within=(1e-6, 1e6),
         slider=(0.1, 10),
         log=True,
+        effect="capacity",
     )
 
     def check(self, shape: Shape) -> None:
@@ -76,9 +79,6 @@ class GaussianProcess(Model, title="Gaussian process"):
         point = 4e-10 * (3 + shape.inputs) * shape.rows
         seconds = 1e-4 + shape.rows * point + 1.5e-11 * shape.rows**3
         return Cost(seconds, point, 9 * shape.rows**2, kept=8 * shape.rows**2, deviation=_deviation_seconds(shape.rows))
-
-    def advice(self) -> Advice:
-        return Advice("a longer length scale or more assumed noise", "a shorter length scale or less assumed noise")
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         # The user's values may be in any unit. Then the prior and the noise are in their standard deviations.

@@ -45,6 +45,7 @@ class GradientBoosting(Boosting, title="Gradient boosting"):
         slider=(0.003, 2),
         log=True,
         primary=True,
+        effect="other",
     )
 
     def timeline(self, shape: Shape) -> range:

@@ -13,7 +13,7 @@ import numpy as np
 from core.arrays import Floats
 from core.data.lattice import Where, points_of
 from core.data.sample import Data, Shape
-from core.models.contract import Advice, Cost, Model, Run
+from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.nearest import Rows, vote
 from core.models.predictor import Predictor
@@ -35,12 +35,14 @@ class KNN(Model, title="Nearest neighbours"):
         slider=(1, 100),
         log=True,
         primary=True,
+        effect="regularization",
     )
     weights: Literal["uniform", "distance"] = setting(
         "uniform",
         "Votes",
         "Equal votes, or each in proportion to 1 / distance.",
         labels={"uniform": "Equal", "distance": "By distance"},
+        effect="other",
     )
 
     def check(self, shape: Shape) -> None:
@@ -52,9 +54,6 @@ class KNN(Model, title="Nearest neighbours"):
 
     def cost(self, shape: Shape) -> Cost:
         return Cost(1e-5, _point_seconds(min(self.k, shape.rows), shape))
-
-    def advice(self) -> Advice:
-        return Advice("a larger k" if self.weights == "uniform" else "a larger k with equal votes", "a smaller k")
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         yield Step(0, Neighbours(data, self.k, self.weights == "distance"))

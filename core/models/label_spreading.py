@@ -22,7 +22,7 @@ from pydantic import StrictBool
 from core.arrays import Floats, Ints
 from core.data.lattice import Where
 from core.data.sample import Data, Shape
-from core.models.contract import Advice, Cost, Model, Naive, Run, widening
+from core.models.contract import Cost, Model, Naive, Run, widening
 from core.models.fitted import Step
 from core.models.graph import FAINTEST, MOST_STORED, Graph, NeighbourGraph, RbfGraph, nearest_others
 from core.models.knn import KNN, Neighbours
@@ -64,6 +64,7 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         log=True,
         primary=True,
         when={"graph": ["knn"]},
+        effect="regularization",
     )
     gamma: Real = setting(
         20.0,
@@ -74,6 +75,7 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         log=True,
         primary=True,
         when={"graph": ["rbf"]},
+        effect="capacity",
     )
     alpha: Real | None = setting(
         None,
@@ -83,6 +85,7 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         within=(0.001, LARGEST_ALPHA),
         slider=(0.01, 0.99),
         null="Automatic",
+        effect="regularization",
     )
     balance: StrictBool = setting(
         True, "Balance", "Give each class the same amount to spread, however many labels it has and wherever they lie."
@@ -101,9 +104,6 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
             computing, rounds = 0 if points <= MOST_STORED else 2e-9 + 2e-10 * shape.inputs, min(rounds, 2 * SETTLED)
             each, memory = points**2 * (4e-10 * shape.outputs + computing), 8 * min(points, MOST_STORED) ** 2
         return Cost(10 * points * finding + rounds * (3e-5 + each), finding, memory + 64 * points * shape.outputs)
-
-    def advice(self) -> Advice:
-        return Advice("more labels", "a smaller alpha or a more local graph")
 
     def naive(self, data: Data, seed: int) -> Naive:
         """Nearest neighbours, with k the square root of the rarest class's labels."""

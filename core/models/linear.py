@@ -29,7 +29,7 @@ from core.gradient.training import Descent, Training, l1_setting, l2_setting
 from core.inside.margins import margins_offer
 from core.inside.offers import Offer, Offers
 from core.inside.weight_path import DECAYS, weight_path
-from core.models.contract import Advice, Cost, Model, Run, widening
+from core.models.contract import Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
 from core.pausing import in_slices
@@ -69,6 +69,7 @@ class Linear(Model, title="Linear"):
         slider=(0, 15),
         primary=True,
         when={"features": ["polynomial", "sine"]},
+        effect="capacity",
     )
     bumps: Whole = setting(
         5,
@@ -78,6 +79,7 @@ class Linear(Model, title="Linear"):
         slider=(2, 15),
         primary=True,
         when={"features": ["radial"]},
+        effect="capacity",
     )
     ramps: Whole = setting(
         20,
@@ -89,6 +91,7 @@ class Linear(Model, title="Linear"):
         peak=True,
         primary=True,
         when={"features": ["random"]},
+        effect="capacity",
     )
     loss: Literal["logistic", "hinge", "squared", "perceptron", "zero_one"] | None = setting(
         None,
@@ -176,14 +179,6 @@ class Linear(Model, title="Linear"):
             seconds += (100 if unbounded else 60 if self.l1 or loss.kind == HINGE else 15) * step * loss.outputs / joint
             memory += 16 * (joint * rank) ** 2
         return Cost(seconds, point, memory)
-
-    def advice(self) -> Advice:
-        if self.features == "random":
-            return Advice("more weight decay, or far fewer or far more ramps", "more ramps" + self._or_less_penalty())
-        if self.features == "radial":
-            return Advice("fewer bumps or more weight decay", "more bumps" + self._or_less_penalty())
-        simpler = "a lower degree or more weight decay" if self.degree > 1 else "more points or more weight decay"
-        return Advice(simpler, "a higher degree" + self._or_less_penalty())
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         features, loss = self._feature_map(data.x, run.seed), self._loss(data.classes)
@@ -279,9 +274,6 @@ class Linear(Model, title="Linear"):
             return Loss(KINDS[self.loss], classes)
         separately = classes and self.multiclass == "one_vs_rest" and self.loss != "zero_one"
         return Loss(LOGISTIC, classes) if separately else Loss.for_task(classes)
-
-    def _or_less_penalty(self) -> str:
-        return " or less weight decay" if self.l2 else " or less sparsity" if self.l1 else ""
 
 
 _WHY_SEARCH = "The count of mistakes is flat between its jumps, so its gradient is zero and cannot be descended."

@@ -27,7 +27,7 @@ from core.gradient.training import Descent, Training, l1_setting, l2_setting, po
 from core.inside.margins import margins_offer
 from core.inside.network import Learning, NetworkInside
 from core.inside.offers import Offers
-from core.models.contract import Advice, Cost, Model, Run
+from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.predictor import Predictor
 from core.pausing import in_slices
@@ -53,16 +53,26 @@ class MLP(Model, title="Neural network"):
 
     kind: Literal["mlp"] = "mlp"
     hidden: tuple[Annotated[Whole, Field(ge=1, le=64)], ...] = setting(
-        (8, 8), "Hidden layers", "How many units each hidden layer has.", length=(0, 10), primary=True
+        (8, 8),
+        "Hidden layers",
+        "How many units each hidden layer has.",
+        length=(0, 10),
+        primary=True,
+        effect="capacity",
     )
     activation: Literal["relu", "leaky_relu", "tanh", "sigmoid", "linear"] = setting(
-        "tanh", "Activation", "How each unit bends its sum. With none, depth adds nothing.", labels=ACTIVATIONS
+        "tanh",
+        "Activation",
+        "How each unit bends its sum. With none, depth adds nothing.",
+        labels=ACTIVATIONS,
+        effect="other",
     )
     initialization: Literal["matched", "glorot", "he", "small", "large", "zero"] = setting(
         "matched",
         "First weights",
         "How large the random first weights are. Matched is He's size for ReLUs, and Glorot's for the rest.",
         labels=INITIALIZATIONS,
+        effect="other",
     )
     inputs: tuple[InputChoice, ...] = setting(
         ("x1", "x2"),
@@ -74,7 +84,12 @@ class MLP(Model, title="Neural network"):
     l2: Real = l2_setting()
     l1: Real = l1_setting()
     dropout: Real = setting(
-        0.0, "Dropout", "The share of hidden units silenced at each update.", within=(0, 0.95), slider=(0, 0.8)
+        0.0,
+        "Dropout",
+        "The share of hidden units silenced at each update.",
+        within=(0, 0.95),
+        slider=(0, 0.8),
+        effect="regularization",
     )
     training: Training = Training()
 
@@ -98,9 +113,6 @@ class MLP(Model, title="Neural network"):
         network = self._network(shape)
         seconds = (self.training.epochs + 1) * self.training.epoch_seconds(network, shape.rows)
         return Cost(seconds, point_seconds(network), 24 * self.training.batch(shape.rows) * network.widths.sum())
-
-    def advice(self) -> Advice:
-        return Advice("weight decay, early stopping or fewer units", "more units, more epochs or another learning rate")
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         return self.train_from(data, run, None, ())

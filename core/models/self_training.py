@@ -41,6 +41,7 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
         within=(0, 1),
         slider=(0.5, 0.99),
         primary=True,
+        effect="other",
     )
     share: Real = setting(
         0.03,
@@ -51,7 +52,12 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
         log=True,
     )
     rounds: Whole = setting(
-        30, "Rounds", "It stops after this many, or once no point passes.", within=(1, 1000), slider=(1, 60)
+        30,
+        "Rounds",
+        "It stops after this many, or once no point passes.",
+        within=(1, 1000),
+        slider=(1, 60),
+        effect="other",
     )
     base: "BaseLearner" = base_setting(Linear(l2=0.001), "The model that teaches itself.")
 

@@ -24,7 +24,7 @@ from core.inside.lift import Lifter
 from core.inside.margins import margins_offer
 from core.inside.offers import Offer, Offers
 from core.models import smo
-from core.models.contract import Advice, Cost, Model, Run, widening
+from core.models.contract import Cost, Model, Run, widening
 from core.models.fitted import Step
 from core.models.predictor import Predictor
 from core.pausing import pause, per_slice
@@ -50,6 +50,7 @@ class SVM(Model, title="Support vector machine"):
         labels=TITLES,
         primary=True,
         implies={"poly": {"coef0": 1}, "tanh": {"coef0": -1, "margin": "soft"}},
+        effect="other",
     )
     c: Real = setting(
         1.0,
@@ -60,6 +61,7 @@ class SVM(Model, title="Support vector machine"):
         log=True,
         primary=True,
         when={"margin": ["soft"]},
+        effect="capacity",
     )
     gamma: Real = setting(
         1.0,
@@ -70,9 +72,16 @@ class SVM(Model, title="Support vector machine"):
         log=True,
         primary=True,
         when={"kernel": ["poly", "rbf", "tanh"]},
+        effect="capacity",
     )
     degree: Whole = setting(
-        3, "Degree", "The power of the polynomial kernel.", within=(1, 30), slider=(1, 8), when={"kernel": ["poly"]}
+        3,
+        "Degree",
+        "The power of the polynomial kernel.",
+        within=(1, 30),
+        slider=(1, 8),
+        when={"kernel": ["poly"]},
+        effect="capacity",
     )
     coef0: Real = setting(
         0.0,
@@ -89,6 +98,7 @@ class SVM(Model, title="Support vector machine"):
         labels={"soft": "Soft", "hard": "Hard"},
         choice_tasks={"hard": ["classification"]},
         tasks=["classification"],
+        effect="other",
     )
     epsilon: Real = setting(
         0.1,
@@ -97,6 +107,7 @@ class SVM(Model, title="Support vector machine"):
         within=(0, 1e30),
         slider=(0, 1),
         tasks=["regression"],
+        effect="regularization",
     )
 
     @property
@@ -121,16 +132,6 @@ class SVM(Model, title="Support vector machine"):
         point = machines * 5e-9 + (machines if self.kernel == "linear" else span / 2) * each
         points = 8 * span * (shape.inputs + 4)  # bytes: each machine has its own copy of its points
         return Cost(seconds, point, min(CACHE_BYTES, 8 * span**2 / machines) + 4 * points, kept=points)
-
-    def advice(self) -> Advice:
-        looser = "a soft margin" if self.margin == "hard" else "a smaller C"
-        if self.kernel == "linear":
-            return Advice(f"{looser} or more points", "a larger C, or a kernel that can bend")
-        if self.kernel == "poly":
-            return Advice(f"{looser} or a lower degree", "a larger C or a higher degree")
-        return Advice(
-            f"{looser} or a smaller gamma", "a larger C or gamma" if self.kernel == "rbf" else "the RBF kernel"
-        )
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         # The linear machine is the same wherever the origin is, and far from it the products lose their digits.

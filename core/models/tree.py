@@ -17,7 +17,7 @@ from core.data.sample import Data, Shape
 from core.inside.offers import Offer, Offers
 from core.inside.tree import tree_diagram
 from core.models.cart import NO_LIMIT, Rules, Table, grow_one, growing_seconds
-from core.models.contract import Advice, Cost, Model, Run, widening
+from core.models.contract import Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
 from core.models.trees import Trees, walking_seconds
@@ -28,7 +28,16 @@ from core.wording import counted
 
 def depth_setting(default: int | None, most: int = 20) -> Any:
     description = "The most questions on the way to a leaf."
-    return setting(default, "Depth", description, within=(1, 10_000), slider=(1, most), null="No limit", primary=True)
+    return setting(
+        default,
+        "Depth",
+        description,
+        within=(1, 10_000),
+        slider=(1, most),
+        null="No limit",
+        primary=True,
+        effect="capacity",
+    )
 
 
 class TreeModel(Model):
@@ -36,7 +45,13 @@ class TreeModel(Model):
 
     max_depth: Whole | None = depth_setting(5)
     min_leaf: Whole = setting(
-        1, "Smallest leaf", "The fewest training points in a leaf.", within=(1, 10_000), slider=(1, 50), log=True
+        1,
+        "Smallest leaf",
+        "The fewest training points in a leaf.",
+        within=(1, 10_000),
+        slider=(1, 50),
+        log=True,
+        effect="regularization",
     )
     criterion: Literal["gini", "entropy"] = setting(
         "gini",
@@ -49,9 +64,6 @@ class TreeModel(Model):
     def rules(self, tried: int) -> Rules:
         least = float(self.min_leaf) if self.min_leaf > 1 else 0.0
         return Rules(self.max_depth or NO_LIMIT, least, tried, self.criterion == "entropy")
-
-    def advice(self) -> Advice:
-        return Advice("less depth or larger leaves", "more depth" + (" or smaller leaves" if self.min_leaf > 1 else ""))
 
 
 class Tree(TreeModel, title="Decision tree"):

@@ -12,7 +12,7 @@ from core.data.dataset import Dataset, Generated, Splits
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
 from core.metrics import Metrics
-from core.models.contract import Advice, Model, front_loaded
+from core.models.contract import Model, front_loaded
 from core.models.fitted import Fitted
 from core.models.predictor import Predictor
 from core.scores import LARGEST_SCORE
@@ -37,9 +37,6 @@ class Unsupervised(Model):
 
     def stops(self, timeline: Sequence[int], count: int) -> list[int]:
         return front_loaded(timeline, count)
-
-    def advice(self) -> Advice:
-        return Advice("fewer clusters or components", "more clusters or components")
 
 
 class Clustering(Unsupervised):

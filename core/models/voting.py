@@ -11,7 +11,7 @@ from pydantic import field_validator
 
 from core.data.sample import Data, Shape
 from core.models.committee import Alone, Committee, Voter, forbid_nesting
-from core.models.contract import Advice, Cost, Model, Run
+from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.knn import KNN
 from core.models.linear import Linear
@@ -66,9 +66,6 @@ class Voting(Model, title="Voting"):
     def cost(self, shape: Shape) -> Cost:
         costs = [model.cost(shape) for model in self.models]
         return Cost(sum(c.fit for c in costs), sum(c.point + 5e-9 for c in costs), sum(c.memory for c in costs))
-
-    def advice(self) -> Advice:
-        return Advice("simpler voters, or more points", "more flexible voters")
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         members, outcomes, soft = [], Outcomes(), self.voting == "soft"

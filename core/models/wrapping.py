@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from core.arrays import Floats, Ints
 from core.data.lattice import Where
 from core.data.sample import Data, Shape
-from core.models.contract import Advice, Model
+from core.models.contract import Model
 from core.models.fitted import Fitted
 from core.spec import Refusal, inside, setting
 
@@ -28,10 +28,6 @@ class Wrapper(Model):
     @property
     def needs_validation(self) -> bool:
         return self.base.needs_validation
-
-    def advice(self) -> Advice:
-        base = self.base.advice()
-        return Advice(f"more labels, or {base.overfitting}", base.underfitting)
 
     def admit_base(self, shape: Shape, rows: int) -> None:
         with inside("base"):

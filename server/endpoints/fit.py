@@ -190,12 +190,11 @@ class Reporter:
             return unsupervised_diagnosis(fitted, self.splits, on_train)
         if comparison:
             return comparison.diagnosis(metrics)
-        advice = self.request.model.advice() if fitted.status == "done" else None
         spread = None if self.splits.classes else float(self.scored.get("validation", self.scored["train"]).y.var())
         if metrics.true:
-            return diagnose(metrics.train, metrics.true.error, 0, metrics.true.bayes_error, spread, advice)
+            return diagnose(metrics.train, metrics.true.error, 0, metrics.true.bayes_error, spread)
         if held_out := metrics.validation:
-            return diagnose(metrics.train, held_out.error, held_out.standard_error, None, spread, advice)
+            return diagnose(metrics.train, held_out.error, held_out.standard_error, None, spread)
         return None
 
     def _answers(self, fitted: Fitted, scores: Scores) -> Query:

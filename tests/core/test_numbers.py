@@ -12,7 +12,7 @@ from core import fastmath
 from core.diagnosis import diagnose
 from core.gradient.matrices import multiply
 from core.metrics import Metrics, classification_metrics, regression_metrics
-from core.models.contract import Advice, spread
+from core.models.contract import spread
 from core.randomness import permutation, subkey, uniforms
 
 
@@ -93,5 +93,5 @@ def test_diagnosis(train, new, best, expected):
         return (error * (1 - error) / 250) ** 0.5
 
     measured = Metrics(250, train, uncertainty(train))
-    found = diagnose(measured, new, 0 if best else uncertainty(new), best, None, Advice("less", "more"))
+    found = diagnose(measured, new, 0 if best else uncertainty(new), best, None)
     assert (found and found.kind) == expected
