@@ -78,7 +78,7 @@ function conclusion(comparison, models, datasets) {
  * @param {import("../shell/router.js").Host} host
  * @returns {import("../shell/router.js").Workspace}
  */
-export function compareWorkspace({ catalog, visible, onChange }) {
+export function compareWorkspace({ catalog, visible, onChange, remember }) {
   const lineup = new Lineup(catalog);
   const { state } = lineup;
   /** @type {Study<Api.Comparison>} */
@@ -108,7 +108,10 @@ export function compareWorkspace({ catalog, visible, onChange }) {
     "Task",
     "segments",
     tasks.map((value) => ({ value, title: TASKS[value].title })),
-    (task) => lineup.restore({ task }),
+    (task) => {
+      remember();
+      lineup.restore({ task });
+    },
   );
   const numbers = form(
     lineup.fields,

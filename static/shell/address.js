@@ -1,5 +1,6 @@
 /** Keeps the URL and the page equal: the state of the tab that is shown, and the lesson that is open. */
 
+import { effect } from "../lib/signal.js";
 import { throttle } from "../lib/timing.js";
 import { closeSheet } from "./dialog.js";
 import { BadLink, decodeLink, encodeLink } from "./link.js";
@@ -26,6 +27,8 @@ export class Address {
   /** The fragment that the page last wrote or read. Any other is yet to be opened. */
   #written = "";
   #opening = false;
+  /** Whether the next change gets an entry of its own in the history. */
+  #jumping = false;
   /** The last few fragments before it. A reload that had begun by then comes back to one of these. */
   #replaced = /** @type {string[]} */ ([]);
 
@@ -38,7 +41,9 @@ export class Address {
     this.course = course;
     // Browsers limit how often the address may be replaced.
     const write = throttle(350, () => this.#write(), 150);
-    for (const signal of [router.changes, course.place]) signal.watch(write);
+    // A jump is written at once, so that Back undoes it however soon it is pressed.
+    effect([router.changes, course.place], () => (this.#jumping ? this.#write() : write()));
+    router.jumps.watch(() => this.remember());
     addEventListener("hashchange", () => this.#open().then(write));
     addEventListener("pagehide", () => this.#leave());
     catchUp();
@@ -49,6 +54,12 @@ export class Address {
   get fragment() {
     const state = this.course.untouched ? "" : encodeLink(this.router.state()).slice(1);
     return `#${[this.course.parameters, state].filter(Boolean).join("&")}`;
+  }
+
+  /** Keeps what is on screen as an entry in the history: the next change starts a new one. */
+  remember() {
+    this.#write();
+    this.#jumping = true;
   }
 
   /**
@@ -71,7 +82,7 @@ export class Address {
     this.router.open(state);
     this.course.close();
     history.pushState(null, "", this.fragment);
-    this.#written = location.hash;
+    [this.#written, this.#jumping] = [location.hash, false];
   }
 
   /** The address lags behind the page. What it has missed is kept for `catchUp`, in case this is a reload. */
@@ -87,15 +98,18 @@ export class Address {
 
   #write() {
     if (this.#opening || !this.router.shown.value || location.hash !== this.#written) return;
+    const { fragment } = this;
+    if (fragment === location.hash) return;
     this.#replaced = [location.hash, ...this.#replaced.slice(0, 2)];
-    history.replaceState(null, "", this.fragment);
-    this.#written = location.hash;
+    if (this.#jumping) history.pushState(null, "", fragment);
+    else history.replaceState(null, "", fragment);
+    [this.#written, this.#jumping] = [location.hash, false];
   }
 
   async #open() {
     const fragment = location.hash;
     const parts = new URLSearchParams(fragment.slice(1));
-    [this.#written, this.#opening] = [fragment, true];
+    [this.#written, this.#opening, this.#jumping] = [fragment, true, false];
     notify("link", null);
     closeSheet();
     try {

@@ -10,6 +10,8 @@ import { BadLink } from "./link.js";
  * @property {Api.Catalog} catalog
  * @property {Signal<boolean>} visible a hidden workspace should do no work
  * @property {() => void} onChange to call when `save` would give something new
+ * @property {() => void} remember to call just before a jump: the browser's Back then returns to what is on screen
+ *   now, and Forward to what the workspace changed it to
  *
  * @typedef {object} Workspace
  * @property {HTMLElement} element
@@ -27,6 +29,8 @@ export class Router {
   shown = new Signal(/** @type {(Workspace & {tab: string}) | null} */ (null));
   /** Counts the changes to what `state` gives. */
   changes = new Signal(0);
+  /** Counts the calls of a host's `remember`. */
+  jumps = new Signal(0);
 
   #tabs;
   #catalog;
@@ -96,6 +100,7 @@ export class Router {
   }
 
   #onChange = () => this.changes.set(this.changes.value + 1);
+  #remember = () => this.jumps.set(this.jumps.value + 1);
 
   /** @param {unknown} id */
   #workspace(id) {
@@ -103,7 +108,7 @@ export class Router {
     if (!create) throw new BadLink("it is for a tab that this version does not have");
     const visible = new Signal(false);
     const workspace = this.#created.get(id) ?? {
-      ...create({ catalog: this.#catalog, visible, onChange: this.#onChange }),
+      ...create({ catalog: this.#catalog, visible, onChange: this.#onChange, remember: this.#remember }),
       tab: String(id),
       visible,
     };
