@@ -116,9 +116,11 @@ def test_a_fit_equals_one_on_the_shown_labels_alone(api):
         train = api.ask("data", data=data)["train"]
         assert train["y"].count(None) > 60
         generated = api.ask("fit", data=data, model={"kind": kind}, query=query, grid=None)
-        assert (
-            generated["query"]
-            == api.fit_points(train["x"], train["y"], {"kind": kind}, query, standardize=False)["query"]
+        own = api.fit_points(train["x"], train["y"], {"kind": kind}, query, standardize=False)
+        assert (generated["details"], generated["query"]["prediction"]) == (own["details"], own["query"]["prediction"])
+        # The query is scored along with different points, and a vectorized sum rounds by the place in the batch.
+        assert np.array(generated["query"]["probability"]) == pytest.approx(
+            np.array(own["query"]["probability"]), 1e-12
         )
 
 
