@@ -24,7 +24,17 @@ import numpy as np
 from numba.core import bytecode, caching, compiler, serialize
 from platformdirs import user_cache_path
 
-FOLDER = Path(os.environ.get("BOUNDARYLAB_CACHE") or user_cache_path("boundarylab")).absolute() / "kernels"
+from core.fingerprint import fingerprint
+
+
+def _default_folder() -> Path:
+    try:
+        return user_cache_path("boundarylab")
+    except RuntimeError:  # No home folder. The system's temporary one would let other users plant code.
+        return Path(__file__).with_name("__pycache__")
+
+
+FOLDER = Path(os.environ.get("BOUNDARYLAB_CACHE") or _default_folder()).absolute() / "kernels"
 CHECKSUM_BYTES = 32
 
 # Called when a kernel is about to be compiled. It may raise to prevent that.
@@ -36,12 +46,12 @@ bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """One kernel's files. `fingerprint` stands for its source."""
+    """One kernel's files."""
 
     cache_path = str(FOLDER)
 
-    def __init__(self, function: Callable[..., object], fingerprint: str) -> None:
-        self.name, self.fingerprint = f"{function.__module__}.{function.__name__}", fingerprint
+    def __init__(self, kernel: Any) -> None:
+        self.name, self.kernel = f"{kernel.__module__}.{kernel.__name__}", kernel
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -68,7 +78,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
-        key = repr((self.fingerprint, signature, codegen.magic_tuple(), tools))
+        key = repr((fingerprint(self.kernel, signature), codegen.magic_tuple(), tools))
         return FOLDER / f"{self.name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
 
 

@@ -1,5 +1,9 @@
 """The cache of compiled kernels, tried on one small kernel."""
 
+import importlib
+import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,10 +18,10 @@ def halve(x):
     return x / 2
 
 
-def start(fingerprint="source"):
+def start(**options):
     """The kernel as a new process has it."""
-    kernel = numba.njit(halve)
-    kernel._cache = kernel_cache.KernelCache(halve, fingerprint)
+    kernel = numba.njit(halve, **options)
+    kernel._cache = kernel_cache.KernelCache(kernel)
     return kernel
 
 
@@ -33,8 +37,101 @@ def folder(tmp_path, monkeypatch):
     return kernel_cache.FOLDER
 
 
-def test_a_kernel_is_compiled_once_for_each_source():
-    assert [loads(start(source)) for source in ("old", "old", "new", "old")] == [False, True, False, True]
+def test_a_kernel_is_compiled_once_for_each_set_of_options():
+    assert [loads(start(fastmath=fast)) for fast in (False, False, True, False)] == [False, True, False, True]
+
+
+SOURCES = {
+    "lab_constants": """
+import numpy as np
+from typing import NamedTuple
+SCALE, SHIFT, TABLE, UNUSED = 2, 10, np.array([100]), 0
+class Pair(NamedTuple):
+    first: int; second: int
+""",
+    "lab_inner": """
+import lab_constants
+from core.compiled import inlined, kernel
+from lab_constants import SCALE
+@inlined
+def shifted(x):
+    return x + lab_constants.SHIFT
+@kernel
+def scaled(x, more=0):
+    return shifted(SCALE * x) + more
+""",
+    "lab_outer": """
+from core.compiled import kernel
+from lab_constants import TABLE, Pair
+from lab_inner import scaled
+@kernel
+def total(pair):
+    return scaled(pair.first) + TABLE[0]
+""",
+}
+
+
+@pytest.fixture
+def imported(tmp_path, monkeypatch):
+    """Writes the modules with one edit, and imports them as a new process would."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def forget():
+        for name in SOURCES:
+            sys.modules.pop(name, None)
+
+    def load(old="", new=""):
+        forget()
+        for name, source in SOURCES.items():
+            (tmp_path / f"{name}.py").write_text(source.replace(old, new))
+        importlib.invalidate_caches()
+        return importlib.import_module("lab_outer")
+
+    yield load
+    forget()
+
+
+def total(module):
+    return module.total(module.Pair(first=1, second=3)), bool(module.total.stats.cache_hits)
+
+
+def test_a_kernel_is_compiled_again_only_after_an_edit_to_what_it_uses(imported):
+    assert total(imported()) == (112, False)
+    assert total(imported("= 2, 10", "= 3, 10")) == (113, False)
+    assert total(imported("= 2, 10", "= 2, 20")) == (122, False)
+    assert total(imported("[100]", "[200]")) == (212, False)
+    assert total(imported("x + lab", "x - lab")) == (92, False)
+    assert total(imported("more=0", "more=5")) == (117, False)
+    assert total(imported("first: int; second", "second: int; first")) == (112, False)
+    assert total(imported("]), 0", "]), 1")) == (112, True)
+    assert total(imported("@kernel", "# a comment\n@kernel")) == (112, True)
+
+
+def test_a_constant_changed_in_a_running_process_leaves_no_stale_code_for_the_next(imported):
+    module = imported()
+    module.scaled(1)
+    sys.modules["lab_inner"].SCALE = 3
+    assert total(module) == (112, False)
+    assert total(imported("= 2, 10", "= 3, 10")) == (113, False)
+
+
+def python(*arguments, **environment):
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])} | environment
+    return subprocess.check_output([sys.executable, *arguments], env=environment, text=True).strip()
+
+
+def test_a_kernel_runs_in_a_script_and_in_code_with_no_file(tmp_path):
+    code = "from core.compiled import kernel\n@kernel\ndef twice(x): return 2 * x\nprint(twice(21))\n"
+    (tmp_path / "script.py").write_text(f"{code}exec({code!r}, {{}})")
+    assert python(tmp_path / "script.py", BOUNDARYLAB_CACHE=str(tmp_path)).split() == ["42", "42"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows always has a folder for caches.")
+def test_no_home_folder_is_needed():
+    code = "import pwd; pwd.getpwuid = {}.__getitem__; from core import kernel_cache; print(kernel_cache.FOLDER)"
+    folder = python("-c", code, HOME="", XDG_CACHE_HOME="", BOUNDARYLAB_CACHE="")
+    assert Path(folder) == Path(kernel_cache.__file__).parent / "__pycache__" / "kernels"
 
 
 DAMAGE = {

@@ -16,7 +16,6 @@ import pytest
 
 from benchmarks.serving import Server
 from core import __version__, pausing
-from core.compiled import fingerprint
 from server.jobs import FAULT, Job
 from server.logs import logger
 
@@ -127,24 +126,6 @@ print(json.dumps([k.__name__ for k in kernels if len(k.signatures) > before[k]])
     result = python("-c", script)
     assert result.returncode == 0, result.stderr
     assert json.loads(result.stdout) == []
-
-
-@pytest.mark.parametrize(
-    ("edited", "affected"),
-    [
-        ("core.gradient.matrices", ["core.gradient.epoch"]),
-        ("core.borrowing", ["core.gradient.epoch", "core.models.knn"]),
-    ],
-)
-def test_a_kernels_cache_follows_the_kernels_that_it_calls(monkeypatch, edited, affected):
-    from core import compiled
-
-    before, source = {name: fingerprint(name) for name in ("core.gradient.epoch", "core.models.knn")}, compiled._source
-    monkeypatch.setattr(compiled, "_source", lambda name: source(name) + "#" * (name == edited))
-    fingerprint.cache_clear()
-    changed = [name for name in before if fingerprint(name) != before[name]]
-    fingerprint.cache_clear()
-    assert changed == affected
 
 
 def test_an_abandoned_stream_lets_go_of_its_work_at_once(api):
