@@ -3,6 +3,7 @@
 import { el, newId, setText } from "../lib/dom.js";
 import { valueAt, withValue } from "../lib/objects.js";
 import { inWords, problemLine } from "../lib/problems.js";
+import { Implied } from "./implied.js";
 import { applies } from "./schema.js";
 import { WIDGETS } from "./widgets/index.js";
 
@@ -62,6 +63,27 @@ function row({ path, fields }, task, set) {
 }
 
 /**
+ * What gives a setting a new value, and its siblings the values that this implies.
+ * @param {Place} place
+ * @returns {<T extends Api.Settings>(values: T, value: Api.Setting) => T}
+ */
+function setter({ path, fields }) {
+  const [group, field] = [fields.at(-2), fields[fields.length - 1]];
+  const [{ implies }, parent, implied] = [field.control, path.slice(0, -1), new Implied()];
+  return (values, value) => {
+    const next = withValue(values, path, value);
+    if (!implies || !group) return next;
+    const siblings = implied.switch(
+      group,
+      valueAt(next, parent),
+      implies[valueAt(values, path)],
+      implies[value],
+    );
+    return withValue(next, parent, siblings);
+  };
+}
+
+/**
  * @template {Api.Settings} T
  * @param {Field[]} roots the top-level settings that the form covers
  * @param {Api.Task} task
@@ -71,15 +93,10 @@ function row({ path, fields }, task, set) {
 export function form(roots, task, read, write) {
   const rows = roots
     .flatMap((root) => placesOf(root))
-    .flatMap((place) =>
-      row(place, task, (value) => {
-        const parent = place.path.slice(0, -1);
-        const implied = Object.entries(place.fields.at(-1)?.control.implies?.[value] ?? {});
-        let next = withValue(read(), place.path, value);
-        for (const [name, needed] of implied) next = withValue(next, [...parent, name], needed);
-        write(next, place.path);
-      }),
-    );
+    .flatMap((place) => {
+      const set = setter(place);
+      return row(place, task, (value) => write(set(read(), value), place.path));
+    });
   const [first, folded] = [true, false].map((primary) =>
     rows.filter(({ field }) => Boolean(field.control.primary) === primary),
   );
