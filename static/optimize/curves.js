@@ -48,6 +48,9 @@ function thinned(values, stretch) {
   return { steps, heights: steps.map((step) => values[step]) };
 }
 
+/** Where the axis of steps ends. @param {import("./state.js").Run} run */
+const lastStep = ({ frames }) => Math.max(1, frames.length - 1);
+
 /** @param {import("./state.js").Racecourse} course */
 export function curves(course) {
   const { run, selected, player } = course;
@@ -66,7 +69,7 @@ export function curves(course) {
       details.loss.map((loss) => Math.log10(Math.max(loss - (least_loss ?? 0), 1e-300))),
     );
     /** @type {import("../plot/surface.js").Window} */
-    const window = { x: [0, Math.max(1, frames.length - 1)], y: decades(powers) };
+    const window = { x: [0, lastStep(run.value)], y: decades(powers) };
     if (!same(window, surface.window) || !axes.element.childElementCount) {
       const dtick = Math.ceil((window.y[1] - window.y[0]) / 5);
       axes.draw(() => ({
@@ -119,7 +122,7 @@ export function curves(course) {
       "wordy",
       labels.some(({ length }) => length > 20),
     );
-    future.show(player.frame.value.step / surface.window.x[1], player.frame.value);
+    future.show(player.frame.value.step / lastStep(run.value), player.frame.value);
   });
 
   const chart = el("div", { class: "curves" }, el("div", { class: "lines" }, axes.element, future.element));

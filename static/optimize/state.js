@@ -8,7 +8,6 @@ import { USUAL_TURN } from "../plot/space.js";
 import { applicable, completed, fieldOf, kindsOf, labField, settingsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { notify } from "../shell/notices.js";
-import { reducedMotion } from "../shell/theme.js";
 import { currentData } from "../supervised/current.js";
 import { Player } from "../timeline/player.js";
 
@@ -176,8 +175,7 @@ export class Racecourse {
       PANELS.includes(options.panel) ? options.panel : PANELS[Number(spec.surface.kind === "data")],
     );
     this.selected.set([...spec.optimizers.keys()].find((index) => index === options.selected) ?? 0);
-    this.player.pause();
-    this.player.cursor.set(step);
+    this.player.restore(step);
   }
 
   #takeCurrentData() {
@@ -221,8 +219,7 @@ export class Racecourse {
       frames,
       final: frames.at(-1),
     });
-    const unasked = !before && this.player.cursor.value === null && !reducedMotion.matches;
-    if (unasked && this.visible.value) this.player.play();
+    if (!before && this.player.autoplays && this.visible.value) this.player.play();
   }
 
   /**

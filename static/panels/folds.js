@@ -110,9 +110,12 @@ export function create(experiment, shown) {
   follow(whole, experiment, shown, [count], request);
   follow(later, experiment, shown, [count, page], laterPage);
 
-  const tiles = tilesFor(PAGE, (place) =>
-    chosenFold.set(chosenFold.value === start() + place ? null : start() + place),
-  );
+  // A fold's model is fully trained, so the plot shows either a fold or the timeline's step.
+  const tiles = tilesFor(PAGE, (place) => {
+    chosenFold.set(chosenFold.value === start() + place ? null : start() + place);
+    experiment.player.seek(null);
+  });
+  experiment.player.uses.watch(() => chosenFold.set(null));
   const grid = el("div", { class: "tiles" }, ...tiles.map(({ element }) => element));
   const [estimate, range, status] = [bars(), el("span"), studyStatus(whole, () => whole.reset())];
   const back = iconButton("back", "Earlier folds", () => page.set(start() / PAGE - 1));

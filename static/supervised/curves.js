@@ -5,7 +5,8 @@ import { el, setText } from "../lib/dom.js";
 import { capitalized, errorFormat } from "../lib/format.js";
 import { extent } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
-import { effect } from "../lib/signal.js";
+import { effect, Signal } from "../lib/signal.js";
+import { planeOf } from "../own/source.js";
 import { bars } from "../plot/bars.js";
 import { Chart, lineTrace, logAxis, ruleAt } from "../plot/chart.js";
 import { CURVE_MARGINS, playhead } from "../plot/playhead.js";
@@ -15,6 +16,7 @@ import { rateChanges } from "./midway.js";
 import { inStep } from "./pin.js";
 import { scoreboard } from "./scoreboard.js";
 import { timeAxis } from "./time-axis.js";
+import { isSingle } from "./trainer.js";
 
 /** @import { Run } from "./trainer.js" */
 
@@ -25,6 +27,8 @@ const WIDE = 25;
 /** An untrained model's error may run off the top: the axis is fitted to what follows this share of the run. */
 const OPENING = 0.04;
 const HEADROOM = 1.7;
+/** A run that blows up leaves the chart at this many times its first error, so that its earlier steps stay in view. */
+const BLOWN_UP = 100;
 
 /**
  * @param {Api.Fit[]} frames
@@ -43,9 +47,10 @@ function seriesOf(frames, quantity) {
  * @param {(number | null)[]} all
  * @param {(number | null)[]} later those after the opening steps
  * @param {boolean} shares whether they are shares of the points
+ * @param {number} limit the axis goes no higher
  */
-function valueAxis(all, later, shares) {
-  const values = all.filter((value) => value !== null);
+function valueAxis(all, later, shares, limit) {
+  const values = all.filter((value) => value !== null).map((value) => Math.min(value, limit));
   const [least, most] = extent(values.filter((value) => value > 0));
   const ceiling = Math.min(most, HEADROOM * Math.max(0, ...later.map(Number)) || most);
   if (!shares && ceiling > WIDE * least) return logAxis(Math.max(least, most * 1e-12), most);
@@ -78,7 +83,8 @@ function pinnedSeries(pinned, run, quantity) {
  */
 function figure(run, ghost, beside, quantity) {
   const { log, range, shareAt } = timeAxis(run);
-  const series = [...beside, ...seriesOf(run.frames, quantity)];
+  const own = seriesOf(run.frames, quantity);
+  const series = [...beside, ...own];
   const faded = seriesOf(ghost, quantity).filter(({ stroke }) => !stroke.dash);
   const shares = quantity === "error" && Boolean(run.sample.classes);
   return {
@@ -97,6 +103,7 @@ function figure(run, ghost, beside, quantity) {
       series.flatMap(({ y }) => y),
       series.flatMap(({ x, y }) => y.filter((_, i) => shareAt(x[i]) >= OPENING || x.length < 3)),
       shares,
+      BLOWN_UP * Math.max(...own.map(({ y }) => y[0] ?? 0)) || Infinity,
     ),
     shapes: rateChanges(run.spec).map(({ epoch }) => ruleAt(epoch)),
   };
@@ -120,7 +127,7 @@ function ghostOf(earlier, frame, quantity) {
  * @param {import("./pin.js").Pin} pin
  */
 export function curves(experiment, pin) {
-  const { run, frame, task } = experiment;
+  const { run, frame, task, spec, trainer } = experiment;
   const wanted = experiment.option("curves", /** @type {Quantity[]} */ (["error", "loss"]));
   const chart = new Chart("Curves of the error or loss through training", CURVE_MARGINS, 200);
   const [future, caption, columns] = [playhead(), el("span"), bars()];
@@ -132,16 +139,24 @@ export function curves(experiment, pin) {
   const lines = el("div", { class: "lines" }, chart.element, future.element);
   const body = el("div", { class: "curves" }, lines, columns.element);
 
-  /** The last two complete runs of different settings. @type {(Run | null)[]} */
+  /** The last two complete runs of different settings on this dataset. @type {(Run | null)[]} */
   let [newest, earlier] = [null, null];
   let single = false;
+  let dataset = planeOf(spec.value.data);
+  spec.watch(() => {
+    if (!same(dataset, planeOf(spec.value.data))) [newest, earlier] = [null, null];
+    dataset = planeOf(spec.value.data);
+  });
+  /** Beside a model of one step, it is the pinned run that plays. */
+  const pinnedTicks = new Signal(/** @type {Api.Fit | null} */ (null));
+  effect([run, pin.frame], () => pinnedTicks.set(isSingle(run.value) ? pin.frame.value : null));
 
-  effect([run, wanted, pin.run, pin.saved], () => {
+  effect([run, wanted, pin.run, pin.saved, pinnedTicks], () => {
     const now = run.value;
     const first = now?.frames[0] ?? now?.final;
     if (!now || !first) return;
     if (newest && !same(newest.spec, now.spec)) [newest, earlier] = [null, newest];
-    if (now.phase === "complete") newest = now;
+    if (now.phase === "complete" && trainer.current) newest = now;
     // Until the frames come, a model is taken to have as many steps as when it last ran.
     if (now.frames.length) single = now.frames[0].status !== "running";
     lines.classList.toggle("stale", !now.frames.length);
@@ -151,7 +166,7 @@ export function curves(experiment, pin) {
     picker.show(wanted.value);
 
     if (single) {
-      const before = (pin.saved.value ? pin.run.value : earlier)?.final;
+      const before = pin.saved.value ? (pinnedTicks.value ?? pin.run.value?.final) : earlier?.final;
       columns.show(
         MEASURES.filter(({ error }) => error(first.metrics) !== undefined).map(({ label, stroke, error }) => {
           const value = error(first.metrics) ?? 0;

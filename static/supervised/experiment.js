@@ -5,16 +5,16 @@ import { isObject, same, withValue } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
 import { axesOf, checkOwn, isBlank, ownEntries, planeOf, sentData } from "../own/source.js";
+import { Implied } from "../settings/implied.js";
 import { applicable, completed, fieldOf, settingsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
-import { reducedMotion } from "../shell/theme.js";
 import { Player } from "../timeline/player.js";
 import { withLabels } from "./few-labels.js";
-import { Trainer } from "./trainer.js";
+import { isSingle, Trainer } from "./trainer.js";
 
 /** @import { Window } from "../plot/surface.js" */
 /** @import { Scene } from "./sample.js" */
-/** @import { Spec } from "./trainer.js" */
+/** @import { Run, Spec } from "./trainer.js" */
 
 /** @typedef {"data" | "model"} Part */
 
@@ -33,8 +33,16 @@ export const SEED = fieldOf("seed", {
 export class Experiment {
   trainer = new Trainer();
   run = this.trainer.run;
-  player = new Player(this.run, this.trainer.busy);
-  frame = this.player.frame;
+  /** Another run, which the timeline plays if this one has nothing to play. */
+  beside = new Signal(/** @type {Run | null} */ (null));
+  /** Whether more frames of that run may come. */
+  besideBusy = new Signal(false);
+  /** The run that the timeline plays. */
+  played = new Signal(/** @type {Run | null} */ (null));
+  #loading = new Signal(false);
+  player = new Player(this.played, this.#loading);
+  /** The frame of `run` that is on screen. */
+  frame = new Signal(/** @type {Api.Fit | null} */ (null));
   /** The part of the plane that is shown, if the user has zoomed or panned. */
   window = new Signal(/** @type {Window | null} */ (null));
   /** The point that the user last clicked. */
@@ -54,6 +62,8 @@ export class Experiment {
   /** @type {Record<string, Api.Setting>} */
   #optionDefaults = {};
   #onChange;
+  /** The labels that the model is for. */
+  #labels = new Implied();
 
   /**
    * @param {import("../shell/router.js").Host} host
@@ -74,6 +84,7 @@ export class Experiment {
     /** Every setting, including those that do not apply just now. */
     this.spec = new Signal(this.#completed(opening));
 
+    this.#connectTimeline();
     visible.watch(() => {
       if (!visible.value) {
         this.trainer.stop();
@@ -82,7 +93,6 @@ export class Experiment {
       else this.catchUp();
     });
     online.watch(() => online.value && visible.value && this.catchUp());
-    effect([this.player.cursor], () => this.player.cursor.value === null || this.trainer.film());
 
     const [resting, wait] = [new Signal(true), new Latest()];
     this.spec.watch(async () => {
@@ -96,6 +106,26 @@ export class Experiment {
     effect([resting, this.run, busy, problems], () =>
       this.calm.set(resting.value && (this.settled || (problems.value.length > 0 && !busy.value))),
     );
+  }
+
+  #connectTimeline() {
+    const { trainer, run, beside, besideBusy, played, player } = this;
+    const showFrame = () =>
+      this.frame.set(played.value === run.value ? player.frame.value : (run.value?.final ?? null));
+    for (const signal of [run, beside])
+      signal.watch(() => {
+        const yields = isSingle(run.value) && beside.value && !isSingle(beside.value);
+        played.set(yields ? beside.value : run.value);
+        showFrame();
+      });
+    player.frame.watch(showFrame);
+    for (const signal of [trainer.busy, besideBusy])
+      signal.watch(() => this.#loading.set(trainer.busy.value || besideBusy.value));
+    effect([player.cursor], () => player.cursor.value === null || trainer.film());
+    // A run that was steered, or trained further, has frames at other steps than it has after a reload.
+    effect([player.rest, trainer.busy], () => {
+      if (player.rest.value !== null) trainer.include(player.rest.value, this.window.value);
+    });
   }
 
   /**
@@ -139,7 +169,7 @@ export class Experiment {
       this.window.set(null);
       this.picked.set(null);
     }
-    this.spec.set(withLabels(spec, this.spec.value, this.entry("model", spec.model.kind)));
+    this.spec.set(withLabels(this, spec, this.#labels));
     this.player.seek(null);
     this.#train(true);
   }
@@ -253,15 +283,14 @@ export class Experiment {
     this.window.set(window);
     this.picked.set(picked);
     this.options.set(options);
-    this.player.pause();
-    this.player.cursor.set(step);
+    this.#labels = new Implied();
+    this.player.restore(step);
     if (this.run.value || this.visible.value) this.#train(step === null);
   }
 
   /** The first sight of the workspace: training plays, unless a link or the user's system says otherwise. */
   #open() {
-    if (this.player.cursor.value === null && !reducedMotion.matches && !isBlank(this.spec.value.data))
-      this.replay(this.spec.value, 0);
+    if (this.player.autoplays && !isBlank(this.spec.value.data)) this.replay(this.spec.value, 0);
     else this.#train(this.player.cursor.value === null);
   }
 

@@ -29,7 +29,7 @@ export function inStep(pinned, present) {
 export class Pin {
   trainer = new Trainer();
   /** Null while nothing is pinned, and until the pinned model has met the present data. */
-  run = new Signal(/** @type {Run | null} */ (null));
+  run;
   frame = new Signal(/** @type {Api.Fit | null} */ (null));
 
   #experiment;
@@ -37,7 +37,9 @@ export class Pin {
   /** @param {Experiment} experiment */
   constructor(experiment) {
     this.#experiment = experiment;
-    const { run, frame, spec, window, visible } = experiment;
+    const { run, frame, spec, window, visible, played, player } = experiment;
+    this.run = experiment.beside;
+    this.trainer.busy.watch(() => experiment.besideBusy.set(this.trainer.busy.value));
     /** The pinned model and its seed, as the link holds them. */
     this.saved = experiment.freeOption(
       "pin",
@@ -68,8 +70,16 @@ export class Pin {
         own && wanted && same(own.spec, { ...experiment.request(wanted), data: run.value?.spec.data });
       this.run.set(matches ? own : null);
     });
-    effect([this.run, run, frame], () => {
+    effect([this.run, run, frame, player.rest, this.trainer.busy], () => {
+      const [own, now, rest] = [this.run.value, frame.value, player.rest.value];
+      if (!own || !now || rest === null) return;
+      if (played.value === own) this.trainer.include(rest, window.value);
+      else if (now.status === "running" && now.step_name === own.frames[0]?.step_name)
+        this.trainer.include(now.step, window.value);
+    });
+    effect([this.run, run, frame, player.frame], () => {
       const [own, present, now] = [this.run.value, run.value, frame.value];
+      if (own && played.value === own) return this.frame.set(player.frame.value);
       if (!own || !present || now?.status !== "running")
         return this.frame.set(own?.final ?? own?.frames.at(-1) ?? null);
       const shownAt = inStep(own, present);
@@ -79,7 +89,9 @@ export class Pin {
   }
 
   toggle() {
-    const { model, seed } = this.#experiment.spec.value;
+    const { spec, played, player } = this.#experiment;
+    const { model, seed } = spec.value;
+    if (played.value === this.run.value) player.seek(null);
     this.saved.set(this.saved.value ? null : { model, seed });
   }
 

@@ -8,6 +8,7 @@ import { form } from "../settings/form.js";
 import { completed, settingsOf } from "../settings/schema.js";
 import { sidebarOf } from "../settings/sidebar.js";
 import { SEED } from "./experiment.js";
+import { LABELS, revealedNote } from "./few-labels.js";
 import { edit, RATE, rateNote, shownSpec } from "./midway.js";
 import { modelPicker } from "./model-picker.js";
 import { thumbnail } from "./thumbnail.js";
@@ -62,7 +63,7 @@ function section(experiment, part, title, own) {
     experiment.change({ ...spec.value, [part]: startingSettings(experiment, part, kind, remembered) });
   });
   const [name, slot, problem] = [el("span"), el("div"), problemLine()];
-  const note = part === "model" ? rateNote(experiment) : null;
+  const [noted, note] = part === "model" ? [RATE, rateNote(experiment)] : [LABELS, revealedNote(experiment)];
 
   /** @param {Api.Entry} entry */
   const formFor = (entry) => {
@@ -73,7 +74,7 @@ function section(experiment, part, title, own) {
       () => spec.value,
       (next, path) => edit(experiment, next, path),
     );
-    if (note) built.rowAt(RATE)?.element.append(note);
+    built.rowAt(noted)?.element.append(note);
     picker.show(entry.kind);
     setText(name, part === "data" && entry.inputs ? entry.title : "");
     fill(slot, built.element);

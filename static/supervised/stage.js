@@ -9,7 +9,7 @@ import { legend } from "../plot/legend.js";
 import { axesFigure, PLOT_MARGINS, zoomButtons } from "../plot/plane.js";
 import { Surface } from "../plot/surface.js";
 import { sceneOf } from "../views/index.js";
-import { naiveScene, reveal } from "./few-labels.js";
+import { naiveScene, reveal, revealedScene } from "./few-labels.js";
 import { probe } from "./probe.js";
 import { together } from "./sample.js";
 
@@ -29,13 +29,15 @@ const [CLOSEST, FARTHEST] = [1e-3, 20];
  * @param {Run} run
  * @param {Api.Fit} frame
  */
-export function modelScene({ sample, truth }, frame) {
+export function modelScene(run, frame) {
+  const { sample, truth } = run;
   const field = { marks: frame.grid ? sample.field(frame.grid) : [], keys: [] };
   const views = frame.views.map((view) => sceneOf(view, frame, sample));
   const model = sample.outline(frame.grid, "Model");
+  const revealed = revealedScene(run);
   return {
-    marks: together(field, ...views, sample.truth(truth), naiveScene(frame), model).marks,
-    keys: together(model, naiveScene(frame), sample.truth(truth), ...views).keys,
+    marks: together(field, ...views, sample.truth(truth), naiveScene(frame), model, revealed).marks,
+    keys: together(model, naiveScene(frame), sample.truth(truth), ...views, revealed).keys,
   };
 }
 

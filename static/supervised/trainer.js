@@ -56,6 +56,8 @@ export class Trainer {
   #outdated = true;
   /** What fetches the pictures that `run` lacks. @type {Job | null} */
   #filmJob = null;
+  /** What `include` last asked for. @type {{run?: Run, step?: number}} */
+  #included = {};
 
   /** Whether `run` is of the newest settings. */
   get current() {
@@ -94,6 +96,31 @@ export class Trainer {
   film() {
     this.filming.set(true);
     if (this.#filmJob) this.#queue(this.#filmJob);
+  }
+
+  /**
+   * Adds the frame of a step that lies between two of a complete run's. While other work is under way it does nothing.
+   * @param {number} step
+   * @param {Window | null} window
+   */
+  include(step, window) {
+    const run = this.run.value;
+    if (run?.phase !== "complete" || this.unfinished || this.#outdated) return;
+    const after = run.frames.findIndex((frame) => frame.step >= step);
+    if (after < 1 || run.frames[after].step === step || run.frames[after].sketch) return;
+    if (this.#included.run === run && this.#included.step === step) return;
+    this.#included = { run, step };
+    this.#queue(async (signal) => {
+      this.#graceEnds = 0;
+      /** @type {Api.Fit} */
+      const fit = await ask(
+        "fit",
+        { ...run.spec, grid: gridOver(window, run.sample.axes), until: step },
+        signal,
+      );
+      if (fit.step === step)
+        this.#publish({ ...run, frames: run.frames.toSpliced(after, 0, { ...fit, status: "running" }) });
+    });
   }
 
   /**
@@ -152,7 +179,7 @@ export class Trainer {
       this.#publish(next);
       if (!this.filming.value) return this.#filmLater(request);
       await this.#settle(signal);
-      await this.#stream(next, request, signal);
+      await this.#stream(next, request, signal, fit && shown.status === "running" ? redrawn(shown) : null);
     });
   }
 
@@ -265,8 +292,9 @@ export class Trainer {
    * @param {Run} run
    * @param {Api.Settings} request with no grid, it gives sketches
    * @param {AbortSignal} signal
+   * @param {Api.Fit | null} kept a frame that stays even if the stream skips its step
    */
-  async #stream(run, request, signal) {
+  async #stream(run, request, signal, kept = null) {
     /** @type {Api.Fit[]} */
     let fresh = [];
     for await (const batch of stream("fit", { frames: FRAMES, ...request }, signal)) {
@@ -280,6 +308,8 @@ export class Trainer {
         ...fresh,
         ...run.frames.filter(({ step }) => step > last.step && !ended),
       ];
+      const after = kept ? frames.findIndex(({ step }) => step >= kept.step) : -1;
+      if (kept && frames[after]?.step > kept.step) frames.splice(after, 0, kept);
       this.#publish({
         ...run,
         frames,
@@ -289,6 +319,12 @@ export class Trainer {
     }
   }
 }
+
+/**
+ * Whether a run is known to have one step only, and so nothing to play.
+ * @param {Run | null} run
+ */
+export const isSingle = (run) => run?.phase === "complete" && run.frames.length === 1;
 
 /** @param {Api.Fit} frame */
 const sketchOf = (frame) => ({ ...frame, grid: null, sketch: true });

@@ -6,13 +6,15 @@ import { effect } from "../lib/signal.js";
 import { transportBar } from "../timeline/transport.js";
 import { epochsToAdd, rateChanges, trainFurther } from "./midway.js";
 import { timeAxis } from "./time-axis.js";
+import { isSingle } from "./trainer.js";
 
 /**
  * @param {import("./experiment.js").Experiment} experiment
  * @param {(frame: Api.Fit) => string} [phaseOf] what a step does, if that has a name
  */
 export function transport(experiment, phaseOf) {
-  const { player, run, frame, trainer } = experiment;
+  const { player, played: run, trainer } = experiment;
+  const { frame } = player;
   const flags = el("div", { class: "flags" });
   const further = linkButton("", () => trainFurther(experiment));
   const bar = transportBar(player, (share) => (run.value ? timeAxis(run.value).stepAt(share) : 0), {
@@ -25,10 +27,11 @@ export function transport(experiment, phaseOf) {
 
   effect([run, frame, trainer.busy], () => {
     if (!run.value || !frame.value) return;
-    const { frames, phase, lastStep } = run.value;
+    const { lastStep } = run.value;
     const { step, step_name, status } = frame.value;
-    const single = phase === "complete" && frames.length === 1;
-    const text = `${capitalized(step_name)} ${chosen(step)}${lastStep === null ? "" : ` of ${chosen(lastStep)}`}`;
+    const single = isSingle(run.value);
+    const name = run.value === experiment.run.value ? capitalized(step_name) : `Pinned: ${step_name}`;
+    const text = `${name} ${chosen(step)}${lastStep === null ? "" : ` of ${chosen(lastStep)}`}`;
     const share = status === "running" ? timeAxis(run.value).shareAt(step) : 1;
     const named = [text, phaseOf?.(frame.value)].filter(Boolean).join(": ");
     bar.show(single ? "Fitted in one step" : named, share, single);

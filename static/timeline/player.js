@@ -1,6 +1,7 @@
 /** Which of a run's frames is on screen, and moving through them. */
 import { clamp } from "../lib/numbers.js";
 import { Signal } from "../lib/signal.js";
+import { reducedMotion } from "../shell/theme.js";
 
 /**
  * @typedef {object} Frame
@@ -32,6 +33,8 @@ export class Player {
   speed = new Signal(1);
   /** The step that a link keeps: where it is paused, or null. */
   rest = new Signal(/** @type {number | null} */ (null));
+  /** Counts the times that the user has played, stepped or scrubbed. */
+  uses = new Signal(0);
 
   #run;
   #busy;
@@ -40,10 +43,11 @@ export class Player {
   #frames = [];
   /** Steps that were asked for before their frames were in. */
   #awaited = 0;
+  #restored = false;
 
   /**
    * @param {{value: Recording<F> | null, watch(watcher: () => void): void}} run
-   * @param {Signal<boolean>} busy whether more frames may come
+   * @param {{value: boolean}} busy whether more frames may come
    */
   constructor(run, busy = new Signal(false)) {
     this.#run = run;
@@ -58,9 +62,21 @@ export class Player {
       signal.watch(() => this.rest.set(this.playing.value ? null : this.cursor.value));
   }
 
+  /** Whether the first run may play by itself: not if a link says where to stand, or the system asks for no motion. */
+  get autoplays() {
+    return !this.#restored && !reducedMotion.matches;
+  }
+
+  /** @param {number | null} step where a link stands */
+  restore(step) {
+    this.#restored = true;
+    this.pause();
+    this.cursor.set(step);
+  }
+
   /** Plays on, or from the start if at the end. */
   play() {
-    this.pause();
+    this.#use();
     this.cursor.set(this.cursor.value ?? 0);
     this.playing.set(true);
     let owed = 0;
@@ -89,11 +105,13 @@ export class Player {
     this.#awaited = 0;
   }
 
-  /** @param {number | null} step */
+  /** @param {number | null} step between two frames it gives the earlier, so that a link keeps what is on screen */
   seek(step) {
-    this.pause();
-    const last = this.#run.value?.final?.step ?? Infinity;
-    this.cursor.set(step !== null && step >= last ? null : step);
+    if (step === null) this.pause();
+    else this.#use();
+    if (step === null || step >= (this.#run.value?.final?.step ?? Infinity)) return this.cursor.set(null);
+    const after = this.#frames.findIndex((frame) => frame.step > step);
+    this.cursor.set(after > 0 ? this.#frames[after - 1].step : step);
   }
 
   /** @param {number} count frames forward, or back if negative */
@@ -101,9 +119,14 @@ export class Player {
     const beyond = this.#awaited !== 0 || this.#index() + Math.max(count, 1) >= this.#frames.length;
     const early = beyond && !this.#whole && this.#run.value?.final;
     const awaited = early ? this.#awaited + count : 0;
-    this.pause();
+    this.#use();
     this.#awaited = awaited;
     if (!early) this.#advance(count);
+  }
+
+  #use() {
+    this.pause();
+    this.uses.set(this.uses.value + 1);
   }
 
   /** Whether every frame is in. */

@@ -86,3 +86,62 @@ def test_slow_training_shows_progress_and_stops(lab: Lab):
     lab.press("Stop")
     expect(lab.page.locator(".workspace")).to_have_attribute("data-phase", "stopped")
     expect(progress).to_contain_text("Train again")
+
+
+def test_a_run_that_diverges_midway_keeps_its_earlier_curve_in_view(lab: Lab):
+    model = network(optimizer="sgd", rate_changes=[{"epoch": 20, "learning_rate": 1}])
+    lab.open("regress", model=model)
+    expect(lab.page.locator(".verdict")).to_contain_text("Diverged")
+    assert lab.post("fit", data={"kind": "sine"}, model=model)["metrics"]["train"]["error"] > 1e12
+    axis = lab.page.wait_for_function("() => document.querySelector('.errors .js-plotly-plot')?.layout.yaxis")
+    low, high = axis.evaluate("axis => axis.range.map((end) => (axis.type === 'log' ? 10 ** end : end))")
+    for epoch in (0, 20):
+        error = lab.post("fit", data={"kind": "sine"}, model=model, until=epoch)["metrics"]["train"]["error"]
+        assert low < error < high < 1e5 * error
+
+
+@pytest.mark.parametrize(
+    ("model", "setting"), [({"kind": "knn"}, "model.k"), (network(), "model.training.learning_rate")]
+)
+def test_the_run_before_is_one_on_the_same_dataset(lab: Lab, model, setting):
+    lab.open(model=model)
+    caption = lab.page.locator(".errors .caption")
+    lab.setting(setting).locator("input").press("ArrowRight")
+    expect(caption).to_contain_text("run before")
+    lab.pick("data", "xor")
+    lab.settle()
+    assert "run before" not in caption.inner_text()
+
+
+def test_the_plot_shows_either_a_fold_or_the_step_of_the_timeline(lab: Lab):
+    lab.open(model={"kind": "tree"}, options={"panel": "folds"}, step=1)
+    step, legend = lab.picture(), lab.page.locator(".legends")
+    lab.page.get_by_role("button", name="Fold 2:").click()
+    expect(legend).to_contain_text("Model without fold 2")
+    lab.expect_scores_of(lab.post("fit", data=MOONS, model={"kind": "tree"}))
+    lab.press("Back to the start")
+    lab.press("Step forward")
+    expect(legend).not_to_contain_text("fold")
+    assert lab.picture() == step
+
+
+def test_beside_a_model_of_one_step_the_timeline_plays_the_pinned_one(lab: Lab):
+    lab.open(model=network())
+    lab.press("Pin")
+    lab.pick("model", "knn")
+    expect(lab.position).to_have_text("Pinned: epoch 40 of 40")
+    for _ in range(2):
+        lab.press("Step back")
+    expect(lab.position).to_have_text("Pinned: epoch 38 of 40")
+    lab.page.reload()
+    expect(lab.position).to_have_text("Pinned: epoch 38 of 40")
+    lab.press("Back to the start")
+    fits = [lab.post("fit", data=MOONS, model=model, until=0) for model in ({"kind": "knn"}, network())]
+    errors = [lab.percent(fit["metrics"]["true"]["error"]) for fit in fits]
+    expect(lab.page.locator(".pin-table tr", has_text="True error").locator("td")).to_have_text(errors)
+    lab.expect_scores_of(fits[0])
+    lab.page.get_by_label("Playback speed").select_option("4")
+    lab.press("Play")
+    expect(lab.position).to_have_text("Pinned: epoch 40 of 40")
+    lab.press("Unpin")
+    expect(lab.position).to_have_text("Fitted in one step")
