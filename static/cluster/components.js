@@ -61,6 +61,8 @@ export class Components {
     const [first, second = [0, 0]] = components;
     /** In a plane, the points are turned but never mirrored, so the second component may point down. */
     this.sign = mean.length === 2 && first[0] * second[1] < first[1] * second[0] ? -1 : 1;
+    /** Of the axes of the turned points. */
+    this.names = ["PC 1", this.sign < 0 ? "−PC 2" : "PC 2"];
     const reach = [0, 2].flatMap((step) => this.transformed(step).flat());
     const half = 1.08 * reach.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
     const steady = half > 1 && half < 8 ? Math.max(half, 3.4) : null;
@@ -178,7 +180,7 @@ export class Components {
       marks: [...cross, cloud(this.transformed(steps), this.sample.radius, "point", 0.85)],
       keys: steps < 2 ? [] : AXES.map((stroke, k) => ({ label: `Component ${k + 1}`, stroke })),
       window,
-      ...(steps >= 2 && { names: ["PC 1", this.sign < 0 ? "−PC 2" : "PC 2"] }),
+      ...(steps >= 2 && { names: this.names }),
     };
   }
 

@@ -1,6 +1,8 @@
 /** The state of the Cluster tab: an experiment with no labels. */
 import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
+import { Implied } from "../settings/implied.js";
+import { settingsOf } from "../settings/schema.js";
 import { reducedMotion } from "../shell/theme.js";
 import { Experiment } from "../supervised/experiment.js";
 
@@ -8,6 +10,10 @@ const OPENING = {
   data: { kind: "groups", groups: 4, noise: 0.25 },
   model: { kind: "kmeans", k: 4, init: "random" },
 };
+
+export const BAD_START = { init: "random", starts: 30, keep: "worst" };
+
+/** @import { Spec } from "../supervised/trainer.js" */
 
 export class Clustering extends Experiment {
   /** k-means' centres while one of them is being dragged. */
@@ -19,13 +25,19 @@ export class Clustering extends Experiment {
   /** The direction that the user has turned, in degrees from the first plotted input. */
   angle = this.freeOption("angle", 100, (value) => Number.isFinite(value) && value >= 0 && value <= 180);
 
+  /** The settings of the start that is being tried out. @type {Api.Settings} */
+  #trial = {};
+  #implied = new Implied();
+  /** The last number of clusters, which PCA does not have. @type {number | undefined} */
+  #k;
+
   /** @param {import("../shell/router.js").Host} host */
   constructor(host) {
     super(host, "unsupervised", OPENING);
     // PCA's steps change only the transformed points.
     this.frame.watch(() => {
-      if (this.details?.kind === "pca" && this.frame.value?.status === "running")
-        this.picture.set("transformed");
+      const pca = this.details?.kind === "pca" && this.spec.value.model.kind === "pca";
+      if (pca && this.frame.value?.status === "running") this.picture.set("transformed");
     });
     this.picture.watch(() => this.picture.value !== "transformed" && this.player.seek(null));
   }
@@ -36,15 +48,32 @@ export class Clustering extends Experiment {
   }
 
   /**
-   * Centres that were placed by hand last only until anything else that decides the start is changed.
+   * Another model looks for as many clusters. A start that is tried out lasts only for its own k and data, and
+   * centres that were placed by hand only until anything else that decides the start is changed.
    * @override
-   * @param {import("../supervised/trainer.js").Spec} spec
+   * @param {Spec} spec
    */
   change(spec) {
-    /** @param {import("../supervised/trainer.js").Spec} settings */
-    const start = ({ model: { k, init, starts, keep }, ...rest }) => [k, init, starts, keep, rest];
-    const stale = spec.model.centers && !same(start(spec), start(this.spec.value));
-    super.change(stale ? { ...spec, model: { ...spec.model, centers: null } } : spec);
+    const before = this.spec.value;
+    let { model } = spec;
+    this.#k = before.model.k ?? this.#k;
+    if (model.kind !== before.model.kind && model.k) model = { ...model, k: this.#k ?? model.k };
+    const sameProblem =
+      model.kind === before.model.kind && model.k === before.model.k && same(spec.data, before.data);
+    if (model.kind === "kmeans" && !sameProblem) model = this.#withTrial(model, {});
+    const sameStart =
+      spec.seed === before.seed && Object.keys(BAD_START).every((name) => model[name] === before.model[name]);
+    if (model.centers && !(sameProblem && sameStart)) model = { ...model, centers: null };
+    super.change({ ...spec, model });
+  }
+
+  /**
+   * @override
+   * @param {Api.Settings} saved
+   */
+  restore(saved) {
+    super.restore(saved);
+    [this.#trial, this.#implied, this.#k] = [{}, new Implied(), undefined];
   }
 
   /**
@@ -67,6 +96,27 @@ export class Clustering extends Experiment {
     this.replay(spec, model.centers ? 1 : 0);
     if (!play) this.player.seek(null);
   }
+
+  /**
+   * The same, with settings that last only until k or the data is changed.
+   * @param {Api.Settings} trial
+   * @param {number} [seed]
+   */
+  tryStart(trial, seed) {
+    const { centers, ...model } = this.#withTrial(this.spec.value.model, trial);
+    this.startAgain(model, seed);
+  }
+
+  /**
+   * k-means' settings, with this trial in place of the last. A bad start that came with a link counts as one.
+   * @param {Api.Settings} model
+   * @param {Api.Settings} trial
+   */
+  #withTrial(model, trial) {
+    const left = same(model, { ...model, ...BAD_START }) ? BAD_START : this.#trial;
+    this.#trial = trial;
+    return this.#implied.switch(settingsOf("model", this.entry("model", "kmeans")), model, left, trial);
+  }
 }
 
 /**
@@ -74,6 +124,17 @@ export class Clustering extends Experiment {
  * @returns {Api.KMeansDetails | Api.MixtureDetails | Api.PCADetails | undefined}
  */
 export const detailsOf = (frame) => frame?.details;
+
+/**
+ * The step whose clusters a frame of k-means shows: a move leaves the points where the step before put them.
+ * @param {Api.Fit} frame
+ * @returns {number | null} null at the start, when no point has a cluster
+ */
+export function assignedAt(frame) {
+  const details = detailsOf(frame);
+  if (details?.kind !== "kmeans" || details.phase === "assign") return frame.step;
+  return details.phase === "move" ? frame.step - 1 : null;
+}
 
 /**
  * @template {keyof Api.Views} Kind

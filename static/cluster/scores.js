@@ -1,6 +1,6 @@
 import { fixed, measured, percent } from "../lib/format.js";
 import { AXES, componentsOf, TURNED } from "./components.js";
-import { detailsOf } from "./experiment.js";
+import { assignedAt, detailsOf } from "./experiment.js";
 import { varianceAlong } from "./geometry.js";
 
 /** @import { Clustering } from "./experiment.js" */
@@ -28,7 +28,9 @@ export const heldOutLikelihood = ({ metrics: { validation } }) =>
  * @returns {Score[]}
  */
 export function scoresOf({ run, angle }, frame) {
-  const [details, { agreement, train }] = [detailsOf(frame), frame.metrics];
+  const [details, { train }, assigned] = [detailsOf(frame), frame.metrics, assignedAt(frame)];
+  const agreement =
+    [frame, ...(run.value?.frames ?? [])].find(({ step }) => step === assigned)?.metrics.agreement ?? null;
   /** @type {Score} */
   const match = {
     name: "Match with the groups",

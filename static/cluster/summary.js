@@ -12,14 +12,13 @@ import { Chart, lineTrace } from "../plot/chart.js";
 import { CURVE_MARGINS, playhead } from "../plot/playhead.js";
 import { placeThumb } from "../settings/widgets/slider.js";
 import { AXES, componentsOf, TURNED } from "./components.js";
-import { detailsOf } from "./experiment.js";
+import { BAD_START, detailsOf } from "./experiment.js";
 import { covarianceOf, varianceAlong } from "./geometry.js";
 import { HELD_OUT, heldOutLikelihood, objective, scoresOf } from "./scores.js";
 
 /** @import { Clustering } from "./experiment.js" */
 
 const OWN = { colour: "ink", width: 2.2 };
-const BAD_STARTS = 30;
 const DEGREES = Array.from({ length: 91 }, (_, i) => 2 * i);
 
 /** @param {Api.Fit[]} frames */
@@ -69,14 +68,14 @@ function startButtons(experiment) {
   return el(
     "div",
     { class: "starts" },
-    button("Bad start", `The worst of ${BAD_STARTS} random starts`, () =>
-      experiment.startAgain({ init: "random", starts: BAD_STARTS, keep: "worst" }),
+    button("Bad start", `The worst of ${BAD_START.starts} random starts`, () =>
+      experiment.tryStart(BAD_START),
     ),
     button("Another", "One start, with the next seed", () =>
-      experiment.startAgain({ starts: 1, keep: "best" }, experiment.spec.value.seed + 1),
+      experiment.tryStart({ starts: 1, keep: "best" }, experiment.spec.value.seed + 1),
     ),
     button("Best", "The best of several k-means++ starts", () =>
-      experiment.startAgain({ init: "kmeans++", starts: usual(), keep: "best" }),
+      experiment.tryStart({ init: "kmeans++", starts: usual(), keep: "best" }),
     ),
   );
 }
