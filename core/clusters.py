@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.checks import check_floats, check_indices
 from core.compiled import summing_kernel
 from core.pausing import in_slices
 from core.wording import counted
@@ -22,6 +23,8 @@ class Finding:
 def silhouette(x: Floats, clusters: Ints) -> float | None:
     """The mean of (b - a) / max(a, b), where a is a point's mean distance to the others of its cluster and b to
     those of the next nearest (Rousseeuw, 1987). A point alone in its cluster counts 0. It takes two clusters."""
+    x = check_floats("x", x, ("points", "inputs"))
+    clusters = check_indices("clusters", clusters, (len(x),))
     sizes = np.bincount(clusters)
     if len(sizes := sizes[sizes > 0]) < 2:
         return None
@@ -64,6 +67,8 @@ def agreement(clusters: Ints, groups: Ints) -> float:
         sizes = np.bincount(labels)
         return int(sizes @ (sizes - 1)) // 2
 
+    clusters = check_indices("clusters", clusters, ("points",))
+    groups = check_indices("groups", groups, clusters.shape)
     first, second, every = pairs(clusters), pairs(groups), len(groups) * (len(groups) - 1) // 2
     both = pairs(clusters * (groups.max() + 1) + groups)
     room = (first + second) * every - 2 * first * second

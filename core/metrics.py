@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Counts, Floats, Ints, Vector
+from core.arrays import Answers, Counts, Floats, Ints, Vector
+from core.checks import check_floats, check_indices
 from core.compiled import kernel
 
 ROC_POINTS = 200
@@ -44,6 +45,8 @@ class Metrics:
 
 
 def regression_metrics(y: Floats, predicted: Floats, loss: float | None = None) -> Metrics:
+    y = _not_empty(check_floats("y", y, ("points",)))
+    predicted = check_floats("predicted", predicted, y.shape)
     losses = (predicted - y) ** 2
     error, spread = float(losses.mean()), float((y - y[0]).var())
     return Metrics(
@@ -58,6 +61,8 @@ def regression_metrics(y: Floats, predicted: Floats, loss: float | None = None) 
 def classification_metrics(y: Ints, predicted: Ints, ranking: Floats, loss: float | None = None) -> Metrics:
     """`ranking` is (classes, points): the higher, the more a point seems to be of that class."""
     classes = len(ranking)
+    y = _not_empty(check_indices("y", y, ("points",), classes - 1))
+    predicted = check_indices("predicted", predicted, y.shape, classes - 1)
     confusion = np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, classes)
     counts = confusion.tolist()
     right, actual = [row[k] for k, row in enumerate(counts)], [sum(row) for row in counts]
@@ -79,8 +84,18 @@ def classification_metrics(y: Ints, predicted: Ints, ranking: Floats, loss: floa
 
 
 def roc(y: Ints, ranking: Floats, class_index: int) -> Roc:
+    y = check_indices("y", y, ("points",))
+    ranking = check_floats("ranking", ranking, y.shape)
     corners, area = _corners(y, ranking, ranking.argsort(), class_index)
+    if np.isnan(area):
+        raise ValueError(f"An ROC curve needs points both of class {class_index} and of another.")
     return Roc(class_index, corners[0], corners[1], area)
+
+
+def _not_empty(y: Answers) -> Answers:
+    if not len(y):
+        raise ValueError("y is empty: there is nothing to measure.")
+    return y
 
 
 @kernel
@@ -99,7 +114,7 @@ def _corners(y: Ints, ranking: Floats, order: Ints, positive: int) -> tuple[Floa
             path[0, count], path[1, count] = alarms, hits
             count += 1
     corners = np.empty((2, min(count, ROC_POINTS)))
-    for i in range(corners.shape[1]):
+    for i in range(corners.shape[1] if count > 1 else 0):
         kept = i * (count - 1) // (corners.shape[1] - 1)
         corners[0, i], corners[1, i] = path[0, kept] / alarms, path[1, kept] / hits
     return corners, area / (alarms * hits)

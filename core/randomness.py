@@ -9,6 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.checks import check_int
 from core.compiled import inlined, kernel
 
 
@@ -47,7 +48,7 @@ def subkey(key: int, index: int) -> int:
 
 
 def key_for(seed: int, purpose: Purpose, index: int = 0) -> int:
-    return subkey(subkey(seed, int(purpose)), index)
+    return subkey(subkey(check_int("seed", seed), int(purpose)), index)
 
 
 @inlined

@@ -14,8 +14,9 @@ import numpy as np
 from scipy.special import ndtr, ndtri, roots_legendre
 
 from core.arrays import Floats, Ints
+from core.checks import check_floats, check_indices, check_int
 from core.compiled import kernel
-from core.data.lattice import Lattice, Where, points_of
+from core.data.lattice import Lattice, Where, check_where, points_of
 from core.data.sample import Data
 from core.fastmath import exp
 from core.pausing import in_slices
@@ -23,6 +24,7 @@ from core.randomness import uniforms
 
 CUBE = 6  # uniform numbers per example: a class, a place, two for the noise, and two more to spare
 FAINTEST = 1e-100  # A smaller density may have lost terms, since `exp` gives 0 below 1e-130.
+AT_PROBES = "predict(probes.x)"  # what `true_error` calls its argument
 SHARPEST = 1e-9  # With no noise, the truth is the limit of very little.
 
 
@@ -66,7 +68,8 @@ _gauss_legendre = cache(roots_legendre)
 
 
 def _cube(count: int, key: int) -> Floats:
-    return uniforms(key, count * CUBE).reshape(count, CUBE)
+    count = check_int("count", count, 1)
+    return uniforms(check_int("key", key), count * CUBE).reshape(count, CUBE)
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,7 @@ class Classes(Distribution):
         return Data.of(x, y, self.count)
 
     def truth(self, where: Where) -> Floats:
-        joint = self.joint(where)
+        joint = self.joint(check_where("x", where, 2))
         clean = joint / joint.sum(axis=0)
         return clean * (1 - self.flip) + (1 - clean) * self.flip / (self.count - 1) if self.flip else clean
 
@@ -107,7 +110,17 @@ class Classes(Distribution):
         return float((1 - self.probes.truth.max(axis=0)).mean())
 
     def true_error(self, predicted: np.ndarray) -> float:
-        return float((1 - self.probes.truth[predicted, np.arange(len(predicted))]).mean())
+        predicted = check_indices(AT_PROBES, predicted, (len(self.probes.x),), self.count - 1)
+        return float(_misses(self.probes.truth, predicted).mean())
+
+
+@kernel
+def _misses(truth: Floats, predicted: Ints) -> Floats:
+    """The chance that each prediction is wrong."""
+    misses = np.empty(len(predicted))
+    for i in range(len(predicted)):
+        misses[i] = 1 - truth[predicted[i], i]
+    return misses
 
 
 def _choose(shares: Floats, u: Floats) -> tuple[Ints, Floats]:
@@ -263,11 +276,13 @@ class NoisyFunction(Distribution):
     def sample(self, count: int, key: int) -> Data:
         u = _cube(count, key)
         x = 2 * u[:, : self.inputs] - 1
-        deviation = np.where(u[:, 3] < self.outliers, np.hypot(self.noise, self.outlier_noise), self.noise)
+        deviation: Floats | float = self.noise
+        if self.outliers:
+            deviation = np.where(u[:, 3] < self.outliers, np.hypot(self.noise, self.outlier_noise), self.noise)
         return Data.of(x, self.function(x) + deviation * ndtri(u[:, 2]))
 
     def truth(self, where: Where) -> Floats:
-        return self.function(points_of(where))[None]
+        return self.function(points_of(check_where("x", where, self.inputs)))[None]
 
     @cached_property
     def probes(self) -> Probes:
@@ -279,4 +294,5 @@ class NoisyFunction(Distribution):
         return self.noise**2 + self.outliers * self.outlier_noise**2
 
     def true_error(self, predicted: np.ndarray) -> float:
+        predicted = check_floats(AT_PROBES, predicted, (len(self.probes.x),))
         return self.bayes_error + float(((predicted - self.probes.truth[0]) ** 2).mean())

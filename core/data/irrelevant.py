@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Answers, Floats
 from core.data.distributions import Distribution, Probes
-from core.data.lattice import Lattice, Where, points_of
+from core.data.lattice import Lattice, Where, check_where, points_of
 from core.data.sample import Data
 from core.randomness import Purpose, key_for, subkey, uniforms
 
@@ -19,10 +19,10 @@ class Padded(Distribution):
     extra: int
 
     def sample(self, count: int, key: int) -> Data:
-        data = self.real.sample(count, key)
-        return replace(data, x=self._padded(data.x, key))
+        return self.real.sample(count, key).mapped(lambda x: self._padded(x, key))
 
     def truth(self, where: Where) -> Floats:
+        where = check_where("x", where, self.real.probes.x.shape[1] + self.extra)
         if isinstance(where, Lattice) and max(where.across, where.up) < len(where.held) - self.extra:
             return self.real.truth(replace(where, held=where.held[: -self.extra]))
         return self.real.truth(points_of(where)[:, : -self.extra])

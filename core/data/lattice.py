@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats
+from core.checks import check_floats, check_int
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,18 @@ class Lattice:
     up: int
     held: Floats
 
+    def __post_init__(self) -> None:
+        for name in ("xs", "ys", "held"):
+            values = vars(self)[name] = check_floats(name, getattr(self, name), ("values",))
+            if not len(values):
+                raise ValueError(f"{name} is empty: a lattice needs at least one value there.")
+        last = len(self.held) - 1
+        vars(self).update(across=check_int("across", self.across, 0, last), up=check_int("up", self.up, -1, last))
+        if self.across == self.up:
+            raise ValueError(f"A lattice runs over two different inputs, but both are {self.up}.")
+        if self.up < 0 and len(self.ys) > 1:
+            raise ValueError(f"A lattice over one input takes one value in ys, not {len(self.ys)}.")
+
     @classmethod
     def over(
         cls,
@@ -32,7 +45,7 @@ class Lattice:
         held: Floats | None = None,
     ) -> "Lattice":
         """The centres of `size` cells a side between these edges."""
-        centres = (np.arange(size) + 0.5) / size
+        centres = (np.arange(check_int("size", size, 1)) + 0.5) / size
         xs = x[0] + centres * (x[1] - x[0])
         if y is None:
             return cls(xs, np.zeros(1), 0, -1, np.zeros(1) if held is None else held)
@@ -67,6 +80,17 @@ class Lattice:
 
 
 Where = Floats | Lattice
+
+
+def check_where(name: str, where: Where, inputs: int) -> Where:
+    """Finite points with so many inputs, as kernels take them."""
+    if not isinstance(where, Lattice):
+        return check_floats(name, where, ("points", inputs))
+    if len(where.held) != inputs:
+        raise ValueError(
+            f"{name} must have as many inputs as the data, {inputs}, but the lattice has {len(where.held)}."
+        )
+    return where
 
 
 def points_of(where: Where) -> Floats:

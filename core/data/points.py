@@ -15,6 +15,7 @@ from core.randomness import Purpose, key_for, uniforms
 from core.spec import LARGEST_INPUT, Coordinate, Real, Refusal, Spec, Task, Whole, seed_setting, setting
 
 MOST_CLASSES = 100
+MOST_USUAL_CLASSES = 20
 MOST_INPUTS = 50
 
 Label = int | str
@@ -80,7 +81,7 @@ class Points(Dataset, title="Your points"):
         if self.validation_fraction:
             rest, validation = self._set_aside(rest, self.validation_fraction, "validation_fraction", 1)
             rest = replace(rest, validation=validation)
-        return Splits(rest, test, classes, None, self._warnings(rest, classes))
+        return Splits(rest, test, classes, None, self._task_warning() + self._warnings(rest, classes))
 
     def edges(self, splits: Splits) -> list[Edges]:
         """Each input is padded by its own range, however unlike the others' that is."""
@@ -116,11 +117,11 @@ class Points(Dataset, title="Your points"):
         if classes is not None:
             index: dict[object, int] = {label: k for k, label in enumerate(classes)}
             y = np.fromiter(map(index.get, part.y, repeat(NO_LABEL)), np.int64, len(x))
-            return Data.of(x, y, len(classes) or 1, self.standardize)
+            return Data.of(x, y, len(classes) or 1, self.standardize, partly_labelled=True)
         if str in map(type, part.y):
             row = list(map(type, part.y)).index(str)
             raise Refusal('Regression needs numbers. For labels, set "task": "classification".', *path, "y", row)
-        return Data.of(x, np.array(part.y, dtype=np.float64), 0, self.standardize)
+        return Data.of(x, np.array(part.y, dtype=np.float64), 0, self.standardize, partly_labelled=True)
 
     def _set_aside(self, data: Data, fraction: float, field: str, draw: int) -> tuple[Data, Data]:
         """Splits off some labelled rows, taking classes in proportion. Each row has a lot of its own, so that
@@ -134,6 +135,19 @@ class Points(Dataset, title="Your points"):
             raise Refusal(message, "data", field)
         aside = np.sort(interleaved(data, order)[-count:])
         return data.take(np.setdiff1d(np.arange(len(data)), aside)), data.take(aside)
+
+    def _task_warning(self) -> tuple[str, ...]:
+        """`task` is classification by default, so values that happen to be whole numbers would pass for labels."""
+        if "task" in self.model_fields_set or self.classes:
+            return ()
+        answers = [answer for answer in self.y or () if answer is not None]
+        distinct = set(answers)
+        if str in map(type, distinct) or len(distinct) <= max(2, min(len(answers) / 2, MOST_USUAL_CLASSES)):
+            return ()
+        return (
+            f"No `task` was given, so the {len(distinct)} different numbers in y are taken as {len(distinct)} classes. "
+            'If y is a quantity, set "task": "regression"; if they are labels, set "task": "classification".',
+        )
 
     def _warnings(self, train: Data, classes: list[Label] | None) -> tuple[str, ...]:
         present = set(train.y.tolist()) if classes else set()

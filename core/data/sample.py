@@ -1,17 +1,21 @@
 """Points with their answers: what a model trains on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Answers, Bools, Floats, Ints
+from core.checks import LARGEST_FLOAT, check_floats, check_indices, check_instance, check_int
 from core.compiled import inlined, kernel, summing_kernel
 from core.data.augmentation import Augmentation
-from core.spec import Task
+from core.spec import LARGEST_INPUT, Task
 
 NO_LABEL = -1
+MOST_WEIGHT = 1e12  # Weights count copies, and kernels count those in 64 bits.
+_TASKS = get_args(Task)
 
 
 class Shape(NamedTuple):
@@ -41,18 +45,55 @@ class Data:
     validation: "Data | None" = None  # for early stopping; never trained on
     augmentation: Augmentation | None = None  # copies that a model should add first
 
+    def __post_init__(self) -> None:
+        """Checks every field, also after `dataclasses.replace`."""
+        classes = check_int("classes", self.classes)
+        if self.task not in _TASKS or (self.task == "classification") != (classes > 0):
+            needs = "Classification needs 1 or more; regression and unsupervised tasks need 0."
+            raise ValueError(f"The task {self.task!r} cannot have {classes} classes. {needs}")
+        x = _checked_points(self.x, LARGEST_FLOAT)
+        vars(self).update(
+            x=x,
+            y=_checked_answers(self.y, len(x), classes, LARGEST_FLOAT, True),
+            classes=classes,
+            weights=_checked_weights(self.weights, len(x)),
+            rows=check_indices("rows", self.rows, (len(x),)),
+        )
+        if (held_out := self.validation) is not None:
+            check_instance("validation", held_out, Data)
+            ours, theirs = (self.task, x.shape[1], classes), (held_out.task, held_out.x.shape[1], held_out.classes)
+            if ours != theirs:
+                raise ValueError(f"validation must have the same task, inputs and classes: {ours}, not {theirs}.")
+            if self.task != "unsupervised" and len(_usable(held_out.y, classes, held_out.weights, False)) < len(
+                held_out
+            ):
+                raise ValueError("Every validation row needs an answer, and a weight above 0.")
+
     @classmethod
-    def of(cls, x: ArrayLike, y: ArrayLike, classes: int = 0, standardize: bool = False) -> "Data":
-        """Equally weighted rows. With `classes`, `y` holds class indices; without, values."""
-        points = np.ascontiguousarray(x, dtype=np.float64)
-        answers = np.ascontiguousarray(y, dtype=np.int64 if classes else np.float64)
-        task: Task = "classification" if classes else "regression"
-        return cls(task, points, answers, classes, np.ones(len(points)), np.arange(len(points)), standardize)
+    def of(
+        cls, x: ArrayLike, y: ArrayLike, classes: int = 0, standardize: bool = False, partly_labelled: bool = False
+    ) -> "Data":
+        """A copy of these rows, equally weighted. With `classes`, `y` holds class indices; without, values. Only if
+        `partly_labelled` may it hold NO_LABEL or NaN."""
+        points, classes = _checked_points(x, LARGEST_INPUT), check_int("classes", classes)
+        if not (count := len(points)):
+            raise ValueError("x is empty: it needs at least one row.")
+        answers = _checked_answers(y, count, classes, LARGEST_INPUT, partly_labelled)
+        return _unchecked(
+            task="classification" if classes else "regression",
+            x=points.copy(),
+            y=answers.copy(),
+            classes=classes,
+            weights=np.ones(count),
+            rows=np.arange(count),
+            standardize=standardize,
+        )
 
     @classmethod
     def unlabelled(cls, x: ArrayLike, standardize: bool = False) -> "Data":
         """For an unsupervised task."""
-        return cls.of(x, [], 0, standardize).without_answers()
+        points = _checked_points(x, LARGEST_INPUT)
+        return cls.of(points, np.zeros(len(points)), 0, standardize).without_answers()
 
     def without_answers(self) -> "Data":
         y, validation = np.full(len(self), np.nan), self.validation.without_answers() if self.validation else None
@@ -79,26 +120,27 @@ class Data:
         return np.floor(np.maximum(self.weights + 0.5, 1))
 
     def take(self, index: Ints) -> "Data":
-        x, y, weights, rows = self.x.take(index, 0), self.y[index], self.weights[index], self.rows[index]
-        return Data(self.task, x, y, self.classes, weights, rows, self.standardize, self.validation, self.augmentation)
+        if np.asarray(index).dtype == bool:
+            raise ValueError("index must hold the places of rows, not a mask: use np.flatnonzero(mask).")
+        return self._take(check_indices("index", index, ("rows",), len(self) - 1, -len(self)))
 
-    def weighted(self, weights: Floats) -> "Data":
-        return Data(
-            self.task,
-            self.x,
-            self.y,
-            self.classes,
-            weights,
-            self.rows,
-            self.standardize,
-            self.validation,
-            self.augmentation,
-        )
+    def _take(self, index: Ints) -> "Data":
+        x, y, weights, rows = self.x.take(index, 0), self.y[index], self.weights[index], self.rows[index]
+        return _unchecked(**vars(self) | {"x": x, "y": y, "weights": weights, "rows": rows})
+
+    def weighted(self, weights: ArrayLike) -> "Data":
+        return _unchecked(**vars(self) | {"weights": _checked_weights(weights, len(self))})
+
+    def mapped(self, transform: Callable[[Floats], Floats]) -> "Data":
+        """The same rows, validation included, with `transform(x)` for x. Quicker than `replace`, which checks all."""
+        x = check_floats("x", transform(self.x), (len(self), "inputs"))
+        validation = self.validation.mapped(transform) if self.validation else None
+        return _unchecked(**vars(self) | {"x": x, "validation": validation})
 
     def usable(self, unlabelled: bool = False) -> "Data":
         """The rows that a model can learn from. Those with no answer count if asked for, or if none has one."""
         index = _usable(self.y, self.classes, self.weights, unlabelled or self.task == "unsupervised")
-        return self if len(index) == len(self) else self.take(index)
+        return self if len(index) == len(self) else self._take(index)
 
     def augmented(self) -> "Data":
         """These rows, and then their copies."""
@@ -123,6 +165,46 @@ class Data:
         validation = self.validation.among(present) if self.validation else None
         y = np.where(kept.labelled, np.searchsorted(present, kept.y), NO_LABEL)
         return replace(kept, y=y, classes=len(present), validation=validation)
+
+
+def _unchecked(**fields: object) -> Data:
+    """From fields that are known to be sound. A study makes several for every replicate."""
+    data = object.__new__(Data)
+    vars(data).update(fields)
+    return data
+
+
+def _checked_points(x: ArrayLike, largest: float) -> Floats:
+    points = check_floats("x", x, ("rows", "inputs"), largest)
+    if not points.shape[1]:
+        raise ValueError("x is empty: each row needs at least one input.")
+    return points
+
+
+def _checked_answers(y: ArrayLike, rows: int, classes: int, largest: float, partly_labelled: bool) -> Answers:
+    if classes:
+        return check_indices("y", y, (rows,), classes - 1, NO_LABEL if partly_labelled else 0)
+    return check_floats("y", y, (rows,), largest, partly_labelled)
+
+
+def _checked_weights(given: ArrayLike, rows: int) -> Floats:
+    weights = check_floats("weights", given, (rows,), MOST_WEIGHT)
+    negative, positive = _signs(weights)
+    if negative:
+        raise ValueError(f"weights[{weights.argmin()}] is {weights.min():g}, but no weight may be negative.")
+    if rows and not positive:
+        raise ValueError("Every weight is 0, so there is nothing to learn from.")
+    return weights
+
+
+@kernel
+def _signs(values: Floats) -> tuple[int, int]:
+    """How many are negative, and how many positive."""
+    negative = positive = 0
+    for i in range(len(values)):
+        negative += values[i] < 0
+        positive += values[i] > 0
+    return negative, positive
 
 
 @inlined

@@ -42,7 +42,7 @@ class Lifter:
         raised, surface = np.column_stack([data.x, height(data.x)]), height(viewpoint.cells)
         plane = np.array([0, 0, 1, self.intercept])
         if name in HEIGHTS:
-            plane = self.linear_machine(replace(data, x=raised))
+            plane = self.linear_machine(replace(data, x=raised, validation=None))
         wrong = (raised @ plane[:3] + plane[3] > 0) != data.y
         side = viewpoint.cells.points @ plane[:2] + surface * plane[2] + plane[3]
 

@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from core.arrays import Answers, Ints
-from core.data.lattice import Lattice
+from core.checks import check_instance
+from core.data.lattice import Lattice, check_where
 from core.data.sample import Data
 from core.data.scaling import Scaling
 from core.spec import Spec, Whole
@@ -42,6 +43,15 @@ class Viewpoint:
     scaling: Scaling | None  # from the user's units to the predictor's
     present: Ints | None  # each of the predictor's classes, as an index into the task's
     focus: Focus
+
+    def __post_init__(self) -> None:
+        check_instance("focus", self.focus, Focus)
+        check_where("plot", self.plot, self.train.x.shape[1])
+        classes = 0 if self.present is None else len(self.present)
+        if self.train.classes != classes:
+            raise ValueError(f"The model was trained on {classes} classes, but this data has {self.train.classes}.")
+        if not len(self.train):
+            raise ValueError("A view needs the points that the model was trained on, and none has an answer.")
 
     @property
     def drawn(self) -> Ints:

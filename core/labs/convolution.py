@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats
+from core.checks import check_floats, check_int
 from core.compiled import inlined, kernel
 from core.gradient.losses import SOFTMAX, evaluate
 
@@ -108,6 +109,10 @@ class ConvNet:
     filters: int  # in the first layer; the second has twice as many
     classes: int
 
+    def __post_init__(self) -> None:
+        check_int("filters", self.filters, 1)
+        check_int("classes", self.classes, 2)
+
     @property
     def shapes(self) -> list[tuple[int, int]]:
         """Of each layer's weights: a row for each input, then a row of biases."""
@@ -124,7 +129,12 @@ class ConvNet:
 
     def forward(self, weights: Floats, images: Floats) -> Pass:
         """`images` is (images, side, side), with an even side of at least 10."""
-        one, two, dense = self.split(weights)
+        images = check_floats("images", images, ("images", "side", "side"))
+        if images.shape[1] != images.shape[2] or images.shape[1] % 2 or images.shape[1] < 2 * WIDTH:
+            raise ValueError(
+                f"Images must be square, with an even side of {2 * WIDTH} or more, not {images.shape[1:]}."
+            )
+        one, two, dense = self.split(check_floats("weights", weights, (self.size,)))
         side, margin = images.shape[1] + WIDTH - 1, WIDTH // 2
         padded = np.zeros((len(images), side, side, 1))
         padded[:, margin:-margin, margin:-margin, 0] = images
@@ -136,6 +146,8 @@ class ConvNet:
 
     def gradient(self, weights: Floats, images: Floats, targets: Floats) -> tuple[float, Floats]:
         """The mean cross-entropy, and its gradient."""
+        weights = check_floats("weights", weights, (self.size,))
+        targets = check_floats("targets", targets, (len(images), self.classes))
         seen, gradient = self.forward(weights, images), np.zeros_like(weights)
         (one, two, dense), (by_one, by_two, by_dense) = self.split(weights), self.split(gradient)
         blame = np.empty_like(seen.scores)

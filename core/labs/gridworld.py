@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from core.arrays import Bools, Floats, Ints
+from core.checks import check_floats, check_indices, check_int
 from core.spec import Real, Refusal, Spec, setting
 
 LONGEST_SIDE = 40
@@ -22,6 +23,17 @@ class Dynamics(NamedTuple):
     slip: Floats  # (states,): the chance that an action here turns into a move to one side or the other
     idle: Bools  # (states,): the agent never acts here. To arrive at such a cell ends the episode
     start: int
+
+    def checked(self) -> "Dynamics":
+        states = len(self.idle)
+        return Dynamics(
+            check_indices("target", self.target, (states, len(MOVES)), states - 1),
+            check_indices("arrival", self.arrival, (states,), states - 1),
+            check_floats("reward", self.reward, (states,)),
+            check_floats("slip", self.slip, (states,), 1.0),
+            check_indices("idle", self.idle, (states,), 1) == 1,
+            check_int("start", self.start, 0, states - 1),
+        )
 
 
 def _cells(*rows: str) -> Any:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.checks import check_floats, check_int
 from core.compiled import kernel
 from core.gradient.optimizers import ADAM, MOMENTUM, SGD, Optimizer, Rule, half_life_setting, rate_setting, update
 from core.gradient.training import BLOWN_UP, WORSENED
@@ -17,7 +18,7 @@ from core.labs.surfaces import Landscape, Place
 from core.labs.terrain import Terrain, draw_batch, mean_over, slope_at
 from core.pausing import pause, per_slice
 from core.randomness import Purpose, key_for, subkey
-from core.spec import Real, Whole, setting
+from core.spec import LARGEST_INPUT, Real, Whole, setting
 
 
 class Racer(Optimizer, title="Optimizer"):
@@ -96,6 +97,8 @@ def _walk(
 
 def descend(landscape: Landscape, racer: Racer, start: Place, steps: int, seed: int = 0) -> Path:
     """A path that blows up ends there. With the same seed and batch size, all racers see the same batches."""
+    check_floats("start", start, (2,), LARGEST_INPUT)
+    steps = check_int("steps", steps)
     terrain, rule, rates = landscape.terrain, racer.rule, racer.rates(steps)
     walker = Walker.at(start, terrain.rows, racer.batch_size, seed)
     usual = terrain.losses(np.array([start, landscape.start], np.float64)).max()

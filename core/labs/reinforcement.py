@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.checks import check_float, check_indices, check_int
 from core.compiled import inlined, kernel
 from core.labs.gridworld import Dynamics
 from core.pausing import pause, per_slice
@@ -33,13 +34,20 @@ class Rule(NamedTuple):
     rate: float
     most_steps: int  # in an episode
 
+    def checked(self) -> "Rule":
+        shares = {
+            name: check_float(name, getattr(self, name), 0, 1) for name in ("exploration", "fading", "discount", "rate")
+        }
+        return Rule(on_policy=bool(self.on_policy), most_steps=check_int("most_steps", self.most_steps, 1), **shares)
+
 
 class Agent:
     """Episode i draws its random numbers from the seed and i alone, so stopping to look changes nothing."""
 
     def __init__(self, world: Dynamics, rule: Rule, seed: int, initial_value: float = 0.0) -> None:
+        world, rule = world.checked(), rule.checked()
         self.world, self.rule, self._key = world, rule, key_for(seed, Purpose.EXPLORE)
-        self.q = np.where(world.idle[:, None], 0.0, np.full(4, initial_value))
+        self.q = np.where(world.idle[:, None], 0.0, np.full(4, check_float("initial_value", initial_value)))
         self.returns, self.lengths = np.empty(0), np.empty(0, np.int64)
         self.cut_off = 0  # how many episodes ran into the step limit
         self._path = np.empty(rule.most_steps, np.int64)
@@ -47,6 +55,7 @@ class Agent:
     def learn(self, episodes: int) -> None:
         """Goes on until this many are done."""
         done, stride = len(self.returns), per_slice(STEP_SECONDS * self.rule.most_steps)
+        episodes = check_int("episodes", episodes, done)
         self.returns, self.lengths = np.resize(self.returns, episodes), np.resize(self.lengths, episodes)
         for first in range(done, episodes, stride):
             pause()
@@ -115,23 +124,33 @@ class Plan(NamedTuple):
 
 def value_iteration(world: Dynamics, discount: float, sweeps: int) -> Plan:
     """After n sweeps, the values are the best expected returns of n steps. It stops early once they are at rest."""
-    policy = np.where(world.idle, NO_ACTION, 0)
+    world, discount = world.checked(), check_float("discount", discount, 0, 1)
+    policy, sweeps = np.where(world.idle, NO_ACTION, 0), check_int("sweeps", sweeps)
     return Plan(_swept(world, discount, sweeps, policy, True), policy)
 
 
 def expected_return(world: Dynamics, policy: Ints, most_steps: int) -> float:
     """Of following a policy from the start, undiscounted. It is exact, over all the ways of slipping."""
-    return float(_swept(world, 1.0, most_steps, policy, False)[world.start])
+    world, most_steps = world.checked(), check_int("most_steps", most_steps)
+    return float(_swept(world, 1.0, most_steps, _checked_policy(world, policy), False)[world.start])
 
 
 def route(world: Dynamics, policy: Ints) -> Ints:
     """The start, then the cells that a policy steps on if it never slips, until it ends or repeats itself."""
+    policy = _checked_policy(world, policy)
     cells, state, seen = [world.start], world.start, set()
     while not world.idle[state] and state not in seen:
         seen.add(state)
         cells.append(world.target[state, policy[state]])
         state = world.arrival[cells[-1]]
     return np.array(cells, dtype=np.int64)
+
+
+def _checked_policy(world: Dynamics, given: Ints) -> Ints:
+    policy = check_indices("policy", given, (len(world.idle),), 3, NO_ACTION)
+    if (missing := (policy == NO_ACTION) & np.logical_not(world.idle)).any():
+        raise ValueError(f"The policy has no action in state {missing.argmax()}, where the agent has to act.")
+    return policy
 
 
 def _swept(world: Dynamics, discount: float, sweeps: int, policy: Ints, improve: bool) -> Floats:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.checks import check_floats
 from core.gradient.epoch import Examples, Objective, run_epoch
 from core.gradient.losses import SOFTMAX, Loss
 from core.gradient.network import RELU, Network, outputs_at
 from core.gradient.optimizers import Optimizer, half_life_setting, rate_setting, update
 from core.labs.convolution import ConvNet
-from core.labs.shapes import CLASSES, SIDE, Images
+from core.labs.shapes import CLASSES, SIDE, Images, check_pixels
 from core.pausing import pause
 from core.randomness import Purpose, key_for, permutation, uniforms
 from core.spec import Real, Whole, setting
@@ -75,11 +76,12 @@ class Rivals:
 
     def scores(self, stage: Stage, pixels: Floats) -> tuple[Floats, Floats]:
         """The CNN's and the MLP's: (images, classes)."""
-        blocks = []
+        pixels, blocks = check_pixels(pixels), []
+        weights = check_floats("mlp", stage.mlp, (self.mlp.size,))
         for start in range(0, len(pixels), BLOCK):
             pause()
             blocks.append(self.cnn.forward(stage.cnn, pixels[start : start + BLOCK]).scores)
-        return np.concatenate(blocks), outputs_at(self.mlp, stage.mlp, pixels.reshape(len(pixels), -1))
+        return np.concatenate(blocks), outputs_at(self.mlp, weights, pixels.reshape(len(pixels), -1))
 
     def accuracies(self, stage: Stage, images: Images) -> list[float]:
         return [float(np.mean(scores.argmax(axis=1) == images.labels)) for scores in self.scores(stage, images.pixels)]

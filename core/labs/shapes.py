@@ -12,6 +12,7 @@ from pydantic import Field
 from scipy.special import ndtri
 
 from core.arrays import Floats, Ints
+from core.checks import check_floats, check_indices, check_int
 from core.compiled import kernel
 from core.pausing import in_slices, pause
 from core.randomness import Purpose, key_for, subkey, uniforms
@@ -77,10 +78,21 @@ def traced(strokes: Sequence[Sequence[tuple[float, float]]]) -> Floats:
     return (path - centre) / shrink + np.clip(centre, -FARTHEST, FARTHEST)
 
 
+def check_pixels(given: Floats) -> Floats:
+    pixels = check_floats("pixels", given, ("images", SIDE, SIDE))
+    if not len(pixels):
+        raise ValueError("pixels is empty: it needs at least one image.")
+    return pixels
+
+
 @dataclass(frozen=True)
 class Images:
     pixels: Floats  # (images, SIDE, SIDE)
     labels: Ints
+
+    def __post_init__(self) -> None:
+        pixels = check_pixels(self.pixels)
+        vars(self).update(pixels=pixels, labels=check_indices("labels", self.labels, (len(pixels),), len(CLASSES) - 1))
 
 
 class Shapes(Spec):
@@ -110,8 +122,9 @@ class Shapes(Spec):
 
     def draw(self, count: int, key: int, exactly: int | None = None) -> Images:
         """Shifted by up to `spread` pixels on each axis, or by `exactly` so many on the axis of the larger shift."""
+        count, key = check_int("count", count, 1), check_int("key", key)
         paths, labels = sketches(count, subkey(key, 0))
-        reach = self.spread if exactly is None else exactly
+        reach = self.spread if exactly is None else check_int("exactly", exactly, 0, SIDE)
         shifts = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
         if exactly is not None:
             shifts = shifts[np.abs(shifts).max(axis=1) == exactly]

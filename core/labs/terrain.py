@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.checks import check_floats
 from core.compiled import inlined, kernel, summing_kernel
 from core.gradient.losses import LOGISTIC, SQUARED, pointwise
 from core.pausing import in_slices
@@ -32,6 +33,8 @@ class Terrain(NamedTuple):
 
     def losses(self, places: Floats) -> Floats:
         """At each row (a, b)."""
+        check_floats("examples", self.examples, (3, "rows"))
+        places = check_floats("places", places, ("places", 2))
         return in_slices(lambda some: _losses(self, some), places, self.seconds)
 
 

@@ -75,7 +75,7 @@ class KMeans(Clustering, title="k-means"):
         check_width(self.centers or [], shape.inputs, "model", "centers")
 
     def with_clusters(self, k: int) -> Clustering:
-        return self.model_copy(update={"k": k, "centers": None, "keep": "best"})
+        return super().with_clusters(k).model_copy(update={"centers": None, "keep": "best"})
 
     def scaled(self, scaling: Scaling) -> Self:
         centres = self.centers and scaling.points(np.array(self.centers, dtype=np.float64)).tolist()

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.checks import check_int
 from core.data.dataset import Dataset, Generated, Splits
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
@@ -55,7 +56,7 @@ class Clustering(Unsupervised):
         return self.k
 
     def with_clusters(self, k: int) -> "Clustering":
-        return self.model_copy(update={"k": k})
+        return self.model_copy(update={"k": check_int("k", k, 1, MOST_CLUSTERS)})
 
 
 class Representation(Predictor):

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from core.arrays import Floats
+from core.checks import check_instance, check_int
 from core.data.dataset import Dataset
-from core.data.lattice import Where
+from core.data.lattice import Where, check_where
 from core.models.contract import Cost, Model
 from core.models.fitted import Fitted, Status
 from core.models.outcomes import Outcomes
 from core.scores import Scores
 from core.spec import Refusal
+from core.studies.blas import on_one_blas_thread
 from core.studies.decomposition import BIAS, DISAGREEMENT, GROUPS, VARIANCE, Loss, Tally, Terms, noise_at
 from core.studies.draws import Draws
 from core.studies.parallel import in_order
@@ -23,6 +25,8 @@ NO_PROBABILITIES = "This model gives no probabilities, so its Brier loss takes e
 
 
 def chosen_loss(loss: Loss | None, classes: int) -> Loss:
+    if loss not in (None, *get_args(Loss)):
+        raise Refusal(f"The loss must be `zero_one`, `brier` or `squared`, not {loss!r}.", "loss")
     if loss and (loss == "squared") != (classes == 0):
         fitting = "Classes take `zero_one` or `brier`" if classes else "Regression takes `squared`"
         raise Refusal(f"{fitting}, not `{loss}`.", "loss")
@@ -58,6 +62,7 @@ class Watch:
     """Chosen points at which to follow the terms, such as the cells of a plot."""
 
     def __init__(self, where: Where, draws: Draws, loss: Loss) -> None:
+        where = check_where("x", where, draws.x.shape[1])
         self.where, self._distribution = where, draws.distribution
         if draws.distribution:
             truth = draws.distribution.truth(where)
@@ -108,6 +113,8 @@ class BiasVariance:
     draws: Draws = field(init=False)
 
     def __post_init__(self) -> None:
+        check_instance("model", self.model, Model)
+        self.replicates = check_int("replicates", self.replicates, 2)
         self.draws = Draws.of(self.dataset, self.seed, self.model.needs_validation, self.sealed)
         self.shape = self.draws.splits.train.shape
         self.model.admit(self.shape)
@@ -123,6 +130,7 @@ class BiasVariance:
         (last,) = self.estimates()
         return last.terms
 
+    @on_one_blas_thread
     def estimates(
         self,
         stops: Sequence[int] = (),

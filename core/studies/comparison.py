@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import NamedTuple
 
+from core.checks import check_instance, check_int
 from core.data.dataset import Dataset
 from core.models.contract import Cost, Model
 from core.models.fitted import Status
@@ -12,6 +13,7 @@ from core.models.outcomes import Outcomes
 from core.pausing import pause
 from core.spec import Refusal
 from core.studies.average import Average
+from core.studies.blas import BLAS
 from core.studies.draws import Draws
 from core.studies.parallel import in_order
 from core.studies.scoring import losses, weighted_mean
@@ -39,7 +41,11 @@ class Comparison:
     def __init__(
         self, datasets: Sequence[Dataset], models: Sequence[Model], replicates: int = 10, seed: int = 0
     ) -> None:
-        self.models, self.replicates = models, replicates
+        if not (datasets and models):
+            raise ValueError("A comparison needs at least one dataset and one model.")
+        for model in models:
+            check_instance("Each of models", model, Model)
+        self.models, self.replicates = models, check_int("replicates", replicates, 1)
         self.draws = [self._admitted(i, dataset, seed) for i, dataset in enumerate(datasets)]
         self.table = [[Standing() for _ in models] for _ in datasets]
         self.outcomes = Outcomes()
@@ -66,8 +72,9 @@ class Comparison:
         return Cost(seconds, sum(cost.point for cost, _ in costs), held + max(cost.memory for cost, _ in costs))
 
     def result(self) -> list[list[Standing]]:
-        for _ in self.run():
-            pass
+        with BLAS:
+            for _ in self.run():
+                pass
         return self.table
 
     def run(self) -> Iterator[int]:

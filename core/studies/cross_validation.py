@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Answers, Ints
+from core.checks import check_instance, check_int
 from core.data.dataset import Dataset
 from core.data.sample import Data
 from core.models.contract import Cost, Model
@@ -48,6 +49,9 @@ def dealt(data: Data, folds: int, seed: int) -> list[Ints]:
 
 class CrossValidation:
     def __init__(self, dataset: Dataset, model: Model, folds: int = 5, seed: int = 0) -> None:
+        check_instance("dataset", dataset, Dataset)
+        check_instance("model", model, Model)
+        folds = check_int("folds", folds, 2)
         self.model, self.seed, self.splits = model, seed, dataset.splits()
         self.data = data = self.splits.train
         count = int(data.labelled.sum())
@@ -81,6 +85,8 @@ class CrossValidation:
     ) -> Iterator[Fold]:
         """In order. `sketch` is given each model and its place in that order, and what it returns is kept."""
         data, chosen = self.data, range(len(self.tests)) if only is None else only
+        for index in chosen:
+            check_int("Each of only", index, 0, len(self.tests) - 1)
 
         def fold(place: int) -> Fold:
             test = self.tests[chosen[place]]

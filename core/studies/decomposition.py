@@ -63,9 +63,10 @@ class Tally:
 
     def add(self, predictions: Floats, counted: Floats | None = None) -> None:
         """One model's values, probabilities or votes: (outputs, points)."""
-        _add(
-            self.sums, self.added % len(self.sums), predictions, self.origin, self._all if counted is None else counted
-        )
+        counted = self._all if counted is None else counted
+        if predictions.shape != self.truth.shape or counted.shape != self._all.shape:
+            raise ValueError(f"Predictions must have the shape {self.truth.shape}, and `counted` {self._all.shape}.")
+        _add(self.sums, self.added % len(self.sums), predictions, self.origin, counted)
         self.added += 1
 
     def mean(self) -> Floats:

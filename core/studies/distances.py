@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Vector
+from core.checks import check_floats
 
 MOST_POINTS = 500
 EDGES = np.linspace(0, 3, 46)
@@ -26,7 +27,7 @@ def distances(x: Floats) -> Distances | None:
     """Between every pair among the first 500 rows. None if those are all at one place."""
     from scipy.spatial.distance import pdist, squareform  # Slow to import: not while the server is starting.
 
-    pairs = pdist(x[:MOST_POINTS])
+    pairs = pdist(check_floats("x", x, ("points", "inputs"))[:MOST_POINTS])
     if not pairs.any():
         return None
     mean, table = float(pairs.mean()), squareform(pairs)
@@ -34,4 +35,4 @@ def distances(x: Floats) -> Distances | None:
     np.fill_diagonal(table, np.inf)
     counts, _ = np.histogram(np.minimum(pairs / mean, EDGES[-1]), EDGES)
     contrast = float((table.min(axis=1) / farthest).mean())
-    return Distances(x.shape[1], counts / len(pairs), mean, float(pairs.std()) / mean, contrast)
+    return Distances(len(x[0]), counts / len(pairs), mean, float(pairs.std()) / mean, contrast)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats
+from core.checks import check_instance, check_int
 from core.data.dataset import Dataset, Generated, Splits
 from core.data.distributions import Distribution
 from core.data.sample import Data, Shape
@@ -39,6 +40,7 @@ class Draws(ABC):
     def of(dataset: Dataset, seed: int, validation: bool, sealed: bool = False, size: int | None = None) -> "Draws":
         """With `sealed`, the user's test rows are never looked at: the validation rows take their place. `size`
         is that of a resample."""
+        check_instance("dataset", dataset, Dataset)
         if isinstance(dataset, Generated):
             return Fresh(dataset, seed, validation)
         splits = dataset.splits()
@@ -83,7 +85,10 @@ class Resampled(Draws):
         """A sample has `size` points: by default, as many as there are labelled ones."""
         super().__init__(splits, seed)
         (self._labelled,) = splits.train.labelled.nonzero()
-        self.own, self._size = replace(splits.train.take(self._labelled), validation=None), size
+        self.own, self._size = (
+            replace(splits.train.take(self._labelled), validation=None),
+            size and check_int("size", size, 1),
+        )
         self._judges = judges = splits.test or self.own
         if not splits.test and len(judges) < 2:
             raise Refusal("A resample of one point never leaves it out. Add points, or give `test`.", "data", "x")

@@ -13,6 +13,7 @@ from typing import TypeVar
 from threadpoolctl import threadpool_limits
 
 from core.pausing import pause, per_slice
+from core.studies.blas import BLAS
 
 Result = TypeVar("Result")
 
@@ -24,8 +25,9 @@ WORTH_SHARING = 3e-4  # seconds: shorter tasks are mostly Python, and threads wo
 
 @cache
 def one_blas_thread() -> None:
-    """BLAS's own threads would compete with ours, and can change the last digits of a sum."""
+    """For the rest of this process. That is for a program of our own, such as the server, and never for a library."""
     threadpool_limits(1)
+    BLAS.hold("for good")  # so that studies have nothing to set
 
 
 @cache
@@ -35,7 +37,6 @@ def _executor(threads: int) -> ThreadPoolExecutor:
 
 def in_order(task: Callable[[int], Result], count: int, seconds_each: float) -> Iterator[Result]:
     """task(0), task(1) and so on. Only a few results are ever held, however slowly they are taken."""
-    one_blas_thread()
 
     def run(indices: range) -> list[Result]:
         pause()
@@ -45,19 +46,30 @@ def in_order(task: Callable[[int], Result], count: int, seconds_each: float) -> 
     shared = THREADS > 1 and seconds_each > 10 * WORTH_SHARING
     while done < count and not shared:  # Below that, a forecast is too rough to go by.
         start = time.thread_time()
-        results = run(range(done, min(done + min(size, TRIAL), count)))
+        with BLAS:
+            results = run(range(done, min(done + min(size, TRIAL), count)))
         excess += time.thread_time() - start - WORTH_SHARING * len(results) if done else 0
         shared, done = THREADS > 1 and excess > 0, done + len(results)
         yield from results
     batches = (range(start, min(start + size, count)) for start in range(done, count, size))
     waiting: deque[Future[list[Result]]] = deque()
+
+    def oldest() -> list[Result]:
+        results = waiting[0].result()
+        BLAS.release(waiting.popleft())  # Its callback may come a moment later.
+        return results
+
     try:
         for batch in batches:
-            waiting.append(_executor(THREADS).submit(copy_context().run, run, batch))
+            with BLAS:
+                waiting.append(_executor(THREADS).submit(copy_context().run, run, batch))
+                BLAS.hold(waiting[-1])
+            waiting[-1].add_done_callback(BLAS.release)
             if len(waiting) > 2 * THREADS:
-                yield from waiting.popleft().result()
+                yield from oldest()
         while waiting:
-            yield from waiting.popleft().result()
+            yield from oldest()
     finally:
         for future in waiting:
             future.cancel()
+            BLAS.release(future)

@@ -16,6 +16,7 @@ from core.pausing import pause
 from core.spec import Refusal
 from core.studies.average import Average
 from core.studies.bias_variance import NO_PROBABILITIES, overall_noise, predictions
+from core.studies.blas import on_one_blas_thread
 from core.studies.decomposition import GROUPS, StandardErrors, Tally
 from core.studies.draws import Resampled
 from core.studies.parallel import in_order
@@ -121,6 +122,7 @@ class Sweep(SweepPlan):
         (last,) = self.curves()
         return last.rows
 
+    @on_one_blas_thread
     def curves(self, stops: Container[int] = ()) -> Iterator[Curve]:
         """After each of `stops` stages, and after all."""
         cells, later = self.cells, self.replicates - PREVIEW

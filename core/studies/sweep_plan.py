@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from itertools import product
+from numbers import Real
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from core.checks import check_instance, check_int
 from core.data.dataset import Dataset, Generated
 from core.models.contract import Cost, Model
 from core.pausing import pause
@@ -59,6 +61,11 @@ class SweepPlan:
         """With `sealed`, the user's test rows are never looked at: the validation rows take their place.
 
         A forecast draws each dataset. With many, it is given up as soon as it passes `most_seconds`."""
+        check_instance("model", model, Model)
+        replicates = check_int("replicates", replicates, 2)
+        for axis in axes:
+            check_instance("Each of axes", axis, Axis)
+        check_int("The number of axes", len(axes), 1, 2)
         self.dataset, self.model, self.replicates, self.seed, self.sealed = dataset, model, replicates, seed, sealed
         # Nothing here refers back to the sweep, so its draws are freed as soon as it ends.
         self.draws = lru_cache(DRAWS_KEPT)(partial(_new_draws, dataset, seed, model.needs_validation, sealed))
@@ -96,7 +103,11 @@ class SweepPlan:
         raise Refusal(f"That path names no numeric setting of this model or data. These do: {names}.", blamed)
 
     def _checked(self, setting: Setting, given: Sequence[Value], blamed: str) -> list[Value]:
+        if not len(given):
+            raise Refusal(f"Give at least one value of {setting.name}.", blamed)
         for index, value in enumerate(given):
+            if not (value is None or isinstance(value, Real)):
+                raise Refusal(f"{setting.name} takes numbers, not {value!r}.", blamed, index)
             if problem := self._out_of_range(setting, value):
                 raise Refusal(f"{_named([setting], [value])} is not allowed: {problem}.", blamed, index)
         return [round(value) if setting.whole and value is not None else value for value in given]

@@ -37,7 +37,7 @@ class Source(Spec):
         data = distribution.sample(self.n, key_for(seed, Purpose.TRAIN, 1))
         pause()
         if data.classes:
-            return replace(data, x=_moved(data.x, self.turn, plotted))
+            return data.mapped(lambda x: _moved(x, self.turn, plotted))
         noise = data.y - distribution.truth(data.x)[0]
         return replace(data, y=distribution.truth(_moved(data.x, -self.turn, plotted))[0] + noise)
 
@@ -70,10 +70,14 @@ class Transfer:
 
     @property
     def pretraining(self) -> MLP:
-        training = self.model.training.model_copy(update={"epochs": self.source.epochs, "rate_changes": ()})
+        return self._for_epochs(self.source.epochs)
+
+    def _for_epochs(self, epochs: int) -> MLP:
+        training = self.model.training.model_copy(update={"epochs": epochs, "rate_changes": ()})
         return self.model.model_copy(update={"training": training})
 
     def pretrain(self, related: Data) -> Fitted:
+        self.check(related.shape)
         pause()
         (last,) = self._steps(self.pretraining, related, ())
         return last
@@ -81,6 +85,12 @@ class Transfer:
     def race(self, pretrained: Fitted, few: Data, stops: Sequence[int]) -> Iterator[tuple[Fitted, Fitted]]:
         """The fine-tuned network and the one from scratch, at each stop. One that diverges stays as it last was."""
         assert isinstance(pretrained.predictor, TrainedNetwork)
+        self.check(few.shape)
+        network = pretrained.predictor.network
+        (untrained,) = self._steps(self._for_epochs(0), few, ())
+        assert isinstance(untrained.predictor, TrainedNetwork)
+        if (given := network.widths.tolist()) != (needed := untrained.predictor.network.widths.tolist()):
+            raise ValueError(f"The pre-trained network has layers {given}, but this model and data need {needed}.")
         tuning = self._steps(self.model, few, stops, pretrained.predictor.weights, self.frozen)
         tuned = fresh = pretrained
         for one, other in zip_longest(tuning, self._steps(self.model, few, stops)):

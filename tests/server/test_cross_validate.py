@@ -45,7 +45,7 @@ def test_each_fold_scales_by_its_own_training_rows_as_a_pipeline_does(api, task,
 
 @given(st.lists(st.integers(NO_LABEL, 3), min_size=2, max_size=60), st.integers(2, 12), st.integers(0, 99))
 def test_folds_share_out_the_labelled_rows_and_each_class_evenly(labels, folds, seed):
-    data = Data.of(np.zeros((len(labels), 1)), labels, 4)
+    data = Data.of(np.zeros((len(labels), 1)), labels, 4, partly_labelled=True)
     tests = dealt(data, folds, seed)
     assert sorted(np.concatenate(tests)) == np.flatnonzero(data.labelled).tolist()
     counts = np.array([np.bincount(data.y[test], minlength=4) for test in tests])
