@@ -21,6 +21,11 @@ class Scaling:
     def of(cls, x: Floats, weights: Floats) -> "Scaling":
         return cls(*_moments(x, weights))
 
+    @classmethod
+    def of_values(cls, data: Data) -> "Scaling":
+        """Of a regression's y, as one column."""
+        return cls.of(data.y.reshape(-1, 1), data.weights)
+
     def points(self, x: Floats) -> Floats:
         return _standardized(x, self.mean, self.deviation)
 

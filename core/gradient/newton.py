@@ -56,6 +56,7 @@ class Solution:
     path: list[Floats]  # after each step, (features + 1, outputs): the weights, then the intercept
     converged: bool
     separated: bool  # no point is on the wrong side, and nothing holds the weights back
+    partly_separated: bool  # that is so of some of the points, such as one class of three
 
 
 @inlined
@@ -261,7 +262,22 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
     if l1 and outcome == SETTLED:  # A weight still inside the rounded corner, and too small to matter, is exactly zero.
         theta = path[taken]
         theta[(lasso > 0) & (np.abs(lasso * theta) < 1e3 * before / points) & (theta**2 < 1e-12 * unit)] = 0
-    return Solution(list(back @ path[: taken + 1].mT), outcome != FAILED, outcome == SEPARATED)
+    partly = free and loss != HINGE and outcome == SETTLED and _has_no_optimum(problem, path[: taken + 1])
+    return Solution(list(back @ path[: taken + 1].mT), outcome != FAILED, outcome == SEPARATED, partly)
+
+
+@kernel
+def _has_no_optimum(problem: Problem, path: Floats) -> bool:
+    """Near an optimum, Newton's steps shrink to nothing. If the last one still widened some point's lead over
+    another class, and narrowed none, then the loss falls for ever in that direction (Albert and Anderson, 1984)."""
+    gains, targets = problem.z.T @ (path[-1] - path[-2]).T, problem.targets
+    least = most = 0.0
+    for i in range(len(gains)):
+        own = gains[i, targets[i].argmax()]
+        for k in range(gains.shape[1]):
+            lead = own - gains[i, k] if problem.loss == SOFTMAX else own * targets[i, k]
+            least, most = min(least, lead), max(most, lead)
+    return most > 0.1 and least > -1e-6 * most
 
 
 def minimise_each(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:
@@ -271,4 +287,6 @@ def minimise_each(design: Design, transform: Floats, targets: Floats, loss: int,
     each = [minimise(design, transform, column.reshape(-1, 1), loss, l2, l1) for column in targets.T.copy()]
     steps = range(max(len(one.path) for one in each))
     path = [np.hstack([one.path[min(step, len(one.path) - 1)] for one in each]) for step in steps]
-    return Solution(path, all(one.converged for one in each), all(one.separated for one in each))
+    separated = all(one.separated for one in each)
+    partly = not separated and any(one.separated or one.partly_separated for one in each)
+    return Solution(path, all(one.converged for one in each), separated, partly)

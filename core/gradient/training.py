@@ -17,7 +17,7 @@ from core.data.sample import Shape
 from core.gradient.checkpoint import MOST_EPOCHS, Best, Checkpoint, Epoch, History
 from core.gradient.epoch import Examples, Objective, mean_loss, run_epoch
 from core.gradient.network import Network
-from core.gradient.optimizers import Optimizer, Rule
+from core.gradient.optimizers import Optimizer, Rule, rate_setting
 from core.pausing import pause, per_slice
 from core.randomness import Purpose, key_for, subkey
 from core.spec import Real, Refusal, Spec, Whole, setting
@@ -27,12 +27,12 @@ WORSENED = 10  # times the starting loss: a run that ends above this has diverge
 LARGEST_LOSS = 1e110
 
 
-def l2_setting() -> Any:
-    description = "Adds this times the sum of squared weights to the loss, which favours smoother fits."
+def l2_setting(automatic: str) -> Any:
     return setting(
-        0.0,
+        None,
         "Weight decay (L2)",
-        description,
+        f"Adds this times the sum of squared weights to the loss, which favours smoother fits. {automatic}",
+        null="Automatic",
         within=(0, 1e12),
         slider=(1e-6, 1),
         log=True,
@@ -61,6 +61,7 @@ class RateChange(Spec):
 
 
 class Training(Optimizer, title="Training"):
+    learning_rate: Real = rate_setting(0.01)
     batch_size: Whole | None = setting(
         10,
         "Batch size",
@@ -247,7 +248,8 @@ class Descent:
         if not _record(plan, progress):
             if checkpoint:
                 raise Refusal("The checkpoint's weights are so large that the loss overflows.", "checkpoint", "weights")
-            raise Refusal("The inputs are so large that the loss overflows. Standardize them.", "data", "standardize")
+            message = "The inputs, or the features made from them, are so large that the loss overflows."
+            raise Refusal(message, "data", "standardize")
         last, outcome = self.training.epochs, GOING
         rows, before = len(self.train.x), np.empty(progress.state.size)
         seconds = self.training.epoch_seconds(self.network, rows)
@@ -314,7 +316,7 @@ class Descent:
         if outcome == BLEW_UP or (ended and epoch > 0 and train[-1] > WORSENED * usual > 0):
             warning = (
                 "Training diverged: the steps overshoot, so the loss grew instead of falling. This is the last "
-                "finite model. Try a smaller learning rate, or inputs on a smaller scale."
+                "finite model. It needs a smaller learning rate."
             )
             overflowed = outcome == BLEW_UP and train[-1] <= BLOWN_UP * usual  # in the epoch after this one
             return Snapshot(epoch + overflowed, "diverged", (warning,), history, kept, early_stopping, widths)

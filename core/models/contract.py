@@ -90,6 +90,10 @@ class Model(Spec):
         """The same model for standardized points. It differs only if a setting is in the data's units."""
         return self
 
+    def automatic(self, data: Data, seed: int) -> dict[str, float]:
+        """A value for each setting that is left on Automatic (null), given the data as `train` receives it."""
+        return {}
+
     def naive(self, data: Data, seed: int) -> Naive | None:
         return None
 
@@ -126,26 +130,41 @@ class Model(Spec):
         """The model at each of `stops` (by default, its whole timeline) that training passes, and at its end."""
         if checkpoint and not self.resumable:
             raise Refusal("Only training by gradient can go on from a checkpoint.", "checkpoint")
-        classes, usable = data.classes, data.usable(self.sees_unlabelled).augmented()
-        present = self.classes_in(usable) if classes else None
-        if not len(usable if present is None else present):
-            raise Refusal("No training point has a label or a value.", "data")
-        if present is not None and len(present) == 1 and data.task in self.tasks:
+        usable, present, scaling = self._prepared(data)
+        if usable.classes == 1:
             warning = "The training points are all of one class, so that class is predicted everywhere."
-            yield Fitted(Step(0, OnlyClass(), "done", (warning,)), None, classes, present)
+            yield Fitted(Step(0, OnlyClass(), "done", (warning,)), None, data.classes, present)
             return
-        self.admit(data.shape)
-        if present is not None and len(present) < classes:
-            usable = usable.among(present)
-        scaling = Scaling.of(usable.x, usable.weights) if data.standardize else None
         run = Run(seed, self.timeline(usable.shape) if stops is None else stops, checkpoint)
-        model, usable = (self.scaled(scaling), scaling.data(usable)) if scaling else (self, usable)
-        for step in model.train(usable, run):
-            yield Fitted(step, scaling, classes, present)
+        for step in (self.scaled(scaling) if scaling else self).train(usable, run):
+            yield Fitted(step, scaling, data.classes, present)
 
     def fit(self, data: Data, seed: int = 0) -> Fitted:
         (last,) = self.steps(data, seed, stops=())
         return last
+
+    def resolved(self, data: Data, seed: int = 0) -> Self:
+        """The same model, with the value that each of its Automatic settings takes on this data written out."""
+        usable, _, _ = self._prepared(data)
+        return self if usable.classes == 1 else self.model_copy(update=self.automatic(usable, seed))
+
+    def _prepared(self, data: Data) -> tuple[Data, Ints | None, Scaling | None]:
+        """The data as `train` receives it, the classes that occur in it, and how it was scaled."""
+        usable = data.usable(self.sees_unlabelled).augmented()
+        present = self.classes_in(usable) if data.classes else None
+        if not len(usable if present is None else present):
+            raise Refusal("No training point has a label or a value.", "data")
+        if present is None or len(present) > 1 or data.task not in self.tasks:
+            self.admit(data.shape)
+        if present is not None and len(present) < data.classes:
+            usable = usable.among(present)
+        scaling = Scaling.of(usable.x, usable.weights) if data.standardize else None
+        return scaling.data(usable) if scaling else usable, present, scaling
+
+
+def automatic_facts(model: type[Model], automatic: dict[str, float]) -> dict[str, str]:
+    """The values chosen for a model's Automatic settings, as lines for its `Facts`."""
+    return {f"{model.model_fields[name].title}, automatic": f"{value:.3g}" for name, value in automatic.items()}
 
 
 def _task_name(task: Task) -> str:

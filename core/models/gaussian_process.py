@@ -21,9 +21,10 @@ from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
 from core.data.similarity import RBF, Similarity, table
 from core.gradient.factoring import factor_in_place
-from core.models.contract import Cost, Model, Run
+from core.models.contract import Cost, Model, Run, automatic_facts
 from core.models.fitted import Step
 from core.models.predictor import Predictor
+from core.models.widths import rbf_gamma
 from core.pausing import in_slices
 from core.spec import Real, Refusal, setting
 from core.views import Band, Facts, Reason, View
@@ -40,10 +41,12 @@ class GaussianProcess(Model, title="Gaussian process"):
     tasks = ("regression",)
 
     kind: Literal["gaussian_process"] = "gaussian_process"
-    length_scale: Real = setting(
-        0.3,
+    length_scale: Real | None = setting(
+        None,
         "Length scale",
-        "The distance over which the curve is expected to change. Shorter wiggles more.",
+        "The distance over which the curve is expected to change. Shorter wiggles more. Automatic follows the "
+        "spread of the points, and how fine their pattern is.",
+        null="Automatic",
         within=(1e-6, 1e6),
         slider=(0.01, 10),
         log=True,
@@ -70,6 +73,10 @@ class GaussianProcess(Model, title="Gaussian process"):
         effect="capacity",
     )
 
+    def automatic(self, data: Data, seed: int) -> dict[str, float]:
+        """Half the gamma that a support vector machine takes, since this follows the points more closely."""
+        return {} if self.length_scale else {"length_scale": rbf_gamma(data) ** -0.5}
+
     def check(self, shape: Shape) -> None:
         if shape.rows > MOST_POINTS:
             message = f"A Gaussian process takes up to {MOST_POINTS:,} points, since its work grows with their cube."
@@ -82,9 +89,10 @@ class GaussianProcess(Model, title="Gaussian process"):
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         # The user's values may be in any unit. Then the prior and the noise are in their standard deviations.
-        unit = Scaling.of(data.y.reshape(-1, 1), data.weights) if data.standardize else Scaling(np.zeros(1), np.ones(1))
+        unit = Scaling.of_values(data) if data.standardize else Scaling(np.zeros(1), np.ones(1))
         y = unit.points(data.y.reshape(-1, 1))[:, 0]
-        similarity = Similarity(RBF, 0.5 / self.length_scale**2)
+        chosen = self.automatic(data, run.seed)
+        similarity = Similarity(RBF, 0.5 / (self.length_scale or chosen["length_scale"]) ** 2)
         matrix = table(similarity, data.x, np.ascontiguousarray(data.x.T))  # K over amplitude^2
         matrix.flat[:: len(y) + 1] += max((self.noise / self.amplitude) ** 2, LEAST_NOISE) / data.weights
         if len(y) > FACTORED_AT_ONCE:
@@ -94,7 +102,8 @@ class GaussianProcess(Model, title="Gaussian process"):
         weights = cho_solve((lower, True), y, check_finite=False)
         misfit = float(y @ weights) / (2 * self.amplitude**2)
         volume = np.log(np.sqrt(2 * np.pi) * self.amplitude * unit.deviation[0] * lower.diagonal()).sum()
-        yield Step(0, Posterior(similarity, data.x, weights, lower, self.amplitude, unit, -misfit - float(volume)))
+        evidence = -misfit - float(volume)
+        yield Step(0, Posterior(similarity, data.x, weights, lower, self.amplitude, unit, evidence, chosen))
 
 
 def _deviation_seconds(rows: int) -> float:
@@ -105,6 +114,8 @@ def _deviation_seconds(rows: int) -> float:
 class GaussianProcessDetails:
     log_marginal_likelihood: float
     """The log of the density that the prior and the assumed noise give to the training values."""
+    automatic: dict[str, float]
+    """The value chosen for `length_scale`, if that was left null."""
     kind: Literal["gaussian_process"] = "gaussian_process"
 
 
@@ -119,6 +130,7 @@ class Posterior(Predictor):
     amplitude: float
     unit: Scaling
     evidence: float
+    automatic: dict[str, float]
 
     def scores(self, where: Where) -> Floats:
         return self.unit.undo(self.similarity.expansion(self.x, self.weights, where)[None])
@@ -133,10 +145,11 @@ class Posterior(Predictor):
         return self.amplitude * self.unit.deviation * in_slices(at, points_of(where), _deviation_seconds(len(self.x)))
 
     def details(self) -> GaussianProcessDetails:
-        return GaussianProcessDetails(self.evidence)
+        return GaussianProcessDetails(self.evidence, self.automatic)
 
     def views(self) -> list[View]:
-        return [Facts({"Log marginal likelihood": f"{self.evidence:.4g}"}), Band("±2 deviations", 2.0)]
+        facts = {"Log marginal likelihood": f"{self.evidence:.4g}"} | automatic_facts(GaussianProcess, self.automatic)
+        return [Facts(facts), Band("±2 deviations", 2.0)]
 
     def reason(self, x: Floats) -> Reason:
         return Reason([f"The model is unsure of this by ±{2 * self.deviation(x[None])[0]:.2g} (two deviations)."])

@@ -22,11 +22,12 @@ from pydantic import StrictBool
 from core.arrays import Floats, Ints
 from core.data.lattice import Where
 from core.data.sample import Data, Shape
-from core.models.contract import Cost, Model, Naive, Run, widening
+from core.models.contract import Cost, Model, Naive, Run, automatic_facts, widening
 from core.models.fitted import Step
 from core.models.graph import FAINTEST, MOST_STORED, Graph, NeighbourGraph, RbfGraph, nearest_others
 from core.models.knn import KNN, Neighbours
 from core.models.predictor import Predictor
+from core.models.widths import GAMMAS, graph_gamma
 from core.pausing import pause
 from core.spec import Real, Whole, setting
 from core.views import Facts, Links, Memberships, Reason, View
@@ -38,6 +39,7 @@ TOLERANCE = 1e-10
 MOST_SOLVER_STEPS = 10_000
 MENDING_ROUNDS = 40
 MOST_LINKS_SHOWN = 3000
+RBF_NEIGHBOURS = 10  # They give an RBF graph its automatic gamma, and the links that are shown.
 
 
 class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data": {"labels": "few"}}):
@@ -56,7 +58,7 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         labels={"knn": "Nearest", "rbf": "RBF"},
     )
     neighbours: Whole = setting(
-        10,
+        20,
         "Neighbours",
         "How many points each is linked to, at most. Too few break the graph apart; too many bridge the classes.",
         within=(1, 200),
@@ -66,11 +68,13 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         when={"graph": ["knn"]},
         effect="regularization",
     )
-    gamma: Real = setting(
-        20.0,
+    gamma: Real | None = setting(
+        None,
         "Gamma",
-        "A link weighs exp(−gamma × length²), so a larger gamma makes the graph more local.",
-        within=(1e-12, 1e12),
+        "A link weighs exp(−gamma × length²), so a larger gamma makes the graph more local. Automatic follows "
+        "the distances between neighbouring points.",
+        null="Automatic",
+        within=GAMMAS,
         slider=(0.1, 1000),
         log=True,
         primary=True,
@@ -78,10 +82,10 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         effect="capacity",
     )
     alpha: Real | None = setting(
-        None,
+        0.99,
         "Alpha",
-        "How much a point listens to its neighbours rather than to its own label. Near 1, labels carry far. By "
-        "default it is 0.2 if every point is labelled, and the nearer 1 the fewer are.",
+        "How much a point listens to its neighbours rather than to its own label. Near 1, labels carry far. "
+        "Automatic is 0.2 if every point is labelled, and the nearer 1 the fewer are.",
         within=(0.001, LARGEST_ALPHA),
         slider=(0.01, 0.99),
         null="Automatic",
@@ -111,10 +115,22 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         k = math.isqrt(int(counts[counts > 0].min()))
         return Naive("Labelled points only", KNN(k=k, weights="distance").fit(data, seed))
 
+    def automatic(self, data: Data, seed: int) -> dict[str, float]:
+        chosen = {} if self.alpha else {"alpha": self.alpha_for(data.shape)}
+        if self.graph == "rbf" and self.gamma is None:
+            chosen["gamma"] = graph_gamma(data, self._nearest_others(data)[0])
+        return chosen
+
+    def _nearest_others(self, data: Data) -> tuple[Floats, Ints]:
+        return nearest_others(data.x, min(self.neighbours if self.graph == "knn" else RBF_NEIGHBOURS, len(data) - 1))
+
     def train(self, data: Data, run: Run) -> Iterator[Step]:
-        distances, neighbours = nearest_others(data.x, min(self.neighbours, len(data) - 1))
-        nearest, inputs = self.graph == "knn", data.x.shape[1]
-        graph = NeighbourGraph(distances, neighbours, inputs) if nearest else RbfGraph(data.x, self.gamma)
+        (distances, neighbours), chosen = self._nearest_others(data), self.automatic(data, run.seed)
+        graph: Graph
+        if nearest := self.graph == "knn":
+            graph = NeighbourGraph(distances, neighbours, data.x.shape[1])
+        else:
+            graph = RbfGraph(data.x, self.gamma or chosen["gamma"])
         labels, alpha = (data.y == np.arange(data.classes)[:, None]) * data.weights, self.alpha_for(data.shape)
         if self.balance:  # What a label pours into the graph is in proportion to the root of its point's degree.
             usual = np.median(graph.inverse_roots) or 1
@@ -124,17 +140,16 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
             for _ in range(stop - rounds):
                 flow = _round(graph, flow, labels, alpha)
             rounds = stop
-            yield Step(stop, Spread(flow, data, neighbours, nearest, alpha, False), "running")
+            yield Step(stop, Spread(flow, data, neighbours, nearest, alpha, False, chosen), "running")
         flow, converged = _settled(graph, labels, alpha)
-        spread, warnings = Spread(flow, data, neighbours, nearest, alpha, True), []
+        spread, warnings = Spread(flow, data, neighbours, nearest, alpha, True, chosen), []
         if unreached := len(data) - len(spread.reached):
-            remedy = "more neighbours" if nearest else "a smaller gamma"
             warnings.append(
                 f"No label reaches {counted(unreached, 'point')} along the graph. An unreached point takes after "
-                f"the nearest that is reached. Try {remedy}, or reveal a label there."
+                "the nearest that is reached."
             )
         if not converged:
-            warnings.append("The solver stopped short of where the labels settle. Try a smaller alpha.")
+            warnings.append("The solver stopped short of where the labels settle.")
         yield Step(SETTLED, spread, "done" if converged else "not_converged", tuple(warnings))
 
     def alpha_for(self, shape: Shape) -> float:
@@ -192,6 +207,8 @@ class SpreadingDetails:
     alpha: float
     settled: bool
     """True at the last step, which is not one more round but the limit of them all."""
+    automatic: dict[str, float]
+    """The value chosen for each of `alpha` and `gamma` that was left null, and applies."""
     kind: Literal["label_spreading"] = "label_spreading"
 
 
@@ -200,9 +217,16 @@ class Spread(Predictor):
     smooth = False
 
     def __init__(
-        self, flow: Floats, data: Data, neighbours: Ints, whole_graph: bool, alpha: float, settled: bool
+        self,
+        flow: Floats,
+        data: Data,
+        neighbours: Ints,
+        whole_graph: bool,
+        alpha: float,
+        settled: bool,
+        automatic: dict[str, float],
     ) -> None:
-        self.alpha, self.settled = alpha, settled
+        self.alpha, self.settled, self.automatic = alpha, settled, automatic
         self.data, self.neighbours, self.whole_graph = data, neighbours, whole_graph
         totals = flow.sum(axis=0)
         (self.reached,) = totals.nonzero()
@@ -219,7 +243,7 @@ class Spread(Predictor):
     def details(self) -> SpreadingDetails:
         reached = len(self.reached)
         return SpreadingDetails(
-            int(self.data.labelled.sum()), reached, len(self.data) - reached, self.alpha, self.settled
+            int(self.data.labelled.sum()), reached, len(self.data) - reached, self.alpha, self.settled, self.automatic
         )
 
     def views(self) -> list[View]:
@@ -232,6 +256,8 @@ class Spread(Predictor):
             "Alpha": f"{self.alpha:.5g}",
             "Spreading": "Settled: the last step skips to the limit" if self.settled else "Under way",
         }
+        if "gamma" in self.automatic:
+            facts |= automatic_facts(LabelSpreading, {"gamma": self.automatic["gamma"]})
         return [
             Facts(facts),
             Links(label, rows, rows[shown]),

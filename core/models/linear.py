@@ -19,6 +19,7 @@ from core.arrays import Floats, Matrix, Vector
 from core.data.features import POLYNOMIAL, RADIAL, SINE, FeatureMap, Products, RandomRamps, count_features
 from core.data.lattice import Where
 from core.data.sample import Data, Shape
+from core.data.scaling import Scaling
 from core.gradient import newton
 from core.gradient.epoch import Examples, Objective
 from core.gradient.least_squares import Design
@@ -29,7 +30,7 @@ from core.gradient.training import Descent, Training, l1_setting, l2_setting
 from core.inside.margins import margins_offer
 from core.inside.offers import Offer, Offers
 from core.inside.weight_path import DECAYS, weight_path
-from core.models.contract import Cost, Model, Run, widening
+from core.models.contract import Cost, Model, Run, automatic_facts, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
 from core.pausing import in_slices
@@ -110,7 +111,10 @@ class Linear(Model, title="Linear"):
         tasks=["classification"],
         when={"loss": [None, "logistic"]},
     )
-    l2: Real = l2_setting()
+    l2: Real | None = l2_setting(
+        "Automatic is none, unless the exact logistic fit to standardized points separates the classes. "
+        "Then it is 1 / (2 × points)."
+    )
     l1: Real = l1_setting()
     solver: Literal["exact", "gradient"] = setting(
         "exact",
@@ -180,16 +184,29 @@ class Linear(Model, title="Linear"):
             memory += 16 * (joint * rank) ** 2
         return Cost(seconds, point, memory)
 
+    def automatic(self, data: Data, seed: int) -> dict[str, float]:
+        if not self._decays_if_separable(data):
+            return {"l2": 0.0} if self.l2 is None else {}
+        (step,) = self.train(data, Run(seed, ()))
+        return step.predictor.details().automatic
+
+    def _decays_if_separable(self, data: Data) -> bool:
+        """Only standardized inputs give a penalty the same meaning whatever their unit."""
+        is_logistic = bool(data.classes) and self.loss in (None, "logistic")
+        return self.l2 is None and data.standardize and is_logistic and not (self.l1 or self.resumable)
+
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         features, loss = self._feature_map(data.x, run.seed), self._loss(data.classes)
         method = self._search if self.loss == "zero_one" else self._descend if self.resumable else self._solve
         path = partial(self._path_offer, Shape(data.task, len(data), data.x.shape[1], data.classes, False), run.seed)
         for step in method(data, features, loss, run):
             assert isinstance(step.predictor, WeightedSum)
-            step.predictor.path_offer = path
+            if self.l2 is None and not step.predictor.automatic:
+                step.predictor.automatic = {"l2": 0.0}
+            step.predictor.path_offer = partial(path, step.predictor.automatic.get("l2", self.l2 or 0.0))
             yield step
 
-    def _path_offer(self, shape: Shape, seed: int) -> Offers:
+    def _path_offer(self, shape: Shape, seed: int, decay: float) -> Offers:
         """The path is the exact solver's, so there is none for a loss that it cannot minimise."""
         if self.loss in ("perceptron", "zero_one") or not self._count(shape):
             return {}
@@ -201,7 +218,7 @@ class Linear(Model, title="Linear"):
             return details.features, details.weights
 
         seconds = (len(DECAYS) + 1) * exact.cost(shape).fit
-        return {"weight_path": Offer(partial(weight_path, solve, self.l2), seconds=seconds, steady=True)}
+        return {"weight_path": Offer(partial(weight_path, solve, decay), seconds=seconds, steady=True)}
 
     def _search(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
         """From the logistic fit, which is all that the penalties act on."""
@@ -216,40 +233,62 @@ class Linear(Model, title="Linear"):
 
     def _solve(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
         design, targets = Design.of(_bounded(features, data.x), data.weights), loss.targets(data.y)
-        transform = design.rescaling() if self.l1 else design.whitening(self.l2)
+        l2 = self.l2 or 0.0
+        transform = design.rescaling() if self.l1 else design.whitening(l2)
         warnings: tuple[str, ...] = ()
-        if transform.shape[1] < len(transform) and not self.l2:
+        if transform.shape[1] < len(transform) and not l2:
             warnings = (
                 f"The matrix is singular: the points fix only {transform.shape[1] + 1} of the {len(transform) + 1} "
                 "weights, so many fits are equally good. This is the one with the smallest weights.",
             )
         if loss.kind == SQUARED and not self.l1:
-            best = design.least_squares(transform, targets, self.l2)
+            best = design.least_squares(transform, targets, l2)
             yield Step(1, WeightedSum(features, best, loss), "done", warnings)
             return
-        solution = newton.minimise_each(design, transform, targets, loss.kind, self.l2, self.l1)
+        solution = newton.minimise_each(design, transform, targets, loss.kind, l2, self.l1)
+        if solution.separated and self._decays_if_separable(data):
+            yield from self._solve_with_decay(data, run)
+            return
         if solution.separated:
             warnings += (_SEPARATED_HINGE if loss.kind == HINGE else _SEPARATED,)
+        if solution.partly_separated:
+            warnings += (_PARTLY_SEPARATED_HINGE if loss.kind == HINGE else _PARTLY_SEPARATED,)
         if not solution.converged:
-            warnings += ("The solver stopped short of the optimum. Weight decay makes it easier to reach.",)
+            warnings += ("The solver stopped short of the optimum.",)
         *earlier, last = run.until(len(solution.path) - 1)
         for step in earlier:
             yield Step(step, WeightedSum(features, solution.path[step], loss), "running")
         final = WeightedSum(features, solution.path[last], loss)
         yield Step(last, final, "done" if solution.converged else "not_converged", warnings)
 
+    def _solve_with_decay(self, data: Data, run: Run) -> Iterator[Step]:
+        """A standard normal prior on each weight, which is also scikit-learn's default."""
+        l2 = 0.5 / float(data.weights.sum())
+        warning = f"{_NO_OPTIMUM} So the automatic weight decay, which is otherwise 0, is {l2:.3g} here."
+        for step in self.model_copy(update={"l2": l2}).train(data, run):
+            assert isinstance(step.predictor, WeightedSum)
+            step.predictor.automatic = {"l2": l2}
+            yield step if step.status == "running" else step._replace(warnings=(warning, *step.warnings))
+
     def _descend(self, data: Data, features: FeatureMap, loss: Loss, run: Run) -> Iterator[Step]:
+        """Steps of a fixed size suit values of about 1, so with `standardize` y is scaled. The objective stays the
+        same: dividing it by the variance of y leaves l2 as it is, and divides l1 by the standard deviation."""
+        unit = Scaling.of_values(data) if data.standardize and not data.classes else None
+        mean, deviation = (unit.mean[0], float(unit.deviation[0])) if unit else (0.0, 1.0)
+
         def examples(split: Data) -> Examples:
-            x = np.ascontiguousarray(_bounded(features, split.x).T)
-            return Examples(x, loss.targets(split.y), split.weights / split.weights.mean())
+            x, targets = np.ascontiguousarray(_bounded(features, split.x).T), loss.targets(split.y)
+            return Examples(x, unit.points(targets) if unit else targets, split.weights / split.weights.mean())
 
         train, validation = examples(data.repeated()), examples(data.validation) if data.validation else None
         network = Network(np.array([train.x.shape[1], loss.outputs]), LINEAR)
-        objective = Objective(loss.kind, self.l2, self.l1, 0.0)
+        objective = Objective(loss.kind, self.l2 or 0.0, self.l1 / deviation, 0.0)
         descent = Descent(network, objective, self.training, train, validation, np.zeros(network.size))
         for shot in descent.snapshots(run.seed, run.stops, run.checkpoint):
-            predictor = WeightedSum(features, shot.weights.reshape(-1, loss.outputs), loss)
-            yield Step(shot.epoch, predictor, shot.status, shot.warnings, shot.history, shot.checkpoint)
+            solution = deviation * shot.weights.reshape(-1, loss.outputs)
+            solution[-1] += mean
+            predictor, history = WeightedSum(features, solution, loss), shot.history.times(deviation**2)
+            yield Step(shot.epoch, predictor, shot.status, shot.warnings, history, shot.checkpoint)
 
     def _feature_map(self, x: Floats, seed: int) -> FeatureMap:
         if self.features == "random":
@@ -277,9 +316,15 @@ class Linear(Model, title="Linear"):
 
 
 _WHY_SEARCH = "The count of mistakes is flat between its jumps, so its gradient is zero and cannot be descended."
-_SEPARATED = (
-    "The classes are separable, so larger weights always lower the loss and there is no finite optimum. "
-    "This fit separates them. Weight decay gives the loss a minimum."
+_NO_OPTIMUM = "The classes are separable, so larger weights always lower the loss and there is no finite optimum."
+_SEPARATED = f"{_NO_OPTIMUM} This fit separates them. Weight decay gives the loss a minimum."
+_PARTLY_SEPARATED = (
+    "Some of the points are separable from the other classes, so there is no finite optimum: some weights could "
+    "grow without end, and their sizes here are arbitrary. Weight decay gives the loss a minimum."
+)
+_PARTLY_SEPARATED_HINGE = (
+    "Some of the classes are separable from the rest, so many fits are equally good, and this is one of them. "
+    "A little weight decay picks the one with the widest margins."
 )
 _SEPARATED_HINGE = (
     "The classes are separable, so many fits have no loss at all, and this is one of them. "
@@ -290,7 +335,7 @@ _SEPARATED_HINGE = (
 def _bounded(feature_map: FeatureMap, x: Floats) -> Floats:
     features = in_slices(feature_map, x, feature_map.point_seconds)
     if features.size and not max(features.max(), -features.min()) < LARGEST_FEATURE:
-        message = "These powers of the inputs are too large to compute with. Standardize, or lower the degree."
+        message = "These powers of the inputs are too large to compute with. Lower the degree."
         raise Refusal(message, "model", "degree")
     return features
 
@@ -302,6 +347,8 @@ class LinearDetails:
     weights: Matrix
     """One row an output: a single one for values or two classes, else one for each class trained on."""
     intercepts: Vector
+    automatic: dict[str, float]
+    """The value chosen for `l2`, if that was left null."""
     kind: Literal["linear"] = "linear"
 
 
@@ -311,6 +358,7 @@ class WeightedSum(Predictor):
     def __init__(self, features: FeatureMap, solution: Floats, loss: Loss) -> None:
         self.features, self.weights, self.intercepts = features, solution[:-1].T.copy(), solution[-1]
         self.loss = self.descended = loss
+        self.automatic: dict[str, float] = {}  # from the model that trained it
         self.scale = "value" if not loss.classes else "logit" if loss.kind in (LOGISTIC, SOFTMAX) else "margin"
 
     def outputs(self, where: Where) -> Floats:
@@ -325,11 +373,12 @@ class WeightedSum(Predictor):
         return per_class(outputs, self.descended.classes)
 
     def details(self) -> LinearDetails:
-        return LinearDetails(self.features.names(), self.weights, self.intercepts)
+        return LinearDetails(self.features.names(), self.weights, self.intercepts, self.automatic)
 
     def views(self) -> list[View]:
         values = np.column_stack([self.intercepts, self.weights])
         facts = {"Features": f"{self.weights.shape[1]:,}", "Size of the weights": f"{np.linalg.norm(self.weights):.3g}"}
+        facts |= automatic_facts(Linear, self.automatic)
         views: list[View] = [Facts(facts), Weights("Weights", ["intercept", *self.features.names()], values)]
         if self.descended.kind == HINGE and self.descended.classes == 2:
             views.append(Levels("Margins", (-1.0, 1.0)))

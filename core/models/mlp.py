@@ -27,7 +27,7 @@ from core.gradient.training import Descent, Training, l1_setting, l2_setting, po
 from core.inside.margins import margins_offer
 from core.inside.network import Learning, NetworkInside
 from core.inside.offers import Offers
-from core.models.contract import Cost, Model, Run
+from core.models.contract import Cost, Model, Run, automatic_facts
 from core.models.fitted import Step
 from core.models.predictor import Predictor
 from core.pausing import in_slices
@@ -36,7 +36,9 @@ from core.scores import per_class
 from core.spec import Real, Refusal, Whole, setting
 from core.views import Facts, View
 
+SPREAD = 0.5  # Nguyen and Widrow's factor is 0.7, which fits more of the noise here.
 INITIALIZATIONS = {
+    "spread": "Spread",
     "matched": "Matched",
     "glorot": "Glorot",
     "he": "He",
@@ -67,10 +69,11 @@ class MLP(Model, title="Neural network"):
         labels=ACTIVATIONS,
         effect="other",
     )
-    initialization: Literal["matched", "glorot", "he", "small", "large", "zero"] = setting(
-        "matched",
+    initialization: Literal["spread", "matched", "glorot", "he", "small", "large", "zero"] = setting(
+        "spread",
         "First weights",
-        "How large the random first weights are. Matched is He's size for ReLUs, and Glorot's for the rest.",
+        "How large the random first weights are. Matched is He's size for ReLUs, and Glorot's for the rest. "
+        "Spread is the same, but the first layer's units start by bending at different places.",
         labels=INITIALIZATIONS,
         effect="other",
     )
@@ -81,7 +84,9 @@ class MLP(Model, title="Neural network"):
         length=(1, len(INPUT_CHOICES)),
         labels=INPUT_CHOICES,
     )
-    l2: Real = l2_setting()
+    l2: Real | None = l2_setting(
+        "Automatic is 0.0001, or 0.002 with more than two inputs, where overfitting is easier."
+    )
     l1: Real = l1_setting()
     dropout: Real = setting(
         0.0,
@@ -114,6 +119,9 @@ class MLP(Model, title="Neural network"):
         seconds = (self.training.epochs + 1) * self.training.epoch_seconds(network, shape.rows)
         return Cost(seconds, point_seconds(network), 24 * self.training.batch(shape.rows) * network.widths.sum())
 
+    def automatic(self, data: Data, seed: int) -> dict[str, float]:
+        return {"l2": 1e-4 if data.x.shape[1] <= 2 else 2e-3} if self.l2 is None else {}
+
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         return self.train_from(data, run, None, ())
 
@@ -122,15 +130,16 @@ class MLP(Model, title="Neural network"):
         data = data.repeated()
         loss, network = Loss.for_task(data.classes), self._network(data.shape)
         # The user's values may be in any unit, and a network learns well only at a scale of about 1.
-        unit = Scaling.of(loss.targets(data.y), data.weights) if data.standardize and not data.classes else None
+        unit = Scaling.of_values(data) if data.standardize and not data.classes else None
         learning = Learning(network, self.inputs, loss, unit, len(data))
-        objective = Objective(loss.kind, self.l2, self.l1, self.dropout, sum({1 << (layer - 1) for layer in frozen}))
+        chosen, held = self.automatic(data, run.seed), sum({1 << (layer - 1) for layer in frozen})
+        objective = Objective(loss.kind, chosen.get("l2", self.l2 or 0.0), self.l1, self.dropout, held)
         validation = learning.examples(data.validation) if data.validation else None
         start = _initial(network, self.initialization, run.seed) if start is None else start
         descent = Descent(network, objective, self.training, learning.examples(data), validation, start)
         for shot in descent.snapshots(run.seed, run.stops, run.checkpoint):
             history = shot.history.times(unit.deviation[0] ** 2) if unit else shot.history
-            predictor = TrainedNetwork(learning, shot.weights, shot.best_epoch)
+            predictor = TrainedNetwork(learning, shot.weights, shot.best_epoch, chosen)
             yield Step(shot.epoch, predictor, shot.status, shot.warnings, history, shot.checkpoint)
 
     def _network(self, shape: Shape) -> Network:
@@ -149,7 +158,18 @@ def _initial(network: Network, scheme: str, seed: int) -> Floats:
         fan_in, fan_out = len(layer) - 1, layer.shape[1]
         layer *= factor * np.sqrt(6 / (fan_in if he else fan_in + fan_out))
         layer[-1] = 0
+    if scheme == "spread" and len(network.widths) > 2:
+        _spread_out(network.split(weights)[0])
     return weights
+
+
+def _spread_out(layer: Floats) -> None:
+    """With biases of zero, every unit bends at the origin, and takes long to move. This spaces the bends across
+    inputs of size about 1, and makes them the sharper the more of them there are (Nguyen and Widrow, 1990)."""
+    inputs, units = len(layer) - 1, layer.shape[1]
+    size = SPREAD * units ** (1 / inputs)
+    layer[:-1] *= size / np.linalg.norm(layer[:-1], axis=0)
+    layer[-1] = size * ((2 * np.arange(units) + 1) / units - 1)
 
 
 @dataclass(frozen=True)
@@ -159,13 +179,17 @@ class NetworkDetails:
     parameters: int
     best_epoch: int | None
     """The epoch that early stopping went back to."""
+    automatic: dict[str, float]
+    """The value chosen for `l2`, if that was left null."""
     kind: Literal["mlp"] = "mlp"
 
 
 class TrainedNetwork(Predictor):
-    def __init__(self, learning: Learning, weights: Floats, best_epoch: int | None) -> None:
+    def __init__(
+        self, learning: Learning, weights: Floats, best_epoch: int | None, automatic: dict[str, float]
+    ) -> None:
         self.learning, self.network, self.weights, self.best_epoch = learning, learning.network, weights, best_epoch
-        self.loss = learning.loss
+        self.loss, self.automatic = learning.loss, automatic
         self.scale = "logit" if learning.loss.classes else "value"
 
     def scores(self, where: Where) -> Floats:
@@ -179,13 +203,13 @@ class TrainedNetwork(Predictor):
         return per_class((unit.undo(outputs) if unit else outputs).T, self.learning.loss.classes)
 
     def details(self) -> NetworkDetails:
-        return NetworkDetails(self.network.widths.tolist(), self.network.size, self.best_epoch)
+        return NetworkDetails(self.network.widths.tolist(), self.network.size, self.best_epoch, self.automatic)
 
     def views(self) -> list[View]:
         facts = {"Layers": " → ".join(map(str, self.network.widths)), "Weights and biases": f"{self.network.size:,}"}
         if self.best_epoch is not None:
             facts["Early stopping kept epoch"] = f"{self.best_epoch:,}"
-        return [Facts(facts)]
+        return [Facts(facts | automatic_facts(MLP, self.automatic))]
 
     def offers(self) -> Offers:
         offers, loss = NetworkInside(self.learning, self.weights).offers(), self.learning.loss

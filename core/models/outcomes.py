@@ -36,6 +36,6 @@ class Outcomes:
             for opening, count in self._counts.most_common(MOST_WARNINGS)
         ]
         if diverged:
-            advice = "Each counts with its last finite model. Try a smaller learning rate."
+            advice = "Each counts with its last finite model. They need a smaller learning rate."
             lines.insert(0, f"{diverged:,} of {fits:,} fits diverged. {advice}")
         return lines

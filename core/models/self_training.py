@@ -15,9 +15,9 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.lattice import Where
 from core.data.sample import NO_LABEL, Data, Shape
-from core.models.contract import Cost, Naive, Run
+from core.models.contract import Cost, Model, Naive, Run
 from core.models.fitted import Fitted, Step
-from core.models.linear import Linear
+from core.models.knn import KNN
 from core.models.predictor import Predictor
 from core.models.wrapping import Wrapper, base_setting, probabilities
 from core.pausing import pause
@@ -59,7 +59,13 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
         slider=(1, 60),
         effect="other",
     )
-    base: "BaseLearner" = base_setting(Linear(l2=0.001), "The model that teaches itself.")
+    base: "BaseLearner" = base_setting(KNN(weights="distance"), "The model that teaches itself.")
+
+    def learner(self, labelled: int) -> Model:
+        """Until there are k labels, nearest neighbours by distance can use all that there are."""
+        if isinstance(self.base, KNN) and self.base.weights == "distance" and self.base.k > labelled > 0:
+            return self.base.model_copy(update={"k": labelled})
+        return self.base
 
     def timeline(self, shape: Shape) -> range:
         return range(self.rounds + 1)
@@ -92,8 +98,8 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
             y[newest] = labels
         warnings = fitted.step.warnings
         if not number and quota and not len(newest):
-            cause = f"No unlabelled point has a probability above {self.threshold:g}, so none was used."
-            warnings += (f"{cause} Try a lower threshold.",)
+            cause = f"No unlabelled point has a probability above the threshold, {self.threshold:g}, so none was used."
+            warnings += (f"{cause} The highest is {probabilities(fitted, data.x[~data.labelled]).max():.3g}.",)
         yield Step(number, taught, fitted.status, warnings)
 
     def _surest(self, fitted: Fitted, x: Floats, y: Ints, quota: int) -> tuple[Ints, Ints]:

@@ -24,9 +24,10 @@ from core.inside.lift import Lifter
 from core.inside.margins import margins_offer
 from core.inside.offers import Offer, Offers
 from core.models import smo
-from core.models.contract import Cost, Model, Run, widening
+from core.models.contract import Cost, Model, Run, automatic_facts, widening
 from core.models.fitted import Step
 from core.models.predictor import Predictor
+from core.models.widths import GAMMAS, rbf_gamma, usual_gamma
 from core.pausing import pause, per_slice
 from core.scores import per_class
 from core.spec import Real, Refusal, Whole, setting
@@ -52,10 +53,12 @@ class SVM(Model, title="Support vector machine"):
         implies={"poly": {"coef0": 1}, "tanh": {"coef0": -1, "margin": "soft"}},
         effect="other",
     )
-    c: Real = setting(
-        1.0,
+    c: Real | None = setting(
+        None,
         "C",
-        "The price of a point inside the margin, or outside the tube. More fits the points more closely.",
+        "The price of a point inside the margin, or outside the tube. More fits the points more closely. "
+        "Automatic is 1 for classes, and the standard deviation of y for values.",
+        null="Automatic",
         within=(1e-9, 1e9),
         slider=(0.01, 1e4),
         log=True,
@@ -63,11 +66,13 @@ class SVM(Model, title="Support vector machine"):
         when={"margin": ["soft"]},
         effect="capacity",
     )
-    gamma: Real = setting(
-        1.0,
+    gamma: Real | None = setting(
+        None,
         "Gamma",
-        "The kernel's scale. With RBF, more makes each point's reach shorter.",
-        within=(1e-12, 1e12),
+        "The kernel's scale. With RBF, more makes each point's reach shorter. Automatic follows the spread of the "
+        "points and, with RBF, how fine their pattern is.",
+        null="Automatic",
+        within=GAMMAS,
         slider=(0.01, 100),
         log=True,
         primary=True,
@@ -100,19 +105,27 @@ class SVM(Model, title="Support vector machine"):
         tasks=["classification"],
         effect="other",
     )
-    epsilon: Real = setting(
-        0.1,
+    epsilon: Real | None = setting(
+        None,
         "Epsilon",
-        "Half the height of the tube, inside which a miss costs nothing.",
+        "Half the height of the tube, inside which a miss costs nothing, in the unit of y. Automatic is a tenth "
+        "of the standard deviation of y.",
+        null="Automatic",
         within=(0, 1e30),
         slider=(0, 1),
         tasks=["regression"],
         effect="regularization",
     )
 
-    @property
-    def similarity(self) -> Similarity:
-        return Similarity(list(TITLES).index(self.kernel), self.gamma, self.degree, self.coef0)
+    def automatic(self, data: Data, seed: int) -> dict[str, float]:
+        spread, chosen = _spread(data), {}
+        if self.c is None and self.margin == "soft":
+            chosen["c"] = spread
+        if self.gamma is None and self.kernel != "linear":
+            chosen["gamma"] = rbf_gamma(data) if self.kernel == "rbf" else usual_gamma(data)
+        if self.epsilon is None and not data.classes:
+            chosen["epsilon"] = spread / 10
+        return chosen
 
     def timeline(self, shape: Shape) -> list[int]:
         return widening(_budget(shape))
@@ -127,7 +140,7 @@ class SVM(Model, title="Support vector machine"):
     def cost(self, shape: Shape) -> Cost:
         machines, each = max(1, shape.classes * (shape.classes - 1) // 2), 4e-10 * (3 + shape.inputs)
         span = shape.rows * max(1, shape.classes - 1)
-        steps = min(_budget(shape), span / machines * (1 + (1000 if self.margin == "hard" else self.c) ** 0.6))
+        steps = min(_budget(shape), span / machines * (1 + (1000 if self.margin == "hard" else self.c or 1) ** 0.6))
         seconds = machines * 4e-5 + steps * (machines * 1e-7 + span * 1e-9) + span**2 / machines * each / 2
         point = machines * 5e-9 + (machines if self.kernel == "linear" else span / 2) * each
         points = 8 * span * (shape.inputs + 4)  # bytes: each machine has its own copy of its points
@@ -136,9 +149,15 @@ class SVM(Model, title="Support vector machine"):
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         # The linear machine is the same wherever the origin is, and far from it the products lose their digits.
         origin = Scaling(data.x[0], np.ones(data.x.shape[1])) if self.kernel == "linear" else None
-        problems = _problems(origin.data(data) if origin else data, self.similarity, self.epsilon)
+        chosen = self.automatic(data, run.seed)
+        c, epsilon = chosen.get("c", self.c or 1.0), chosen.get("epsilon", self.epsilon or 0.0)
+        gamma = chosen.get("gamma", self.gamma or 1.0)
+        similarity = Similarity(list(TITLES).index(self.kernel), gamma, self.degree, self.coef0)
+        # An automatic C makes the whole problem proportional to y, so the tolerance is made so too.
+        unit = chosen.get("c") or (1.0 if data.classes else min(1.0, float(np.ptp(data.y)) / 2) or 1.0)
+        problems = _problems(origin.data(data) if origin else data, similarity, epsilon, TOLERANCE * unit)
         budget, warnings = _budget(data.shape), []
-        limits = [self.c] * len(problems)
+        limits = [c] * len(problems)
         if self.margin == "hard":
             margins = [problem.margin_if_none(budget // 8) for problem in problems]
             limits = [np.inf if margin is None else BEST_ATTEMPT_C for margin in margins]
@@ -153,17 +172,22 @@ class SVM(Model, title="Support vector machine"):
             converged = all([_advance(dual, stop) for dual in duals])  # noqa: C419 (every machine must advance)
             machines = [problem.machine(dual) for problem, dual in zip(problems, duals, strict=True)]
             step = max(int(dual.counters[smo.STEPS]) for dual in duals)
-            predictor = Machines(self.similarity, machines, data, origin, self.epsilon)
+            predictor = Machines(similarity, machines, data, origin, epsilon, chosen)
             if not converged and stop < budget:
                 yield Step(step, predictor, "running", tuple(warnings))
                 continue
             if not converged:
                 warnings.append(
-                    f"The solver had not converged after {counted(step, 'step')}. A smaller C helps, and so do inputs "
-                    "on a scale of about 1."
+                    f"The solver had not converged after {counted(step, 'step')}, so this is not the optimum. The "
+                    "steps that it needs grow with C, and with the size of the kernel's values."
                 )
             yield Step(step, predictor, "not_converged" if warnings else "done", tuple(warnings))
             return
+
+
+def _spread(data: Data) -> float:
+    """The standard deviation of y. Classes count as ±1."""
+    return 1.0 if data.classes else float(Scaling.of_values(data).deviation[0])
 
 
 def _budget(shape: Shape) -> int:
@@ -211,20 +235,19 @@ class Problem:
     y: Floats
     level: float  # taken off the values, and put back in the intercept
     epsilon: float
+    tolerance: float
     slots: int
 
     def start(self, c: float) -> smo.Dual:
         pause()
         high = c * self.data.weights
-        low, tolerance = -high, TOLERANCE
+        low = -high
         if self.data.classes:
             low, high = np.where(self.y > 0, 0, low), np.where(self.y > 0, high, 0)
-        else:
-            tolerance *= min(1.0, float(np.abs(self.y).max())) or 1.0
         cache = np.empty((self.slots, len(self.y)))  # NumPy asks for large pages, which are far quicker to touch.
-        dual = smo.start(self.similarity, self.data.x, self.y, low, high, self.epsilon, tolerance, cache)
+        dual = smo.start(self.similarity, self.data.x, self.y, low, high, self.epsilon, self.tolerance, cache)
         if self.similarity.kind != TANH and not np.abs(dual.diagonal).max() + abs(self._offset) < 1e200:
-            raise Refusal("The kernel's values overflow. Lower gamma or the degree, or standardize.", "model", "gamma")
+            raise Refusal("The kernel's values overflow. Lower gamma or the degree.", "model", "gamma")
         return dual
 
     @property
@@ -258,18 +281,18 @@ class Problem:
         return None if f[is_second].min() > f[~is_second].max() else float(width)
 
 
-def _problems(data: Data, similarity: Similarity, epsilon: float) -> list[Problem]:
+def _problems(data: Data, similarity: Similarity, epsilon: float, tolerance: float) -> list[Problem]:
     def slots(rows: int) -> int:
         return max(2, min(rows, CACHE_BYTES // (8 * len(data) * max(1, data.classes - 1))))
 
     if not data.classes:
         level = float(data.y.max() + data.y.min()) / 2
-        return [Problem(similarity, data, (0, 0), data.y - level, level, epsilon, slots(len(data)))]
+        return [Problem(similarity, data, (0, 0), data.y - level, level, epsilon, tolerance, slots(len(data)))]
     problems = []
     for first, second in combinations(range(data.classes), 2):
         pair = data if data.classes == 2 else data.take(((data.y == first) | (data.y == second)).nonzero()[0])
         y = np.where(pair.y == second, 1.0, -1.0)
-        problems.append(Problem(similarity, pair, (first, second), y, 0.0, 0.0, slots(len(pair))))
+        problems.append(Problem(similarity, pair, (first, second), y, 0.0, 0.0, tolerance, slots(len(pair))))
     return problems
 
 
@@ -279,15 +302,23 @@ class SVMDetails:
     """The training points with a coefficient other than zero, as values of the training split's `rows`."""
     margin: float | None
     """For two classes: the margin's full width in the kernel's space, 2 / |w|."""
+    automatic: dict[str, float]
+    """The value chosen for each of `c`, `gamma` and `epsilon` that was left null, and applies."""
     kind: Literal["svm"] = "svm"
 
 
 class Machines(Predictor):
     def __init__(
-        self, similarity: Similarity, machines: list[Machine], data: Data, origin: Scaling | None, epsilon: float
+        self,
+        similarity: Similarity,
+        machines: list[Machine],
+        data: Data,
+        origin: Scaling | None,
+        epsilon: float,
+        automatic: dict[str, float],
     ) -> None:
         self.similarity, self.machines, self.origin, self.epsilon = similarity, machines, origin, epsilon
-        self.classes, self.points = data.classes, len(data)
+        self.classes, self.points, self.automatic = data.classes, len(data), automatic
         self.scale = "margin" if data.classes else "value"
 
     def scores(self, where: Where) -> Floats:
@@ -314,7 +345,7 @@ class Machines(Predictor):
         rows = np.unique(np.concatenate([machine.rows for machine in self.machines]))
         squared_norm = self.machines[0].squared_norm
         has_margin = self.classes == 2 and squared_norm > 1e-300 and self.similarity.kind != TANH
-        return SVMDetails(rows, 2 / squared_norm**0.5 if has_margin else None)
+        return SVMDetails(rows, 2 / squared_norm**0.5 if has_margin else None, self.automatic)
 
     def views(self) -> list[View]:
         details = self.details()
@@ -322,7 +353,10 @@ class Machines(Predictor):
         if details.margin:
             where = "" if self.similarity.kind == LINEAR else ", in the kernel's space"
             facts[f"Margin width{where}"] = f"{details.margin:.3g}"
-        views: list[View] = [Facts(facts), MarkedRows("Support vectors", details.support_rows)]
+        views: list[View] = [
+            Facts(facts | automatic_facts(SVM, self.automatic)),
+            MarkedRows("Support vectors", details.support_rows),
+        ]
         if self.classes <= 2:
             views.append(Levels("Margins", (-1.0, 1.0)) if self.classes else Tube("Tube", self.epsilon))
         return views

@@ -41,7 +41,7 @@ class Voting(Model, title="Voting"):
         primary=True,
     )
     models: "tuple[VotingMember, ...]" = setting(
-        (Linear(degree=3), KNN(), Tree()), "Voters", "The models that vote.", length=(1, 12), primary=True
+        (Linear(), KNN(), Tree()), "Voters", "The models that vote.", length=(1, 12), primary=True
     )
 
     @field_validator("models", mode="before")

@@ -29,14 +29,19 @@ class Wrapper(Model):
     def needs_validation(self) -> bool:
         return self.base.needs_validation
 
+    def learner(self, labelled: int) -> Model:
+        """The model to fit to so many labelled points."""
+        return self.base
+
     def admit_base(self, shape: Shape, rows: int) -> None:
         with inside("base"):
-            self.base.admit(shape._replace(rows=rows, unlabelled=0))
+            self.learner(rows).admit(shape._replace(rows=rows, unlabelled=0))
 
     def fit_base(self, data: Data, y: Ints, seed: int, scaled: bool = True) -> Fitted:
         """On those of the points to which `y` gives a label. Points that are `scaled` are not scaled again."""
+        relabelled = replace(data, y=y, standardize=data.standardize and not scaled)
         with inside("base"):
-            fitted = self.base.fit(replace(data, y=y, standardize=data.standardize and not scaled), seed)
+            fitted = self.learner(relabelled.shape.rows).fit(relabelled, seed)
         if fitted.predictor.scale == "margin":
             cause = f"{self.title} needs probabilities, and this {self.base.title} model gives none."
             raise Refusal(f"{cause} Choose another, such as a linear one with the logistic loss.", "model", "base")

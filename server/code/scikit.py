@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.data.sample import Shape
+from core.data.sample import Data, Shape
 from core.models.contract import Model
 from core.spec import Spec
 from server.code.python import Call, Source, changed_settings
@@ -20,10 +20,17 @@ class NoEquivalent(Exception):
 
 @dataclass
 class Translation:
-    shape: Shape
-    standardized: bool
+    data: Data
     seed: int
     caveats: list[str] = field(default_factory=list)
+
+    @property
+    def shape(self) -> Shape:
+        return self.data.shape
+
+    @property
+    def standardized(self) -> bool:
+        return self.data.standardize
 
     @property
     def classifying(self) -> bool:
@@ -35,7 +42,7 @@ class Translation:
             raise NoEquivalent(f"scikit-learn has no model like “{model.title}”.")
         translate, known = _MODELS[kind]
         _only(model, known)
-        return translate(model, self)
+        return translate(model.resolved(self.data, self.seed), self)
 
     def call(self, path: str, /, *arguments: object, **keywords: object) -> Call:
         """A star in the name stands for Classifier or Regressor."""
@@ -162,6 +169,10 @@ def _network(model: Any, to: Translation) -> Call:
     _only(training, "optimizer learning_rate momentum beta1 beta2 epsilon batch_size epochs")
     if model.activation == "leaky_relu" or training.optimizer in ("adagrad", "rmsprop") or not training.epochs:
         raise _lacks("leaky ReLU, AdaGrad, RMSProp or training for no epochs")
+    if model.initialization not in ("spread", "matched", "glorot"):
+        raise _lacks("“First weights” as it is set here")
+    if model.initialization == "spread":
+        to.caveats.append("It does not spread out the first layer's units, so it may need more epochs.")
     rule: dict[str, object] = {"solver": "adam", "learning_rate_init": training.learning_rate}
     if training.optimizer == "adam":
         names = {"beta1": "beta_1", "beta2": "beta_2", "epsilon": "epsilon"}
@@ -206,13 +217,12 @@ def _label_spreading(model: Any, to: Translation) -> Call:
     if model.balance:
         to.caveats.append("It does not balance the classes.")
     graph = {"n_neighbors": model.neighbours} if model.graph == "knn" else {"gamma": model.gamma}
-    alpha = model.alpha_for(to.shape)
-    return to.call("semi_supervised.LabelSpreading", model.graph, **graph, alpha=alpha, max_iter=1000)
+    return to.call("semi_supervised.LabelSpreading", model.graph, **graph, alpha=model.alpha, max_iter=1000)
 
 
 def _self_training(model: Any, to: Translation) -> Call:
     to.caveats.append("scikit-learn labels all the points that pass the threshold at once, so its errors differ.")
-    base = to.estimator(model.base)
+    base = to.estimator(model.learner(to.shape.rows))
     return to.call("semi_supervised.SelfTraining*", base, threshold=model.threshold, max_iter=model.rounds)
 
 
@@ -247,7 +257,7 @@ _MODELS: dict[str, tuple[Callable[[Any, Translation], Call], str]] = {
     "gradient_boosting": (_gradient_boosting, "rounds max_depth learning_rate"),
     "bagging": (_bagging, "base members"),
     "voting": (_voting, "models voting"),
-    "mlp": (_network, "hidden activation l2 training"),
+    "mlp": (_network, "hidden activation initialization l2 training"),
     "naive_bayes": (lambda model, to: to.call("naive_bayes.GaussianNB"), ""),
     "lda": (_discriminant, "shrinkage"),
     "qda": (_discriminant, "shrinkage"),

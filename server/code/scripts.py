@@ -72,7 +72,7 @@ def on_core(request: ModelRequest, splits: Splits) -> str:
 
 def on_scikit_learn(request: ModelRequest, splits: Splits) -> str:
     """Raises NoEquivalent if it has no such model."""
-    to = Translation(splits.train.shape, splits.train.standardize, request.seed)
+    to = Translation(splits.train, request.seed)
     write = _without_answers if splits.train.task == "unsupervised" else _with_answers
     statements, needs = write(request, splits, to)
     comment = " ".join(["Boundary Lab supplies the points, so that they are the same.", *dict.fromkeys(to.caveats)])

@@ -10,6 +10,7 @@ from server.answers import Answer
 from server.code.scikit import NoEquivalent
 from server.code.scripts import curl, on_core, on_scikit_learn
 from server.endpoints.endpoint import Endpoint
+from server.limits import check_work
 from server.requests import ModelRequest
 
 
@@ -34,6 +35,8 @@ class Code(Answer):
 def frames(request: CodeRequest, streaming: bool) -> Iterator[Code]:
     splits = request.model.splits_of(request.data)
     request.model.admit(splits.train.shape)
+    cost = request.model.cost(splits.train.shape)  # The value of an Automatic setting can take a fit to find.
+    check_work(cost.fit, cost.memory, "Use fewer points, or a smaller model.", "model")
     try:
         peer, warnings = on_scikit_learn(request, splits), []
     except NoEquivalent as lack:

@@ -55,7 +55,7 @@ def test_a_large_rbf_graph_gives_the_same_without_being_stored(monkeypatch):
 
 def test_the_wave_moves_one_link_a_round_towards_the_limit():
     data = Moons(noise=0.05, labels="few", labels_per_class=1).splits().train
-    steps = list(LabelSpreading(alpha=0.9).steps(data))
+    steps = list(LabelSpreading(neighbours=10, alpha=0.9).steps(data))
     links = next(view for view in steps[0].views() if view.kind == "links").to
     reached = data.labelled
     for fitted in steps[:6]:

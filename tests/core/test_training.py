@@ -64,7 +64,7 @@ def test_twenty_epochs_match_scikit_learn_from_the_same_start():
     data = FOUR_CLASSES
     model = MLP(hidden=(6, 5), l2=0.01, training={"optimizer": "momentum", "batch_size": None, "epochs": 20})
     first, *_, last = model.steps(data)
-    settings = {"solver": "sgd", "learning_rate_init": 0.03, "nesterovs_momentum": False, "batch_size": len(data)}
+    settings = {"solver": "sgd", "learning_rate_init": 0.01, "nesterovs_momentum": False, "batch_size": len(data)}
     theirs = MLPClassifier((6, 5), "tanh", alpha=2 * 0.01 * len(data), max_iter=1, warm_start=True, **settings)
     theirs.fit(data.x, data.y)
     layers = first.predictor.network.split(weights(first))
@@ -123,7 +123,8 @@ def test_early_stopping_keeps_the_best_epoch():
 def test_dropout_adds_its_known_penalty_to_a_linear_network():
     """With linear units and squared loss, dropout at share p adds p / (1 - p) * sum((v * h)^2) to the mean loss."""
     data = Data.of(np.ones((20_000, 1)), np.zeros(20_000))
-    first, last = MLP(hidden=(4,), activation="linear", dropout=0.25, training=ONE_FULL_STEP).steps(data)
+    unbiased = {"initialization": "matched", "l2": 0}
+    first, last = MLP(hidden=(4,), activation="linear", dropout=0.25, training=ONE_FULL_STEP, **unbiased).steps(data)
     h, v = weights(first)[:4], weights(first)[8:12]
     expected = 2 * (h @ v) * h + 2 * (0.25 / 0.75) * v * h**2
     np.testing.assert_allclose((v - weights(last)[8:12]) / RATE, expected, atol=0.03 * np.abs(expected).max())

@@ -58,7 +58,16 @@ CASES = [
     (MOONS, {"kind": "voting", "voting": "soft", "models": [{"kind": "lda"}, {"kind": "knn"}]}, SAME),
     (SINE, {"kind": "mlp", "l2": 0.02, "training": {"epochs": 150, "learning_rate": 0.01}}, CLOSE),
     (MOONS, {"kind": "mlp", "l2": 0.01, "training": QUICK | {"batch_size": None}}, CLOSE),
-    (SINE, {"kind": "mlp", "l2": 0.002, "training": {"epochs": 300, "batch_size": 1000}}, CLOSE),
+    (
+        SINE,
+        {
+            "kind": "mlp",
+            "l2": 0.002,
+            "training": {"epochs": 300, "batch_size": 1000, "learning_rate": 0.03},
+            "initialization": "matched",
+        },
+        CLOSE,
+    ),
     (MOONS, {"kind": "mlp", "training": QUICK | {"optimizer": "momentum"}}, CLOSE),
     (BLOBS, {"kind": "naive_bayes"}, SAME),
     (MOONS, {"kind": "lda", "shrinkage": 0.5}, SAME),
@@ -111,7 +120,7 @@ def test_every_model_has_a_script_on_core(api, model):
     [
         ({"kind": "linear", "features": "radial"}, "Features"),
         ({"kind": "mlp", "dropout": 0.2}, "Dropout"),
-        ({"kind": "mlp", "dropout": 0.2, "l1": 0.1, "initialization": "zero"}, "First weights"),
+        ({"kind": "mlp", "initialization": "zero"}, "First weights"),
         ({"kind": "mlp", "training": {"schedule": "cosine"}}, "Schedule"),
         ({"kind": "bagging", "base": {"kind": "mlp", "activation": "leaky_relu"}}, "leaky ReLU"),
     ],

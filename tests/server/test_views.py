@@ -100,7 +100,7 @@ def test_dead_units_are_those_that_no_training_point_wakes(api):
 def test_a_deep_sigmoid_network_starves_its_first_layer_and_relu_does_not(api, seed):
     def first_over_last(activation):
         model = {"kind": "mlp", "hidden": [8] * 8, "activation": activation, "training": {"epochs": 0}}
-        sizes = viewed(api, "gradients", model, seed=seed)[0]["sizes"]
+        sizes = viewed(api, "gradients", model | {"initialization": "matched"}, seed=seed)[0]["sizes"]
         return sizes[0] / sizes[-1]
 
     assert first_over_last("sigmoid") < 1e-3
@@ -108,7 +108,7 @@ def test_a_deep_sigmoid_network_starves_its_first_layer_and_relu_does_not(api, s
 
 
 def test_gradient_sizes_are_those_of_a_step_of_plain_descent(api):
-    model = BRIEF | {"training": {"optimizer": "sgd", "learning_rate": 1, "batch_size": None, "epochs": 1}}
+    model = BRIEF | {"l2": 0, "training": {"optimizer": "sgd", "learning_rate": 1, "batch_size": None, "epochs": 1}}
     before, after = (viewed(api, "network", model, until=epoch)[0]["layers"][1:] for epoch in (0, 1))
     steps = [np.subtract(old["weights"], new["weights"])[:-1] for old, new in zip(before, after, strict=True)]
     sizes = viewed(api, "gradients", model, until=0)[0]["sizes"]

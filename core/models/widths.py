@@ -1,0 +1,99 @@
+"""Kernel widths that follow the data, for settings that are left on Automatic.
+
+The usual rule, gamma = 1 / (the inputs' total variance), makes an RBF kernel about as wide as the data. That suits
+most tables, and is too wide for a pattern with fine detail. Trying the model itself at several widths would multiply
+its cost, so a far cheaper predictor is tried in its place: the kernel-weighted mean of the other points' answers
+(Nadaraya-Watson), scored by leaving one point out. A model that fits its coefficients does best with a wider kernel,
+the more so the more inputs there are: it takes that predictor's gamma over twice their number, and over at least 4.
+"""
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.compiled import kernel, summing_kernel
+from core.data.sample import Data
+from core.fastmath import exp
+
+GAMMAS = (1e-12, 1e12)  # the range that a setting accepts
+DOUBLINGS = 10  # of gamma, from the usual rule's
+MOST_LEFT_OUT = 64  # points
+MOST_AVERAGED = 512  # points
+
+
+def usual_gamma(data: Data) -> float:
+    """1 / (the inputs' total variance): on standardized points, scikit-learn's `gamma="scale"`."""
+    variance = _total_variance(data.x, data.weights)
+    return min(max(1 / variance, GAMMAS[0]), GAMMAS[1]) if variance > 1e-300 else 1.0
+
+
+def rbf_gamma(data: Data) -> float:
+    """The usual rule's gamma, or a larger one where the answers change over shorter distances."""
+    usual = usual_gamma(data)
+    errors = _left_out_errors(data.x, data.y.astype(np.float64), data.weights, data.classes > 0, usual)
+    doublings = int(np.argmax(errors <= 1.05 * errors.min() + 0.002 * errors[0]))  # the widest that is about as good
+    return min(usual * max(1, 2**doublings / (2 * max(2, data.x.shape[1]))), GAMMAS[1])
+
+
+def graph_gamma(data: Data, distances: Floats) -> float:
+    """From each point's distances to its nearest few. The link to the last of them then typically weighs 1/e of
+    that to the first, however many inputs there are."""
+    gaps = (distances[:, -1:] ** 2 - distances[:, :1] ** 2).ravel()
+    usual = usual_gamma(data)
+    gaps = gaps[gaps * usual > 1e-9]  # Points on a grid, and copies, have equal distances but for rounding.
+    return min(max(1 / float(np.median(gaps)), GAMMAS[0]), GAMMAS[1]) if len(gaps) else usual
+
+
+@summing_kernel
+def _total_variance(x: Floats, weights: Floats) -> float:
+    total, squares = weights.sum(), 0.0
+    for j in range(x.shape[1]):
+        shift = 0.0
+        for i in range(len(x)):
+            shift += weights[i] * (x[i, j] - x[0, j])
+        for i in range(len(x)):
+            squares += weights[i] * (x[i, j] - x[0, j] - shift / total) ** 2
+    return squares / total
+
+
+@kernel
+def _evenly_by_weight(weights: Floats, most: int) -> Ints:
+    """At most this many rows, in order. A row of weight 3 is taken as three copies of it would be."""
+    ends = np.cumsum(weights)
+    count = max(1, min(most, round(ends[-1])))
+    return np.searchsorted(ends, (np.arange(count) + 0.4999) * (ends[-1] / count))
+
+
+@summing_kernel
+def _mean_and_square(weights: Floats, values: Floats) -> float:
+    """The weighted mean. Squares the weights, which doubles their kernel's gamma."""
+    total = weighted = 0.0
+    for i in range(len(weights)):
+        total += weights[i]
+        weighted += weights[i] * values[i]
+        weights[i] = weights[i] ** 2 if weights[i] > 1e-20 else 0.0  # Subnormal numbers are slow.
+    return weighted / total
+
+
+@kernel
+def _left_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bool, gamma: float) -> Floats:
+    """The squared error of the kernel-weighted mean, at this gamma and at each doubling of it. A point's copies are
+    left out with it. For classes, the miss is the share of the weight that other classes have."""
+    others, errors = _evenly_by_weight(weights, MOST_AVERAGED), np.zeros(DOUBLINGS + 1)
+    columns, answers = x[others].T.copy(), y[others]
+    near, misses = np.empty(len(others)), np.empty(len(others))
+    for row in _evenly_by_weight(weights, MOST_LEFT_OUT):
+        near[:] = 0  # first, the squared distances
+        for j in range(len(columns)):
+            for i in range(len(near)):
+                near[i] += (columns[j, i] - x[row, j]) ** 2
+        nearest = np.inf
+        for i in range(len(near)):
+            nearest = min(nearest, near[i] if near[i] > 0 else np.inf)
+        if nearest == np.inf:
+            continue
+        for i in range(len(near)):  # Relative to the nearest point's, so that they never all vanish.
+            near[i] = exp(-gamma * max(near[i] - nearest, 0.0)) * (near[i] > 0)
+            misses[i] = answers[i] != y[row] if classifying else answers[i] - y[row]
+        for doublings in range(len(errors)):
+            errors[doublings] += _mean_and_square(near, misses) ** 2
+    return errors
