@@ -22,12 +22,14 @@ OPEN_AFRESH = """async (states) => {
     const given = save(true);
     visible.set(true);
     const problems = () => [...element.querySelectorAll(".problem")].map((line) => line.textContent).join("");
-    const drawn = () => (state.tab === "compare" ? element.querySelector("canvas") : element.dataset.phase === "complete");
+    const drawn = () =>
+      (state.tab === "compare" ? element.querySelector("canvas") : element.dataset.phase === "complete");
     for (const began = Date.now(); !drawn() && !problems() && Date.now() < began + 60_000; )
       await new Promise((resolve) => later(resolve, 10));
     if (!drawn() || problems()) faults.push([link, "is not drawn", problems()]);
     if (!same(save(true), given)) faults.push([link, "changes its state", save(true)]);
-    if (state.tab !== "reinforce" && element.querySelector(".transport [aria-label=Pause]")) faults.push([link, "plays"]);
+    if (state.tab !== "reinforce" && element.querySelector(".transport [aria-label=Pause]"))
+      faults.push([link, "plays"]);
     visible.set(false);
   }
   return faults;
