@@ -1,6 +1,6 @@
 """Standardization: each input less its mean, over its standard deviation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,18 +30,8 @@ class Scaling:
         return _standardized(x, self.mean, self.deviation)
 
     def data(self, data: Data) -> Data:
-        validation = self.data(data.validation) if data.validation else None
-        return Data(
-            data.task,
-            self.points(data.x),
-            data.y,
-            data.classes,
-            data.weights,
-            data.rows,
-            True,
-            validation,
-            data.augmentation,
-        )
+        scaled = data.mapped(self.points)
+        return scaled if scaled.standardize else replace(scaled, standardize=True)
 
     def apply(self, where: Where) -> Where:
         if not isinstance(where, Lattice):

@@ -130,14 +130,14 @@ class Model(Spec):
         """The model at each of `stops` (by default, its whole timeline) that training passes, and at its end."""
         if checkpoint and not self.resumable:
             raise Refusal("Only training by gradient can go on from a checkpoint.", "checkpoint")
-        usable, present, scaling = self._prepared(data)
+        (usable, present, scaling), inputs = self._prepared(data), data.x.shape[1]
         if usable.classes == 1:
             warning = "The training points are all of one class, so that class is predicted everywhere."
-            yield Fitted(Step(0, OnlyClass(), "done", (warning,)), None, data.classes, present)
+            yield Fitted(Step(0, OnlyClass(), "done", (warning,)), None, data.classes, present, inputs)
             return
         run = Run(seed, self.timeline(usable.shape) if stops is None else stops, checkpoint)
         for step in (self.scaled(scaling) if scaling else self).train(usable, run):
-            yield Fitted(step, scaling, data.classes, present)
+            yield Fitted(step, scaling, data.classes, present, inputs)
 
     def fit(self, data: Data, seed: int = 0) -> Fitted:
         (last,) = self.steps(data, seed, stops=())

@@ -7,9 +7,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from core.arrays import Answers, Floats, Ints
-from core.data.lattice import Lattice, Where
+from core.checks import check_floats
+from core.data.lattice import Lattice, Where, check_where, points_of
 from core.data.sample import Data
-from core.data.scaling import Scaling
+from core.data.scaling import FARTHEST, Scaling
 from core.gradient.checkpoint import Checkpoint, History
 from core.inside.offers import Focus, Viewpoint
 from core.metrics import Metrics, classification_metrics, regression_metrics
@@ -35,12 +36,22 @@ def status_at(step: int, last: int) -> Status:
     return "done" if step == last else "running"
 
 
+def checked_points(where: Where, inputs: int) -> Where:
+    """With so many inputs, and near enough that the squares of their distances are finite."""
+    if not isinstance(where, Lattice):
+        return check_floats("x", where, ("points", inputs), FARTHEST)
+    for name in ("xs", "ys", "held"):
+        check_floats(name, getattr(where, name), ("values",), FARTHEST)
+    return check_where("x", where, inputs)
+
+
 @dataclass(frozen=True)
 class Fitted:
     step: Step
     scaling: Scaling | None
     classes: int
     present: Ints | None  # the classes that occur in the training rows: the predictor knows only these
+    inputs: int | None = None  # None for a part of another model, whose points have been checked
 
     @property
     def predictor(self) -> Predictor:
@@ -58,6 +69,9 @@ class Fitted:
         return self.completed(self.step.predictor.scores(self.scaled(where)))
 
     def scaled(self, where: Where) -> Where:
+        """The caller's points as the predictor takes them. Every method that is given points goes through this."""
+        if self.inputs is not None:
+            where = checked_points(where, self.inputs)
         return self.scaling.apply(where) if self.scaling else where
 
     def completed(self, values: Floats) -> Scores:
@@ -73,7 +87,13 @@ class Fitted:
 
     def metrics(self, data: Data, scores: Scores) -> Metrics:
         """How these scores, at the points of `data`, match its answers."""
-        loss = self.predictor.loss
+        loss, expected = self.predictor.loss, (max(self.classes, 1), len(data))
+        if data.classes != self.classes:
+            raise ValueError(f"The model was fitted to {self.classes} classes, but this data has {data.classes}.")
+        if (found := scores.values.shape) != expected:
+            raise ValueError(f"The scores at this data's points have the shape {expected}, but these have {found}.")
+        if not data.labelled.all():
+            raise ValueError("Every point needs its answer to be scored: use `data.usable()`.")
         if self.present is None:
             return regression_metrics(data.y, scores.predicted, loss.mean(scores.values, data.y) if loss else None)
         mean_loss = None
@@ -103,7 +123,8 @@ class Fitted:
         return Viewpoint(scaled, cells, plot, self.scaling, self.present, focus)
 
     def reason(self, x: Floats) -> Reason | None:
-        reason = self.predictor.reason(self.scaling.points(x[None])[0] if self.scaling else x)
+        point = check_floats("x", x, (self.inputs or "inputs",))
+        reason = self.predictor.reason(points_of(self.scaled(point[None]))[0])
         if not (reason and reason.box):
             return reason
         box = reason.box.restored(self.scaling, self.present)
@@ -122,9 +143,11 @@ class Follower:
         ensemble = fitted.predictor
         if not isinstance(ensemble, Ensemble):
             return fitted.scores(self.where)
-        if not self._added:
-            self._total = np.zeros((ensemble.outputs, len(self.where)))
         where = fitted.scaled(self.where)
+        if not self._added:
+            self._total = np.zeros((ensemble.outputs, len(where)))
+        elif len(ensemble.parts) < self._added or ensemble.outputs != len(self._total):
+            raise ValueError("A Follower takes the steps of one run, in order. Make a new one for this model.")
         for part in ensemble.parts[self._added :]:
             part.add_to(self._total, where)
         self._added = len(ensemble.parts)
