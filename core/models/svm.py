@@ -25,7 +25,7 @@ from core.inside.margins import margins_offer
 from core.inside.offers import Offer, Offers
 from core.models import smo
 from core.models.contract import Cost, Model, Run, automatic_facts, widening
-from core.models.fitted import Step
+from core.models.fitted import Status, Step
 from core.models.predictor import Predictor
 from core.models.widths import GAMMAS, rbf_gamma, usual_gamma
 from core.pausing import pause, per_slice
@@ -38,6 +38,7 @@ TOLERANCE = 1e-3  # as in LIBSVM
 CACHE_BYTES = 2**27
 THINNEST_MARGIN = 1e-5  # of the data's size
 BEST_ATTEMPT_C = 1000.0
+REVIEWS = 32  # how often, within its budget of steps, the solver asks whether it can finish
 
 
 class SVM(Model, title="Support vector machine"):
@@ -169,14 +170,14 @@ class SVM(Model, title="Support vector machine"):
                 )
         duals = [problem.start(limit) for problem, limit in zip(problems, limits, strict=True)]
         for stop in run.until(budget):
-            converged = all([_advance(dual, stop) for dual in duals])  # noqa: C419 (every machine must advance)
+            statuses = {problem.solve(dual, stop, budget) for problem, dual in zip(problems, duals, strict=True)}
             machines = [problem.machine(dual) for problem, dual in zip(problems, duals, strict=True)]
             step = max(int(dual.counters[smo.STEPS]) for dual in duals)
             predictor = Machines(similarity, machines, data, origin, epsilon, chosen)
-            if not converged and stop < budget:
+            if "running" in statuses:
                 yield Step(step, predictor, "running", tuple(warnings))
                 continue
-            if not converged:
+            if "not_converged" in statuses:
                 warnings.append(
                     f"The solver had not converged after {counted(step, 'step')}, so this is not the optimum. The "
                     "steps that it needs grow with C, and with the size of the kernel's values."
@@ -257,6 +258,32 @@ class Problem:
         if coef0 >= 0 or kind != POLY:
             return 0.0
         return min(gamma * float((self.data.x**2).sum(axis=1).max()) - coef0, 1e250 ** (1 / degree)) ** degree
+
+    def solve(self, dual: smo.Dual, until: int, budget: int) -> Status:
+        """Goes on to step `until`, unless it converges or gives up first."""
+        between = max(1, budget // REVIEWS)
+        while True:
+            steps = int(dual.counters[smo.STEPS])
+            if steps and not steps % between and self._is_hopeless(dual, steps / budget):
+                return "not_converged"
+            review = (steps // between + 1) * between
+            if _advance(dual, min(until, review)):
+                return "done"
+            if until < review:
+                return "not_converged" if until >= budget else "running"
+
+    def _is_hopeless(self, dual: smo.Dual, spent: float) -> bool:
+        """With a huge C, the dual objective rises by a little each step towards the primal one, which it meets at
+        the optimum. This is true if at its pace so far it would not get there, given the share of the steps `spent`.
+        While no β is at its limit, the points may be separable, and then the primal objective can fall at once."""
+        beta, epsilon = dual.beta, self.epsilon
+        top, bottom = smo.extremes(dual.residual, dual.rising, dual.falling)
+        limits = np.maximum(dual.high, -dual.low)
+        if top - bottom < 100 * self.tolerance or not (np.abs(beta) == limits).any():
+            return False
+        misses, half_norm = dual.residual - smo.intercept(dual), self.machine(dual).squared_norm / 2
+        losses = np.maximum(self.y * misses if self.data.classes else np.abs(misses) - epsilon, 0)
+        return bool(self.y @ beta - epsilon * np.abs(beta).sum() - half_norm < spent * (half_norm + limits @ losses))
 
     def machine(self, dual: smo.Dual) -> Machine:
         (kept,) = dual.beta.nonzero()

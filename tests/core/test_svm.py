@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, SVR
 
-from core.data import Gaussians, Moons
+from core.data import Gaussians, Moons, Sine
 from core.data.sample import Data
 from core.models import SVM, svm
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
@@ -77,3 +77,10 @@ def test_a_large_offset_costs_no_digits():
     far = Data.of(TWO_CLASSES.x + 1.7e9, TWO_CLASSES.y, 2)
     near = lead(SVM(kernel="linear").fit(TWO_CLASSES), TWO_CLASSES.x)
     np.testing.assert_allclose(lead(SVM(kernel="linear").fit(far), far.x), near, atol=0.01)
+
+
+def test_the_solver_soon_gives_up_on_a_c_that_it_cannot_reach():
+    data, model = Sine(n=60).splits().train, SVM(c=1e9, kernel="linear")
+    fitted, (*_, last) = model.fit(data), model.steps(data)
+    assert fitted.status == "not_converged"
+    assert fitted.step.number == last.step.number <= model.timeline(data.shape)[-1] / 8
