@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from core.data.sample import Data, Shape
 from core.models.contract import Model
+from core.models.gaussian_process import LEAST_NOISE
 from core.spec import Spec
 from server.code.python import Call, Source, changed_settings
 
@@ -41,6 +44,9 @@ class Translation:
         if kind not in _MODELS:
             raise NoEquivalent(f"scikit-learn has no model like “{model.title}”.")
         translate, known = _MODELS[kind]
+        if self.classifying and len(present := model.classes_in(self.data.usable())) == 1:
+            self.caveats.append("The training points are all of one class, so every model predicts that class.")
+            return self.call("dummy.DummyClassifier", strategy="constant", constant=int(present[0]))
         _only(model, known)
         return translate(model.resolved(self.data, self.seed), self)
 
@@ -72,12 +78,18 @@ def _linear(model: Any, to: Translation) -> Call:
     if model.degree == 0:
         return to.call("dummy.Dummy*")
     loss = model.loss or ("logistic" if to.classifying else "squared")
+    if not (model.l1 or model.l2) and model.solver == "exact" and model.fit(to.data, to.seed).step.warnings:
+        to.caveats.append(
+            "With no weight decay these points have no single best fit, so scikit-learn may stop at another, "
+            "with other errors."
+        )
     if loss == "logistic":
         fit = _logistic(model, to)
     elif loss == "squared":
         fit = _least_squares(model, to)
     elif loss == "hinge" and model.l2 and not model.l1:
-        machine = to.call("svm.SVC", kernel="linear", C=Source(f"1 / (2 * {model.l2} * len(x))"))
+        to.caveats.append("Where the hinge loss has equally good intercepts, scikit-learn may take another.")
+        machine = to.call("svm.SVC", kernel="linear", C=Source(f"1 / (2 * {model.l2} * len(x))"), tol=1e-6)
         fit = to.call("multiclass.OneVsRestClassifier", machine)
     else:
         raise _lacks("this loss with these penalties")
@@ -116,6 +128,10 @@ def _svm(model: Any, to: Translation) -> Call:
     uses = {"linear": (), "rbf": ("gamma",), "poly": ("gamma", "degree", "coef0"), "tanh": ("gamma", "coef0")}
     settings = {"kernel": model.kernel.replace("tanh", "sigmoid"), "C": model.c}
     settings |= {name: getattr(model, name) for name in uses[model.kernel]}
+    if model.kernel == "tanh" or (model.kernel == "poly" and model.coef0 < 0):
+        to.caveats.append("This kernel is not a true inner product, so scikit-learn may end in another optimum.")
+    if to.shape.classes > 2:
+        to.caveats.append("A tie between classes goes to the first here, and to the surer one in Boundary Lab.")
     if model.margin == "hard":
         to.caveats.append("A very large C stands in for the hard margin.")
         settings |= {"C": 1e8, "max_iter": 10**7}
@@ -154,11 +170,15 @@ def _gradient_boosting(model: Any, to: Translation) -> Call:
 
 
 def _bagging(model: Any, to: Translation) -> Call:
+    if model.base.kind == "qda":
+        to.caveats.append("Its QDA raises an error if a resample leaves a class with no spread in some direction.")
     return to.seeded("ensemble.Bagging*", RANDOM, to.estimator(model.base), n_estimators=model.members)
 
 
 def _voting(model: Any, to: Translation) -> Call:
     voters = [(f"{voter.kind}_{number}", to.estimator(voter)) for number, voter in enumerate(model.models, start=1)]
+    if to.classifying and model.voting == "hard" and (len(voters) % 2 == 0 or to.shape.classes > 2):
+        to.caveats.append("A tie between voters goes to the first class here, and to the surer side in Boundary Lab.")
     return to.call("ensemble.Voting*", voters, **({"voting": model.voting} if to.classifying else {}))
 
 
@@ -202,27 +222,50 @@ def _gaussian_process(model: Any, to: Translation) -> Call:
     kernel = to.call(
         "gaussian_process.kernels.Product", height, to.call("gaussian_process.kernels.RBF", model.length_scale)
     )
-    settings = {"alpha": Source(f"{model.noise}**2"), "optimizer": None, "normalize_y": to.standardized}
+    least = LEAST_NOISE * model.amplitude**2
+    settings = {
+        "alpha": Source(f"{model.noise}**2") if model.noise**2 > least else least,
+        "optimizer": None,
+        "normalize_y": to.standardized,
+    }
     return to.call("gaussian_process.GaussianProcess*", kernel, **settings)
 
 
 def _discriminant(model: Any, to: Translation) -> Call:
     name = "Linear" if model.kind == "lda" else "Quadratic"
-    solver = {"solver": "eigen", "shrinkage": model.shrinkage} if model.shrinkage else {}
-    return to.call(f"discriminant_analysis.{name}DiscriminantAnalysis", **solver)
+    settings = {"solver": "eigen", "shrinkage": model.shrinkage} if model.shrinkage else {}
+    flat = bool(model.fit(to.data).step.warnings)
+    if flat:
+        to.caveats.append(
+            "A class has no spread in some direction. "
+            "scikit-learn handles that in its own way, so its errors may differ."
+        )
+    if model.kind == "lda":
+        settings |= {"solver": "lsqr"} if flat else {}
+    else:
+        counts = np.bincount(to.data.usable().augmented().y)
+        fewest = counts[counts > 0].min()
+        if fewest == 1 or (flat and (model.shrinkage or fewest <= to.shape.inputs)):
+            raise NoEquivalent("scikit-learn's QDA refuses a class with so few different points.")
+        settings |= {"tol": 0} | ({"reg_param": 1e-9} if flat else {})  # By default it refuses any narrow class.
+    return to.call(f"discriminant_analysis.{name}DiscriminantAnalysis", **settings)
 
 
 def _label_spreading(model: Any, to: Translation) -> Call:
     to.caveats.append("scikit-learn builds its graph and labels new points in its own way, so its errors differ.")
     if model.balance:
         to.caveats.append("It does not balance the classes.")
-    graph = {"n_neighbors": model.neighbours} if model.graph == "knn" else {"gamma": model.gamma}
+    neighbours = min(model.neighbours, to.shape.rows + to.shape.unlabelled)
+    graph = {"n_neighbors": neighbours} if model.graph == "knn" else {"gamma": model.gamma}
     return to.call("semi_supervised.LabelSpreading", model.graph, **graph, alpha=model.alpha, max_iter=1000)
 
 
 def _self_training(model: Any, to: Translation) -> Call:
-    to.caveats.append("scikit-learn labels all the points that pass the threshold at once, so its errors differ.")
     base = to.estimator(model.learner(to.shape.rows))
+    if model.threshold == 1:
+        to.caveats.append("No probability is above a threshold of 1, so there are no rounds of self-training.")
+        return to.call("semi_supervised.SelfTraining*", base, max_iter=0)
+    to.caveats.append("scikit-learn labels all the points that pass the threshold at once, so its errors differ.")
     return to.call("semi_supervised.SelfTraining*", base, threshold=model.threshold, max_iter=model.rounds)
 
 

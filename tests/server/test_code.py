@@ -25,6 +25,13 @@ PRICES = {
     "y": [5000 + 20 * abs(i - 30) + 80 * (i * 7 % 5) for i in range(60)],
     "validation_fraction": 0.25,
 }
+SEPARABLE = {
+    "kind": "points",
+    "x": [[i, i * 7 % 5] for i in range(40)],
+    "y": [int(i > 29) for i in range(40)],
+    "validation_fraction": 0.25,
+}
+POINT_CLASSES = {"kind": "gaussians", "n": 40, "noise": 0}
 QUICK = {"epochs": 40}
 SAME, CLOSE = 2e-3, 0.35  # relative: the same optimum, or the same method with other random numbers or ties
 
@@ -77,6 +84,14 @@ CASES = [
     (PRICES, {"kind": "gaussian_process"}, SAME),
     (PRICES, {"kind": "mlp", "training": QUICK | {"learning_rate": 0.01}}, CLOSE),
     (PRICES, {"kind": "voting", "models": [{"kind": "gaussian_process"}, {"kind": "svm"}]}, SAME),
+    (PRICES, {"kind": "svm"}, SAME),
+    ({"kind": "spirals"}, {"kind": "svm"}, SAME),
+    (SEPARABLE, {"kind": "linear"}, SAME),
+    (POINT_CLASSES, {"kind": "qda"}, SAME),
+    (MOONS | {"n": 1}, {"kind": "linear"}, SAME),
+    (MOONS | {"n": 1}, {"kind": "svm"}, SAME),
+    (FEW, {"kind": "self_training", "threshold": 1}, SAME),
+    (SINE | {"n": 12}, {"kind": "gaussian_process", "noise": 0}, SAME),
     (FEW, {"kind": "label_spreading"}, CLOSE),
     (FEW, {"kind": "label_spreading", "graph": "rbf", "balance": False}, CLOSE),
     (FEW, {"kind": "self_training"}, CLOSE),
@@ -129,6 +144,24 @@ def test_a_setting_that_scikit_learn_lacks_is_named_and_never_dropped(api, model
     code = api.ask("code", model=model)
     assert code["scikit_learn"] is None
     assert named in code["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("data", "model", "reason"),
+    [
+        ({"kind": "moons"}, {"kind": "linear", "degree": 9}, "no single best fit"),
+        ({"kind": "spirals"}, {"kind": "svm", "kernel": "tanh"}, "another optimum"),
+        (MOONS, {"kind": "voting", "models": [{"kind": "svm"}, {"kind": "lda"}]}, "A tie between voters"),
+        (BLOBS, {"kind": "svm", "kernel": "poly"}, "A tie between classes"),
+        (POINT_CLASSES, {"kind": "lda"}, "no spread"),
+        (FEW | {"n": 12}, {"kind": "label_spreading"}, "its own way"),
+        (FEW, {"kind": "label_spreading", "graph": "rbf", "alpha": None}, "its own way"),
+    ],
+)
+def test_a_script_whose_errors_can_differ_runs_and_says_why(api, data, model, reason):
+    code = api.ask("code", data=data, model=model)["scikit_learn"]
+    assert printed_by(code).keys() == {"training", "validation"}
+    assert reason in code.replace("\n# ", " ")
 
 
 def test_what_fit_would_refuse_gets_no_code(api):
