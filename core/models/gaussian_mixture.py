@@ -189,7 +189,8 @@ class MixtureDetails(Placed):
     log_likelihood: float
     """The mean over the training points of the log of the density, per unit of the user's inputs."""
     bic: float
-    """The Bayesian information criterion: -2 × the total log-likelihood + parameters × log points. Less is better."""
+    """The Bayesian information criterion: -2 × the total log-likelihood + parameters × log points. Less is better.
+    It means nothing if a warning says that a Gaussian has collapsed."""
     points: float
     kind: Literal["gaussian_mixture"] = "gaussian_mixture"
 
@@ -231,6 +232,20 @@ class Mixture(Representation):
     def log_density(self, x: Floats) -> Floats:
         log_joint = self.scores(x)
         return _log_density(log_joint, softmax(log_joint))
+
+    def overfits(self, whole: "Mixture") -> bool:
+        """Whether a Gaussian has collapsed, or rests on the fewest points that keep it from that. Its likelihood is
+        then an accident of those points, and BIC would reward it. `whole` is one Gaussian fitted to all the points:
+        a direction in which that is flat too, such as a constant input, does not count."""
+        flat = whole._flat_directions()
+        fewest = 1 + self.data.x.shape[1] - flat if self.covariance == "full" else 2
+        smallest = self.gaussians.shares.min() * self.data.weights.sum()
+        return self._flat_directions() > flat or (len(self.gaussians.shares) > 1 and round(smallest) <= fewest)
+
+    def _flat_directions(self) -> int:
+        """The most that any Gaussian has."""
+        scale = np.sqrt(self.gaussians.floor)
+        return int((np.linalg.eigvalsh(self.gaussians.covariances / scale / scale[:, None]) < 1).sum(axis=1).max())
 
     def details(self) -> MixtureDetails:
         gaussians, points = self.gaussians, float(self.data.weights.sum())

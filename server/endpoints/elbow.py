@@ -10,7 +10,7 @@ from core.clusters import silhouette, silhouette_seconds
 from core.data import AnyDataset
 from core.data.unlabelled import Groups
 from core.models.fitted import Status
-from core.models.gaussian_mixture import GaussianMixture, MixtureDetails
+from core.models.gaussian_mixture import GaussianMixture, Mixture
 from core.models.kmeans import KMeans
 from core.models.outcomes import Outcomes
 from core.models.unsupervised import MOST_CLUSTERS, Coder
@@ -37,7 +37,8 @@ class ElbowRow:
     silhouette: float | None
     """From -1 to 1: how much nearer the points are to their own cluster than to the next. Null for one cluster."""
     bic: float | None
-    """For a mixture: the Bayesian information criterion. Less is better."""
+    """For a mixture: the Bayesian information criterion. Less is better. Null where a Gaussian has collapsed, or
+    rests on too few points: its likelihood would be high by accident."""
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,17 @@ def frames(request: ElbowRequest, streaming: bool) -> Iterator[ElbowFrame]:
     models = [request.model.with_clusters(k) for k in range(1, min(request.largest_k, len(train)) + 1)]
     seconds = sum(model.cost(train.shape).fit + silhouette_seconds(*train.x.shape) for model in models)
     check_work(seconds, models[-1].cost(train.shape).memory, "Use a lower `largest_k` or fewer points.", "largest_k")
-    rows, outcomes = [], Outcomes()
+    rows, outcomes, whole = [], Outcomes(), None
     for model in models:
         fitted = model.fit(train, request.seed)
         outcomes.add(fitted.status, fitted.step.warnings)
-        coder, details = Coder.of(fitted), fitted.details()
+        coder, bic = Coder.of(fitted), None
+        if isinstance(mixture := fitted.predictor, Mixture):
+            whole = whole or mixture
+            bic = None if mixture.overfits(whole) else fitted.details().bic
         inertia = coder.metrics(train).error * len(train)
         shape = silhouette(coder.scaled(train.x), fitted.predict(train.x))
-        rows.append(ElbowRow(model.k, inertia, shape, details.bic if isinstance(details, MixtureDetails) else None))
+        rows.append(ElbowRow(model.k, inertia, shape, bic))
         if streaming or model is models[-1]:
             yield ElbowFrame(outcomes.status(model is models[-1]), outcomes.warnings(), rows.copy())
 

@@ -16,6 +16,7 @@ import { AXES } from "./components.js";
 
 const MARGINS = { l: 3, r: 0.9, t: 0.3, b: 1.3 };
 const MOST_BARS = 10;
+const NO_BIC = "BIC is left out where a Gaussian has collapsed or has too few points.";
 
 /**
  * @param {Api.Elbow["rows"]} rows
@@ -90,12 +91,13 @@ function againstK(experiment, shown) {
       if (rows.length) charts[i].draw(() => figure(rows, name, asked.largest_k, k));
     }
     const best = rows[argmax(rows.map(({ silhouette }) => silhouette ?? -1))];
-    const leanest =
-      mixture && rows.length
-        ? `; BIC is lowest at ${rows[argmax(rows.map(({ bic }) => -Number(bic)))].k}`
-        : "";
+    const scored = rows.filter(({ bic }) => bic !== null);
+    const leanest = scored.length
+      ? `; BIC is lowest at ${scored[argmax(scored.map(({ bic }) => -Number(bic)))].k}`
+      : "";
+    const gaps = mixture && scored.length < rows.length ? ` ${NO_BIC}` : "";
     const summary = best?.silhouette
-      ? `The silhouette peaks at k = ${best.k}, with ${measured(best.silhouette, 2)}${leanest}.`
+      ? `The silhouette peaks at k = ${best.k}, with ${measured(best.silhouette, 2)}${leanest}.${gaps}`
       : "";
     status.show(rows.length ? study.frame.value : null, rows.length, asked.largest_k, summary);
   });

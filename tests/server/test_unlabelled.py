@@ -224,3 +224,20 @@ def test_the_elbow_and_the_silhouette_point_to_the_number_of_groups(api):
     mixtures = api.ask("elbow", data=data, model={"kind": "gaussian_mixture"}, largest_k=7)["rows"]
     assert min(mixtures, key=lambda row: row["bic"])["k"] == 5
     assert len(api.ask("elbow", data=points([1, 2, 4]))["rows"]) == 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_bic_never_recommends_a_collapsed_mixture(api, seed):
+    data = {"kind": "groups", "n": 50, "groups": 4, "noise": 0.25, "seed": seed}
+    rows = api.ask("elbow", data=data, model={"kind": "gaussian_mixture"})["rows"]
+    assert rows[-1]["bic"] is None
+    _, best = min((row["bic"], row["k"]) for row in rows if row["bic"] is not None)
+    assert api.ask("fit", data=data, model={"kind": "gaussian_mixture", "k": best}, grid=None)["warnings"] == []
+    assert best == 4 or seed  # On other draws, 50 points may be too few to show four groups.
+
+
+def test_a_constant_input_does_not_count_as_a_collapse(api):
+    x = api.ask("data", data={"kind": "groups", "n": 90})["train"]["x"]
+    data = {"kind": "points", "task": "unsupervised", "x": [[*point, 7] for point in x]}
+    rows = api.ask("elbow", data=data, model={"kind": "gaussian_mixture"}, largest_k=4)["rows"]
+    assert min(rows, key=lambda row: row["bic"])["k"] == 3
