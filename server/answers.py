@@ -293,7 +293,10 @@ class BiasVarianceFrame(Answer):
     """The loss of the best possible predictor; null on the user's points, where `bias` includes it."""
     bias: float
     """The loss of the main prediction, minus noise. For `squared` and `brier` this is the squared bias,
-    corrected for the number of replicates, so an estimate near zero can fall just below it."""
+    corrected for the number of replicates, and never negative."""
+    bias_bound: float | None
+    """Null, unless the variance swamps a squared bias: `bias` is within two standard errors of 0, so it cannot be told
+    from 0. It is then probably below this bound, which is `bias` plus two standard errors."""
     variance: float
     """The models' mean loss minus the main prediction's. For `zero_one` it can be negative."""
     disagreement: float | None

@@ -8,13 +8,15 @@ At each point, the *main prediction* is the models' mean (squared and Brier loss
     variance  = the models' mean loss - the loss of the main prediction.
 
 The mean of R models still has 1/R of their variance, which would pass for bias. For the squared and Brier loss
-that share is moved back, so that neither term drifts with R.
+that share is moved back, so that neither term drifts with R. No more is moved than the bias holds: a square is never
+negative, and the terms still add up to the models' mean loss.
 """
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg import hadamard
 
 from core.arrays import Floats
@@ -47,6 +49,8 @@ class Terms:
     variance: float
     disagreement: float | None
     standard_error: StandardErrors
+    bias_bound: float | None = None
+    """Only where the variance swamps a squared bias, so that it cannot be told from 0: what it is probably below."""
 
 
 class Tally:
@@ -75,7 +79,14 @@ class Tally:
 
     def at_points(self) -> Floats:
         """(3, points): bias, variance and disagreement."""
-        return _terms(self.sums.sum(axis=0), self.truth, self.loss == "zero_one", self.loss == "squared")
+        terms = _terms(self.sums.sum(axis=0), self.truth, self.loss == "zero_one", self.loss == "squared")
+        terms[BIAS], terms[VARIANCE] = self._not_negative(terms[BIAS], terms[VARIANCE])
+        return terms
+
+    def _not_negative(self, bias: ArrayLike, variance: ArrayLike) -> tuple[Floats, Floats]:
+        """With no bias, the variance is the models' mean squared distance from the truth."""
+        variance = np.add(variance, np.minimum(bias, 0))
+        return np.maximum(bias, 0), variance if self.loss == "zero_one" else np.maximum(variance, 0)
 
     def overall(self, noise: float | None) -> Terms | None:
         """None until some point has been judged by two models.
@@ -95,17 +106,22 @@ class Tally:
         share = (one_half @ np.bincount(np.arange(self.added) % len(groups)) / self.added)[usable]
         spread = np.sqrt(share * (1 - share) @ gaps**2 / len(gaps)).tolist() if len(gaps) else [None] * 4
         of_total, of_bias, of_variance, of_disagreement = spread
+        bound = None
         if self.loss != "zero_one":
             disagreement = of_disagreement = None
+            # With too few replicates for a standard error, the size of the correction stands in for it.
+            margin = 2 * (variance / self.added if of_bias is None else of_bias)
+            bound = max(bias, 0) + margin if max(bias, 0) < margin else None
+        bias, variance = map(float, self._not_negative(bias, variance))
         errors = StandardErrors(of_total, None if noise is None else 0.0, of_bias, of_variance, of_disagreement)
-        return Terms((noise or 0) + bias + variance, noise, bias, variance, disagreement, errors)
+        return Terms((noise or 0) + bias + variance, noise, bias, variance, disagreement, errors, bound)
 
 
 def noise_at(loss: Loss, truth: Floats, noise_of_values: float) -> Floats:
     """The loss of the best possible prediction at each point."""
     if loss == "squared":
         return np.full(truth.shape[1], noise_of_values)
-    return 1 - (truth.max(axis=0) if loss == "zero_one" else (truth**2).sum(axis=0))
+    return np.maximum(1 - (truth.max(axis=0) if loss == "zero_one" else (truth**2).sum(axis=0)), 0)
 
 
 @kernel

@@ -52,6 +52,8 @@ class SweepRow:
     bias: float
     variance: float
     standard_error: RowErrors
+    bias_bound: float | None
+    """Only where the variance swamps a squared bias, so that it cannot be told from 0: what it is probably below."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,7 @@ class _Sums:
                 train_error=self.train.standard_error,
                 validation_error=self.validation.standard_error,
             ),
+            terms.bias_bound,
         )
 
 

@@ -49,6 +49,7 @@ def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarian
             total=terms.total,
             noise=terms.noise,
             bias=terms.bias,
+            bias_bound=terms.bias_bound,
             variance=terms.variance,
             disagreement=terms.disagreement,
             standard_error=terms.standard_error,

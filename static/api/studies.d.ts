@@ -2,12 +2,16 @@
 declare namespace Api {
   type SweptValue = number | null;
   type SweptMeasure = "train_error" | Term;
+  interface Study {
+    bias_bound: number | null;
+  }
   interface SweepRow extends Record<SweptMeasure, number | null> {
     value: SweptValue;
     second_value: SweptValue;
     replicates: number;
     diverged: number;
     validation_error: number | null;
+    bias_bound: number | null;
     standard_error: Record<SweptMeasure | "validation_error", number | null>;
   }
   interface Sweep extends Frame {

@@ -4,7 +4,7 @@ import { gridOver } from "../api/grid.js";
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
 import { choices, menu } from "../lib/choices.js";
-import { el } from "../lib/dom.js";
+import { el, setText } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { along, mean } from "../lib/numbers.js";
 import { effect, Signal } from "../lib/signal.js";
@@ -15,7 +15,7 @@ import { pin } from "../plot/marks.js";
 import { Surface } from "../plot/surface.js";
 import { dartboard } from "./bias-variance/dartboard.js";
 import { studyScene } from "./bias-variance/scenes.js";
-import { TERMS, termBars, termName } from "./bias-variance/terms.js";
+import { swampedNote, TERMS, termBars, termName } from "./bias-variance/terms.js";
 import { featurer } from "./follow.js";
 import { studyStatus } from "./status.js";
 
@@ -99,6 +99,7 @@ const termRows = (frame) =>
     term: term === "bias" && frame.noise === null ? "Bias and noise" : termName(term, frame.loss),
     value: frame[term],
     standard_error: frame.standard_error[term],
+    bound: term === "bias" ? frame.bias_bound : null,
     loss: frame.loss,
     models: frame.replicates,
   })).filter(({ value }) => value !== null);
@@ -126,6 +127,7 @@ export function create(experiment, shown) {
   }));
   const picker = choices("Picture", "segments", options, (value) => picture.set(value));
   const [keys, board, terms, status] = [legend(), dartboard(), bars(), studyStatus(whole, reset)];
+  const swamped = el("p", { class: "note" });
   const map = el(
     "figure",
     {},
@@ -137,6 +139,7 @@ export function create(experiment, shown) {
     { class: "results" },
     el("div", { class: "pair" }, map, board.element),
     terms.element,
+    swamped,
   );
   const element = el(
     "div",
@@ -194,6 +197,8 @@ export function create(experiment, shown) {
     surface.draw({ only: marks }, sample.home);
     keys.show(scene.keys);
     terms.show(termBars(frame));
+    setText(swamped, swampedNote(frame));
+    swamped.hidden = frame.bias_bound === null;
     feature(place.value === "plot" ? { marks, keys: scene.keys } : null);
   });
   offerTable(element, "Bias and variance", () => {

@@ -93,3 +93,29 @@ def test_the_number_of_threads_changes_nothing(monkeypatch):
         monkeypatch.setattr(parallel, "THREADS", threads)
         results.append(BiasVariance(Moons(), KNN(), 30, loss="brier").result())
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("replicates", [2, 20])
+@pytest.mark.parametrize("dataset", [Sine(n=30), Line(n=30)])
+def test_no_square_is_negative_and_the_terms_still_add_up_to_the_mean_loss(dataset, replicates):
+    clamped = 0
+    for seed in range(5):
+        study = BiasVariance(dataset, Linear(degree=15), replicates, seed)
+        (last,) = study.estimates(query=study.draws.x)
+        misses = (np.array(last.darts)[:, 0] - study.draws.truth) ** 2
+        assert min(last.terms.bias, last.terms.variance, last.query.bias.min(), last.query.variance.min()) >= 0
+        assert last.terms.bias + last.terms.variance == pytest.approx(misses.mean())
+        assert last.query.bias + last.query.variance == pytest.approx(misses.mean(axis=0))
+        assert last.terms.bias <= last.terms.bias_bound
+        clamped += last.terms.bias == 0
+    assert clamped
+
+
+def test_a_bias_is_bounded_only_where_the_variance_swamps_it():
+    """A constant through n points of a sine has a squared bias of 1/2, and a variance of (1/2 + noise²) / n."""
+    clear = BiasVariance(Sine(n=20, noise=0), Linear(degree=0), 20).result()
+    assert (clear.bias, clear.bias_bound) == (pytest.approx(0.5, abs=0.02), None)
+    noisy = [BiasVariance(Sine(n=1, noise=2), Linear(degree=0), 8, seed).result() for seed in range(60)]
+    bounds = np.array([terms.bias_bound for terms in noisy if terms.bias_bound is not None])
+    assert len(bounds) > 40
+    assert (bounds > 0.5).mean() > 0.9

@@ -174,3 +174,10 @@ def test_refusals_name_the_cause_and_what_would_fit(api, more, field, words):
     blamed, message = api.refusal("sweep/stream", **{"data": MOONS, "model": {"kind": "knn"}} | more)
     assert blamed == field
     assert words in message
+
+
+def test_a_sweep_has_no_negative_square_and_bounds_a_bias_that_it_cannot_tell(api):
+    request = {"data": {"kind": "sine", "n": 30}, "model": {"kind": "linear"}, "values": list(range(16))}
+    rows = api.ask("sweep", **request)["rows"]
+    assert min(row["bias"] for row in rows) == 0
+    assert [row["bias_bound"] is None for row in (rows[1], rows[3], rows[15])] == [True, True, False]

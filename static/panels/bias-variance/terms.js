@@ -27,6 +27,25 @@ export function termName(term, loss) {
 export const lossFormat = (loss) => (loss === "zero_one" ? percent : measured);
 
 /**
+ * Rounded up to two digits, so that it is still a bound.
+ * @param {number} bound
+ */
+export function boundText(bound) {
+  const unit = 10 ** (Math.floor(Math.log10(bound)) - 1);
+  return measured(Math.ceil(bound / unit) * unit, 2);
+}
+
+/**
+ * What to say where the variance swamps the squared bias.
+ * @param {Api.Study} study
+ */
+export function swampedNote({ bias_bound, noise, replicates }) {
+  if (bias_bound === null) return "";
+  const name = noise === null ? "Bias² + noise" : "Bias²";
+  return `The variance is too large for ${replicates} models to tell ${name} from 0. It is probably below ${boundText(bias_bound)}.`;
+}
+
+/**
  * The terms end to end, each starting where the last ends, above their sum.
  * @param {Api.Study} study
  * @returns {import("../../plot/bars.js").Bar[]}
@@ -43,7 +62,8 @@ export function termBars(study) {
     const [value, margin] = [study[term] ?? 0, standard_error[term]];
     const from = term === "total" ? 0 : reached;
     reached += value;
-    const text =
+    const bound = term === "bias" ? study.bias_bound : null;
+    const estimate =
       margin && /[1-9]/.test(format(margin)) ? `${format(value)} ± ${format(margin)}` : format(value);
     const joined = term === "bias" && study.noise === null;
     const meaning = joined ? BIAS_AND_NOISE : MEANINGS[term];
@@ -51,10 +71,10 @@ export function termBars(study) {
       label: `${termName(term, loss)}${joined ? "\u00a0+\u00a0noise" : ""}`,
       value,
       from,
-      margin,
-      text,
+      margin: bound === null ? margin : null,
+      text: bound === null ? estimate : `< ${boundText(bound)}`,
       colour: term,
-      help: `${meaning} ± is one standard error.`,
+      help: `${meaning} ${bound === null ? "± is one standard error." : swampedNote(study)}`,
     };
   });
 }

@@ -1,10 +1,10 @@
-/** One setting: a line for each measure, in a band of one standard error. */
+/** One setting: a line for each measure, in a band of one standard error. A triangle marks a mere bound. */
 import { extent } from "../../lib/numbers.js";
 import { lineTrace, logAxis } from "../../plot/chart.js";
 import { colour } from "../../plot/palette.js";
 import { valueText } from "../../settings/leaves.js";
 import { axisOf } from "./axes.js";
-import { measuresOf, WIDE } from "./measures.js";
+import { boundOf, measuresOf, WIDE } from "./measures.js";
 
 /** @import { Leaf } from "./axes.js" */
 
@@ -47,7 +47,12 @@ export function curveFigure(sweep, leaf) {
   const measures = measuresOf(sweep);
   /** @type {(name: (typeof measures)[0]["name"], side?: number) => number[]} */
   const heights = (name, side = 0) =>
-    rows.map((row) => (row[name] ?? 0) + side * (row.standard_error[name] ?? 0));
+    rows.map((row) => {
+      const bound = boundOf(row, name);
+      if (bound !== null) return side < 0 ? 0 : bound;
+      const height = (row[name] ?? 0) + side * (row.standard_error[name] ?? 0);
+      return name === "variance" && loss === "zero_one" ? height : Math.max(height, 0);
+    });
 
   const [least, most] = extent(heights(measures[0].name).filter((error) => error > 0));
   const log = loss === "squared" && most > WIDE * least;
@@ -65,7 +70,25 @@ export function curveFigure(sweep, leaf) {
     fill: "toself",
     fillcolor: `${colour(stroke.colour)}${log ? "14" : "26"}`,
   }));
-  const lines = measures.map(({ name, stroke }) => lineTrace(x, plotted(heights(name)), stroke)).toReversed();
+  const lines = measures.toReversed().flatMap(({ name, stroke }) => {
+    const y = plotted(heights(name));
+    /** @param {boolean} bounded */
+    const where = (bounded) =>
+      rows.map((row, i) => ((boundOf(row, name) !== null) === bounded ? y[i] : null));
+    const line = lineTrace(x, where(false), stroke);
+    if (rows.every((row) => boundOf(row, name) === null)) return [line];
+    const paint = colour(stroke.colour);
+    return [
+      // The dots show an estimate that stands alone between bounds.
+      { ...line, mode: "lines+markers", marker: { size: 4, color: paint } },
+      {
+        ...line,
+        y: where(true),
+        mode: "markers",
+        marker: { symbol: "triangle-down-open", size: 7, color: paint },
+      },
+    ];
+  });
   const star = (best === null ? [] : [sweep.rows[best]]).map((row) => ({
     x: [placeOf(row)],
     y: plotted([row[measures[0].name] ?? 0]),

@@ -1,5 +1,5 @@
 /** What a sweep measures at each value. On the user's own points there is no truth, and so no noise to set apart. */
-import { termName } from "../bias-variance/terms.js";
+import { boundText, termName } from "../bias-variance/terms.js";
 
 /**
  * @typedef {{name: Api.SweptMeasure | "validation_error", label: string, stroke: import("../../plot/marks.js").Stroke}} Measure
@@ -27,6 +27,23 @@ export function measuresOf({ rows, loss }) {
     { name: "noise", label: "Noise", stroke: { colour: "muted", width: 1.5, dash: [5, 4] } },
   ];
   return known ? measures : measures.slice(0, -1);
+}
+
+/**
+ * Where the variance swamps the squared bias, its bound is shown in its place.
+ * @param {Api.SweepRow} row
+ * @param {Measure["name"]} name
+ */
+export const boundOf = (row, name) => (name === "bias" ? row.bias_bound : null);
+
+/**
+ * @param {Api.SweepRow} row
+ * @param {Measure["name"]} name
+ * @param {(value: number) => string} format
+ */
+export function measureText(row, name, format) {
+  const bound = boundOf(row, name);
+  return bound === null ? format(row[name] ?? 0) : `<\u00a0${boundText(bound)}`;
 }
 
 /** Errors that span more than this factor are shown on a logarithmic scale. */
