@@ -21,10 +21,14 @@ from core.spec import Real, Spec, Whole, setting
 SIDE = 20
 FARTHEST = 4  # pixels that a shape can be shifted, on each axis
 RADII = (3.2, 5.0)  # of the smallest and the largest shapes
+DRAWN_WIDTHS = (2 * RADII[0], 1.8 * RADII[1])  # a drawing is resized to lie between these
+DOT = 1.0  # a drawing narrower than this is a dot, and has no shape
 PEN = 1.1  # the ink fades to nothing this far from a stroke
 CLASSES = ("circle", "square", "triangle", "cross")
 CORNERS = 13
 LIFT = (np.nan, np.nan)  # between two strokes
+
+Strokes = Sequence[Sequence[tuple[float, float]]]
 
 
 def _outlines() -> Floats:
@@ -69,13 +73,18 @@ def sketches(count: int, key: int) -> tuple[Floats, Ints]:
     return turned * radii[:, None] + 0.5 * chance[:, None, 4:6], labels
 
 
-def traced(strokes: Sequence[Sequence[tuple[float, float]]]) -> Floats:
-    """A drawing as a path. If it is larger than the shapes, or farther out, it is shrunk and moved in to be like
-    them: a convolution finds a pattern at any place, but only at the size that it learned."""
+def _width(strokes: Strokes) -> float:
+    """The longer side of the box around a drawing."""
+    return float(np.ptp([point for stroke in strokes for point in stroke], axis=0).max())
+
+
+def traced(strokes: Strokes) -> Floats:
+    """A drawing as a path. If it is larger or smaller than the shapes, or farther out, it is resized and moved in to
+    be like them: a convolution finds a pattern at any place, but only at the size that it learned."""
     path = np.array([corner for stroke in strokes for corner in (stroke[0], *stroke, LIFT)], np.float64)
-    low, high = np.nanmin(path, axis=0), np.nanmax(path, axis=0)
-    centre, shrink = (low + high) / 2, max(1.0, (high - low).max() / (1.8 * RADII[1]))
-    return (path - centre) / shrink + np.clip(centre, -FARTHEST, FARTHEST)
+    centre, width = (np.nanmin(path, axis=0) + np.nanmax(path, axis=0)) / 2, _width(strokes)
+    scale = np.clip(width, *DRAWN_WIDTHS) / width if width >= DOT else 1.0
+    return (path - centre) * scale + np.clip(centre, -FARTHEST, FARTHEST)
 
 
 def check_pixels(given: Floats) -> Floats:
@@ -160,6 +169,10 @@ class Picture(Spec):
     )
     right: Whole = _shift("Shift right")
     down: Whole = _shift("Shift down")
+
+    @property
+    def is_dot(self) -> bool:
+        return _width(self.drawing) < DOT if self.drawing else False
 
     def inked(self) -> tuple[Floats, str | None]:
         """(1, SIDE, SIDE), and the class if it is known."""

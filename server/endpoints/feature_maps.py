@@ -18,6 +18,8 @@ from server.encoding import Encoding, encoded
 from server.endpoints.convolution import ImageCheckpoint, filters_setting
 from server.endpoints.endpoint import Endpoint
 
+NO_SHAPE = "The image is blank or a single dot, so there is no shape to classify."
+
 
 class FeatureMapsRequest(Spec):
     picture: Picture = Picture()
@@ -51,6 +53,7 @@ class FeatureMaps(Answer):
     mlp: Vector
     status: Literal["done"] = "done"
     warnings: list[str] = field(default_factory=list)
+    """Has one if the image holds no shape, so that the probabilities mean nothing."""
 
 
 def _stage(rivals: Rivals, checkpoint: ImageCheckpoint | None) -> Stage:
@@ -81,6 +84,7 @@ def frames(request: FeatureMapsRequest, streaming: bool) -> Iterator[FeatureMaps
         classes=CLASSES,
         cnn=softmax(cnn[0]),
         mlp=softmax(mlp[0]),
+        warnings=[NO_SHAPE] if request.picture.is_dot or not pixels.any() else [],
     )
 
 

@@ -2,8 +2,9 @@
 import { isChord } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
 import { effect, Signal } from "../lib/signal.js";
+import { instruction } from "../panels/parts.js";
 import { ARROWS } from "../plot/gestures.js";
-import { curve, pin, words } from "../plot/marks.js";
+import { curve, pin } from "../plot/marks.js";
 import { Surface } from "../plot/surface.js";
 import { SIDE } from "./state.js";
 
@@ -19,6 +20,7 @@ export function pad(room) {
   const { element } = surface;
   element.classList.add("pad");
   surface.takeKeys();
+  const prompt = element.appendChild(instruction("Draw here"));
   /** Where the keyboard's pen is, while it is in use. */
   const pen = new Signal(/** @type {number[] | null} */ (null));
   let down = false;
@@ -77,11 +79,11 @@ export function pad(room) {
       const [x, y] = [0, 1].map((axis) => [stroke[0][axis] + 0.01, ...stroke.map((point) => point[axis])]);
       return curve(x, y, { colour: "ink", width: 9 });
     });
-    const marks = lines.length ? lines : [words([0, 0], "Draw here", "center", 1)];
+    prompt.hidden = lines.length > 0;
     /** @type {import("../plot/surface.js").Mark} */
     const drawing = (brush) => {
       brush.context.lineCap = "round";
-      for (const mark of [...marks, ...(pen.value ? pin(pen.value) : [])]) mark(brush);
+      for (const mark of [...lines, ...(pen.value ? pin(pen.value) : [])]) mark(brush);
     };
     surface.draw({ only: [drawing] }, { x: [-HALF, HALF], y: [HALF, -HALF] });
   });

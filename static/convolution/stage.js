@@ -1,4 +1,5 @@
 /** One picture, what both networks call it, and its way through the convolutional one. */
+import { online } from "../api/connection.js";
 import { linkButton } from "../lib/buttons.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { capitalized, fixed } from "../lib/format.js";
@@ -23,6 +24,12 @@ const LAYERS = /** @type {const} */ ([
 ]);
 
 /**
+ * The server's only warning is that there is none.
+ * @param {Api.FeatureMaps} maps
+ */
+const hasShape = ({ warnings }) => !warnings.length;
+
+/**
  * Each network's probability for each class.
  * @param {Classroom} room
  */
@@ -33,6 +40,8 @@ function answers({ seen }) {
     if (!maps) return;
     const rows = maps.classes.map((name, k) => {
       const cells = RIVALS.map(({ id }) => {
+        if (!hasShape(maps))
+          return el("td", { style: "--share: 0%; --rival: transparent", "data-rival": id }, "–");
         const style = `--share: ${100 * maps[id][k]}%; --rival: var(--${id})`;
         return el(
           "td",
@@ -55,7 +64,7 @@ function answers({ seen }) {
 
 /** @param {Classroom} room */
 export function stage(room) {
-  const { seen, picture } = room;
+  const { seen, picture, looker } = room;
   const [input, caption] = [tiles("The image that both networks are given", INK), el("figcaption")];
   const clear = linkButton("Clear", () => room.show({ drawing: [] }));
   const onclick = () => room.show({ drawing: null, example: (picture.value.example + 1) % 1000 });
@@ -76,7 +85,8 @@ export function stage(room) {
     if (!seen.value) return;
     const { image, truth, found } = seen.value;
     input.show(image, 1, [0, 1]);
-    setText(caption, truth ? `Input: a ${truth}` : "Input, shrunk if large");
+    const drawn = hasShape(seen.value) ? "Input, resized to fit" : "No shape to classify";
+    setText(caption, truth ? `Input: a ${truth}` : drawn);
     layers.style.setProperty("--columns", String(Math.max(8, found.length / 2)));
     for (const { name, maps } of rows) {
       const values = seen.value[name];
@@ -85,6 +95,15 @@ export function stage(room) {
         name === "filters" ? -most : 0,
         most,
       ]);
+    }
+  });
+
+  const table = answers(room);
+  effect([looker.problems, online], () => {
+    const failed = looker.problems.value.length > 0;
+    for (const part of [input.element, caption, table, layers]) {
+      part.classList.toggle("failed", failed);
+      part.classList.toggle("stale", !online.value);
     }
   });
 
@@ -98,7 +117,7 @@ export function stage(room) {
       el("figcaption", { class: "toolbar" }, clear, next),
     ),
     el("figure", {}, input.element, caption),
-    answers(room),
+    table,
   );
   return el("div", { class: "conv" }, top, layers);
 }

@@ -17,5 +17,6 @@ declare namespace Api {
     second: Float32Array;
     found: number[];
     classes: string[];
+    warnings: string[];
   }
 }

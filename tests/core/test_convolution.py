@@ -90,9 +90,10 @@ def test_shapes_lie_at_the_shift_asked_for(shift):
     assert np.abs(np.abs(centres).max(axis=1) - shift).max() < 0.85
 
 
-def test_a_large_drawing_is_shrunk_and_a_small_one_kept():
+def test_a_large_drawing_is_shrunk_a_small_one_enlarged_and_a_dot_kept():
     def inked(*stroke):
         return Picture(drawing=[stroke]).inked()[0][0]
 
     np.testing.assert_allclose(inked((-10, 0.5), (10, 0.5)), inked((-4.5, 0.5), (4.5, 0.5)))
+    np.testing.assert_allclose(inked((-1, 0.5), (1, 0.5)), inked((-3.2, 0.5), (3.2, 0.5)))
     assert np.argwhere(inked((2.5, -3.5)) == 1).tolist() == [[6, 12]]

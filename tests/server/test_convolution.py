@@ -32,10 +32,17 @@ def test_trained_on_centred_shapes_only_the_cnn_follows_a_shift(api):
     assert mlp[4] < 0.4 < 0.7 < cnn[4]
 
 
+@pytest.mark.parametrize("scale", [1, 0.5, 0.25, 0.15])
 @pytest.mark.parametrize("shape", DRAWINGS)
-def test_a_drawing_is_recognised(api, trained, shape):
-    seen = api.ask("feature-maps", checkpoint=trained["checkpoint"], picture={"drawing": DRAWINGS[shape]})
-    assert seen["classes"][np.argmax(seen["cnn"])] == shape
+def test_a_drawing_is_recognised_at_any_size(api, trained, shape, scale):
+    drawing = [(scale * np.array(stroke)).tolist() for stroke in DRAWINGS[shape]]
+    seen = api.ask("feature-maps", checkpoint=trained["checkpoint"], picture={"drawing": drawing})
+    assert (seen["classes"][np.argmax(seen["cnn"])], seen["warnings"]) == (shape, [])
+
+
+@pytest.mark.parametrize("picture", [{"drawing": []}, {"drawing": [[[1, 2], [1.4, 2]]]}, {"right": 20}])
+def test_an_image_with_no_shape_gets_a_warning(api, picture):
+    assert "no shape to classify" in api.ask("feature-maps", picture=picture)["warnings"][0]
 
 
 def test_the_maps_shown_follow_from_the_filters_shown(api, trained):
