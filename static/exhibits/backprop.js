@@ -1,10 +1,11 @@
 /** Backpropagation for one training point, a step at a time: forward to the loss, and back to every weight. */
+import { linkButton } from "../lib/buttons.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { fixed, measured } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
 import { along, argmax, clamp, extent, isIndex, shareOf } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
-import { easel, remark } from "../panels/parts.js";
+import { easel, instruction, remark } from "../panels/parts.js";
 import { Diagram, lettering } from "../plot/diagram.js";
 import { rings } from "../plot/marks.js";
 import { classShape, colour } from "../plot/palette.js";
@@ -17,6 +18,9 @@ import { Wiring } from "./network/wiring.js";
 /** @import { Part } from "./network/wiring.js" */
 
 /** @typedef {Api.Views["backprop"]} View */
+
+/** If the outputs' δ are all smaller than this, the point has next to nothing left to teach the network. */
+const FITTED = 0.01;
 
 /**
  * The labelled training point nearest to a place on the plot.
@@ -136,8 +140,10 @@ function create({ experiment, feed, overlay }) {
   };
   const back = iconButton("back", "Previous step of backpropagation", () => move(-1));
   const on = iconButton("forward", "Next step of backpropagation", () => move(1));
-  const [title, count, words] = [el("b"), el("span", { class: "count" }), remark()];
+  const [title, count, words] = [el("b"), el("span", { class: "count instruction" }), remark()];
   words.classList.add("working");
+  const rewind = instruction(linkButton("Rewind the training", () => experiment.player.seek(0)));
+  const fitted = el("span", {}, "This point is already fitted, so δ is near 0. ", rewind);
 
   effect([shot, step, diagram.size, diagram.pointed], () => {
     if (!shot.value) return diagram.draw({ diagram: [], pointed: [] });
@@ -167,11 +173,19 @@ function create({ experiment, feed, overlay }) {
     on.disabled = step.value >= stages - 1;
     words.ariaLive = experiment.player.playing.value ? "off" : "polite";
     fill(words, ...working(view, stage, part, sample.classes).map((line) => el("span", {}, line)));
+    if (stage.layer === 0) words.append(instruction("Click the plot to follow another point."));
+    fitted.hidden = view.layers[view.layers.length - 1].blame.some((delta) => Math.abs(delta) >= FITTED);
+    rewind.hidden = shot.value.step === 0;
     const keys = [{ label: "The point", shape: classShape(0), colour: "muted", ringed: true }];
     overlay({ marks: [rings([sample.positionOf(view.row)], 12, { colour: "ink", width: 3 })], keys });
   });
 
-  return [el("div", { class: "controls" }, back, on, title, count), easel(diagram.element), words];
+  return [
+    el("div", { class: "controls" }, back, on, title, count),
+    easel(diagram.element),
+    words,
+    el("p", { class: "remark fitted" }, fitted),
+  ];
 }
 
 /** @type {import("./exhibit.js").Exhibit} */

@@ -19,8 +19,27 @@ export const percent = (share) => `${fixed(100 * share, 1)}%`;
 export function measured(value, digits = 3) {
   const size = Math.abs(value);
   if (size === 0) return "0";
-  if (size < 1e-4 || size >= 1e6) return withMinus(value.toExponential(1).replace("+", ""));
+  if (size < 1e-4 || size >= 1e6)
+    return withMinus(value.toExponential(Math.max(1, digits - 2)).replace("+", ""));
   return withMinus(size >= 10 ** digits - 0.5 ? value.toFixed(0) : value.toPrecision(digits));
+}
+
+const MOST_DIGITS = 12;
+
+/**
+ * Arithmetic that a reader can check: the result is worked out from the operands as they are printed, and those get
+ * the fewest digits that make it agree with the exact one.
+ * @param {number[]} operands
+ * @param {(operands: number[]) => number} evaluate
+ * @param {number} exact
+ * @returns {string[]} the result, then the operands
+ */
+export function worked(operands, evaluate, exact) {
+  for (let digits = 3; ; digits++) {
+    const printed = operands.map((value) => measured(value, digits));
+    const result = measured(evaluate(printed.map((text) => Number(text.replaceAll("−", "-")))));
+    if (result === measured(exact) || digits === MOST_DIGITS) return [result, ...printed];
+  }
 }
 
 const SEVEN_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
