@@ -32,10 +32,12 @@ export function mounted(exhibit, experiment, open) {
   const element = el("div", { class: "exhibit" });
   const problem = problemLine();
   let first = true;
+  /** @type {Context["overlay"]} */
+  const overlay = (scene) => open.value && experiment.overlay.set(scene);
   const children = exhibit.create({
     experiment,
     open,
-    overlay: (scene) => open.value && experiment.overlay.set(scene),
+    overlay,
     feed(kind, wishOf = () => ({}), signals = []) {
       const feed = new Feed(experiment, kind, (run) => (open.value ? wishOf(run) : null), [open, ...signals]);
       if (first) {
@@ -43,12 +45,13 @@ export function mounted(exhibit, experiment, open) {
           element.dataset.fetching = String(feed.fetching.value);
           element.dataset.state = feed.fresh.value ? "fresh" : feed.shot.value ? "behind" : "empty";
           setText(problem, inWords(feed.problems.value));
+          if (!feed.shot.value) overlay(null);
         });
       }
       first = false;
       return feed;
     },
   });
-  element.append(.../** @type {Node[]} */ (children.filter(Boolean)), problem);
+  element.append(problem, .../** @type {Node[]} */ (children.filter(Boolean)));
   return element;
 }

@@ -50,7 +50,7 @@ const keyOf = (frame) => untilOf(frame) ?? END;
 
 /** @template View */
 export class Feed {
-  /** That of the frame on screen, or else the last that was. */
+  /** That of the frame on screen, or the last that was while that is on its way. None after a failure. */
   shot = new Signal(/** @type {Shot<View> | null} */ (null));
   /** Whether `shot` is of the frame on screen. */
   fresh = new Signal(false);
@@ -93,6 +93,7 @@ export class Feed {
     this.#rest.abort();
     this.#singly = this.#refused = false;
     this.fetching.set(false);
+    if (this.problems.value.length) this.problems.set([]);
     const outdated = this.#asking;
     if (outdated) setTimeout(() => this.#asking === outdated && this.#giveUp(), GRACE_MS);
     if (this.shots.value.size) this.shots.set(new Map());
@@ -122,9 +123,9 @@ export class Feed {
     if (!same(request, this.#request)) this.#restart(request);
 
     const key = wish.only === "last" ? END : keyOf(frame);
+    if (this.#refused) return this.fresh.set(false);
     const shot = this.shots.value.get(key);
     this.fresh.set(Boolean(shot));
-    if (this.#refused) return;
     if (shot) {
       this.shot.set(shot);
       if (!wish.only) this.#fetchRest(run, key, shot);
@@ -217,6 +218,7 @@ export class Feed {
   /** @param {unknown} error */
   #fail(error) {
     this.#refused = true;
+    this.shot.set(null);
     this.problems.set(problemsOf(error));
   }
 }

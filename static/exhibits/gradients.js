@@ -40,7 +40,9 @@ function describe({ sizes, dead, widths }) {
   if (sizes.length === 1) return what;
   if (!first || !last) return `${what} ${first ? "The output's" : "The first layer's"} is now zero.${lost}`;
   const times = chosen(Number(Math.max(first / last, last / first).toPrecision(2)));
-  return `${what} The first layer's is now ${times} times ${first < last ? "smaller" : "larger"} than the output's.${lost}`;
+  const compared =
+    times === "1" ? "as large as" : `${times} times ${first < last ? "smaller" : "larger"} than`;
+  return `${what} The first layer's is now about ${compared} the output's.${lost}`;
 }
 
 /**

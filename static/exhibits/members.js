@@ -1,15 +1,16 @@
 /** An ensemble's members as small plots. One that is pointed at or chosen takes the main plot. */
 import { ask } from "../api/client.js";
-import { problemsOf } from "../api/connection.js";
+import { online, problemsOf } from "../api/connection.js";
 import { gridOver } from "../api/grid.js";
 import { el, setText } from "../lib/dom.js";
 import { chosen, errorFormat } from "../lib/format.js";
 import { iconButton } from "../lib/icons.js";
 import { isIndexOrNull } from "../lib/numbers.js";
+import { inWords } from "../lib/problems.js";
 import { effect, Signal } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
 import { featurer } from "../panels/follow.js";
-import { remark } from "../panels/parts.js";
+import { remark, say } from "../panels/parts.js";
 import { tilesFor } from "../panels/tiles.js";
 import { together } from "../supervised/sample.js";
 import { sizedDots, sizeKey } from "../views/sized-rows.js";
@@ -110,10 +111,10 @@ function create({ experiment, open, feed }) {
   });
 
   const [feature, latest, format] = [featurer(experiment), new Latest(), errorFormat(experiment.task)];
-  effect([shot, picked, pointed, open, window], async () => {
+  effect([shot, picked, pointed, open, window, online], async () => {
     const [signal, member] = [latest.start(), pointed.value ?? picked.value];
     if (!open.value || !run.value || !shot.value || member === null || member >= shot.value.view.count) {
-      setText(note, "Point at a member to see it large, and click to keep it.");
+      say(note, "", "Point at a member to see it large, and click to keep it.");
       return feature(null);
     }
     const { spec, sample } = run.value;
@@ -128,10 +129,12 @@ function create({ experiment, open, feed }) {
         : validation
           ? `, ${format(validation.error)} validation`
           : "";
-      setText(note, `Its error alone: ${format(train.error)} training${elsewhere}.`);
+      say(note, `Its error alone: ${format(train.error)} training${elsewhere}.`);
       feature(largeScene(sample, alone, `Member ${member + 1}`));
     } catch (error) {
-      problemsOf(error);
+      if (signal.aborted) return;
+      say(note, inWords(problemsOf(error)));
+      feature(null);
     }
   });
   return [grid, el("div", { class: "members-foot" }, note, pager)];

@@ -1,10 +1,10 @@
 /** A network as a diagram: a small map for each neuron, and edges by weight. It can be edited in place. */
-import { el, setText } from "../lib/dom.js";
+import { el } from "../lib/dom.js";
 import { className, measured } from "../lib/format.js";
 import { isIndex } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
-import { easel, remark } from "../panels/parts.js";
+import { easel, remark, say } from "../panels/parts.js";
 import { Diagram, lettering } from "../plot/diagram.js";
 import { keyElement } from "../plot/legend.js";
 import { symbol } from "../plot/marks.js";
@@ -88,7 +88,7 @@ function unitMarks({ view, grid, sample }, wiring) {
   });
 }
 
-/** @type {(shot: Shot, wiring: Wiring, part: Part | null) => string} */
+/** @type {(shot: Shot, wiring: Wiring, part: Part | null) => [text: string, howTo?: string]} */
 function describe({ view, sample }, wiring, part) {
   const gaps = gapsOf(view);
   if (!part) {
@@ -96,27 +96,28 @@ function describe({ view, sample }, wiring, part) {
     const thinned = gaps.some(
       (gap, layer) => gap && gap.sources.length * wiring.counts[layer] > wiring.mostEdges,
     );
-    return [
+    const facts = [
       dead ? `${dead} crossed ${dead > 1 ? "neurons are" : "neuron is"} dead.` : "",
-      "Point at a neuron to see it large, or at an edge for its weight.",
-      thinned ? "Only the strongest edges are drawn." : "Click an input to switch it.",
-    ].join(" ");
+      thinned ? "Only the strongest edges are drawn." : "",
+    ];
+    const howTo = "Point at a neuron to see it large, or at an edge for its weight.";
+    return [facts.join(" ").trim(), thinned ? howTo : `${howTo} Click an input to switch it.`];
   }
   const { layer, unit, from } = part;
   const [name, gap, units] = [nameOf(view, layer, unit), gaps[layer], wiring.counts[layer]];
   if (!gap) {
     const { used, choice } = view.inputs[unit];
-    return `The input ${name} is ${used ? "in use" : "not in use"}.${choice ? " Click to switch it." : ""}`;
+    return [`The input ${name} is ${used ? "in use" : "not in use"}.`, choice ? "Click to switch it." : ""];
   }
   if (from !== undefined) {
     const weight = gap.weights[gap.sources.indexOf(from) * units + unit];
-    return `${nameOf(view, layer - 1, from)} → ${name}: the weight is ${measured(weight ?? 0)}.`;
+    return [`${nameOf(view, layer - 1, from)} → ${name}: the weight is ${measured(weight ?? 0)}.`];
   }
   const bias = `${name}: the bias is ${measured(gap.weights[gap.sources.length * units + unit])}.`;
   if (view.layers[layer].dead.includes(unit))
-    return `${bias} It is dead: flat at every training point, so no gradient passes through it.`;
+    return [`${bias} It is dead: flat at every training point, so no gradient passes through it.`];
   const scored = layer === gaps.length - 1 && units === sample.classes?.length;
-  return scored ? `${bias} It scores ${className(sample.classes?.[unit] ?? "")}.` : bias;
+  return [scored ? `${bias} It scores ${className(sample.classes?.[unit] ?? "")}.` : bias];
 }
 
 /** @type {import("./exhibit.js").Exhibit["create"]} */
@@ -185,7 +186,7 @@ function create({ experiment, feed, overlay }) {
     diagram.draw({ pointed: shot.value && part && wiring ? [wiring.highlight(part)] : [] });
     if (!shot.value || !wiring) return;
     words.ariaLive = diagram.pointed.value ? "polite" : "off";
-    setText(words, describe(shot.value, wiring, part));
+    say(words, ...describe(shot.value, wiring, part));
     if (!part || part.from !== undefined) return overlay(null);
     // The small map stands in until the sharp one has come, and during playback.
     const { view, grid, sample } = shot.value;

@@ -135,7 +135,8 @@ function create({ experiment, open }) {
     };
     if (same(request, asked)) return;
     const signal = latest.start();
-    results.dataset.state = "working";
+    if (results.dataset.state !== "refused") results.dataset.state = "working";
+    setText(problem, "");
     asked = null;
     if (!experiment.calm.value) return;
     asked = request;
@@ -149,6 +150,7 @@ function create({ experiment, open }) {
     } catch (error) {
       if (signal.aborted) return;
       setText(problem, inWords(problemsOf(error)));
+      result.set(null);
       results.dataset.state = "refused";
     }
   });
@@ -157,7 +159,7 @@ function create({ experiment, open }) {
     const frames = result.value?.frames ?? [];
     const steps = frames.map(({ step }) => step);
     // The first epochs from scratch may leave the top, or they would flatten all the rest.
-    const worst = Math.max(...LEARNERS.map(({ key }) => frames.at(-1)?.[key].true_error ?? 0));
+    const worst = Math.max(...LEARNERS.map(({ key }) => frames.at(-1)?.[key].true_error ?? 0)) || 1;
     const best = { colour: "ink", width: 1.2, dash: [5, 4], opacity: 0.7 };
     chart.draw(() => ({
       traces: [

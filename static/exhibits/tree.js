@@ -1,9 +1,8 @@
 /** A tree's diagram. Pointing at a node marks its region on the plot, and pointing at the plot marks the path. */
-import { setText } from "../lib/dom.js";
 import { chosen, className, measured, percent } from "../lib/format.js";
 import { clamp, isIndex } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
-import { easel, remark } from "../panels/parts.js";
+import { easel, remark, say } from "../panels/parts.js";
 import { Diagram, lettering } from "../plot/diagram.js";
 import { band, curve, lines, symbol } from "../plot/marks.js";
 import { classShape, colour } from "../plot/palette.js";
@@ -119,13 +118,16 @@ const nodeMarks =
 const nodeAt = ({ regions }, [x, y]) =>
   regions.findLastIndex(([left, right, bottom, top]) => left < x && x <= right && bottom < y && y <= top);
 
-/** @type {(view: View, sample: Sample, node: number | null) => string} */
+/** @type {(view: View, sample: Sample, node: number | null) => [text: string, howTo?: string]} */
 function describe(view, sample, node) {
   const { classes } = sample;
   if (node === null) {
     const cut = view.left.some((child, each) => child < 0 && view.input[each] >= 0);
     const note = cut ? ` Only the first ${view.depth.at(-1)} levels are drawn.` : "";
-    return `Yes goes left. Point at a node to see its region, or at the plot to see the way there.${note}`;
+    return [
+      `Yes goes left.${note}`,
+      "Point at a node to see its region, or at the plot to see the way there.",
+    ];
   }
   const [count, prediction] = [view.count[node], view.prediction[node]];
   const points = `${chosen(count)} training ${count === 1 ? "point" : "points"}`;
@@ -133,7 +135,9 @@ function describe(view, sample, node) {
     ? `${percent(view.share[node])} of ${className(classes?.[prediction] ?? "")}`
     : `with a mean of ${measured(prediction)}`;
   const unseen = view.regions[node].some(Boolean) ? "" : " Its region is off this slice of the inputs.";
-  return `${view.input[node] < 0 ? "A leaf of" : `Asks whether ${question(view, sample, node)}, of`} ${points}, ${mix}.${unseen}`;
+  return [
+    `${view.input[node] < 0 ? "A leaf of" : `Asks whether ${question(view, sample, node)}, of`} ${points}, ${mix}.${unseen}`,
+  ];
 }
 
 /** @type {(view: View, node: number | null) => Mark[]} */
@@ -209,7 +213,7 @@ function create({ experiment, feed, overlay }) {
       pointed: [branches(view, layout, path, "focus"), nodeMarks(view, sample, layout, path, "ink")],
     });
     words.ariaLive = diagram.pointed.value === null ? "off" : "polite";
-    setText(words, describe(view, sample, node));
+    say(words, ...describe(view, sample, node));
     overlay({ marks: regionMarks(view, node), keys: [] });
   });
   return [easel(diagram.element), words];

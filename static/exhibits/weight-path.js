@@ -1,11 +1,11 @@
 /** A linear model's best weights as weight decay grows, above the weights that it has now. */
 import { offerTable } from "../export/tables.js";
-import { el, fill, setText } from "../lib/dom.js";
+import { el, fill } from "../lib/dom.js";
 import { className } from "../lib/format.js";
 import { extent, padded } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
 import { throttle } from "../lib/timing.js";
-import { easel, remark } from "../panels/parts.js";
+import { easel, remark, say } from "../panels/parts.js";
 import { Chart, insideStyle } from "../plot/chart.js";
 import { lettering } from "../plot/diagram.js";
 import { curve, rings } from "../plot/marks.js";
@@ -102,9 +102,10 @@ function create({ experiment, feed, open }) {
     }));
     const which =
       view.total > paths.length ? `The ${paths.length} largest of the ${view.total} best` : "The best";
-    setText(
+    say(
       words,
-      `${which} weights at each weight decay. It is now ${own < 0 ? "0, off to the left" : "at the dashed line"}; click to set it.`,
+      `${which} weights at each weight decay. It is now ${own < 0 ? "0, off to the left" : "at the dashed line"}.`,
+      "Click to set it.",
     );
   });
   const showPresent = () => {

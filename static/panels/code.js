@@ -55,6 +55,7 @@ export function create(experiment, shown) {
     }
   });
   effect([experiment.spec, shown, online], () => shown.value && online.value && fetchCode());
+  experiment.spec.watch(() => online.value || answer.set({ warnings: [] }));
   effect([answer, form], () => {
     const text = answer.value[form.value] ?? "";
     const long = text.length > MOST_SHOWN;

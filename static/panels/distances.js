@@ -1,15 +1,14 @@
 /** The curse of dimensionality: distances close up, and the error rises, as irrelevant inputs are added. */
 
 import { ask } from "../api/client.js";
-import { problemsOf } from "../api/connection.js";
+import { Follower } from "../api/follower.js";
 import { Study } from "../api/study.js";
 import { offerTable } from "../export/tables.js";
 import { el, setText } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { same, withValue } from "../lib/objects.js";
-import { inWords } from "../lib/problems.js";
+import { inWords, problemLine } from "../lib/problems.js";
 import { effect, Signal } from "../lib/signal.js";
-import { Latest } from "../lib/timing.js";
 import { Chart, lineTrace, ruleAt } from "../plot/chart.js";
 import { legend } from "../plot/legend.js";
 import { colour } from "../plot/palette.js";
@@ -76,7 +75,8 @@ function errorFigure({ rows }, now, classifying) {
 /** @type {import("./index.js").Panel["create"]} */
 export function create(experiment, shown) {
   const { spec, run } = experiment;
-  const measured = new Signal(/** @type {Api.Distances | null} */ (null));
+  const measured = new Signal(/** @type {{data: object, distances: Api.Distances} | null} */ (null));
+  const problem = problemLine();
   const histogram = new Chart("The share of pairs of points at each distance.", MARGINS, 60);
   const errors = new Chart("True error against the number of irrelevant inputs.", MARGINS, 60);
   const [keys, errorKeys, note, count] = [legend(), legend(), remark(), el("b")];
@@ -85,22 +85,16 @@ export function create(experiment, shown) {
   const slider = el("input", { type: "range", min: 0, max: MOST, oninput });
   const control = el("label", { class: "irrelevant" }, "Irrelevant inputs", slider, count);
 
-  const latest = new Latest();
-  /** @type {object | undefined} */
-  let asked;
-  effect([run, shown], async () => {
-    const data = run.value?.spec.data;
-    if (!shown.value || !data || same(data, asked)) return;
-    asked = data;
-    try {
-      measured.set(await ask("distances", { data }, latest.start()));
-    } catch (error) {
-      const problems = problemsOf(error);
-      if (problems.length) setText(note, inWords(problems));
-    }
-  });
+  const measurer = new Follower(
+    () => (shown.value && run.value ? { data: run.value.spec.data } : null),
+    async ({ data }) => measured.set({ data, distances: await ask("distances", { data }) }),
+  );
+  effect([run, shown], () => measurer.catchUp());
+  /** Those of the data on the plot, if they have come. */
+  const current = () =>
+    (same(measured.value?.data, run.value?.spec.data) && measured.value?.distances) || null;
   effect([measured], () => {
-    const answer = measured.value;
+    const answer = measured.value?.distances;
     if (!answer) return;
     const { all_inputs: all, real_inputs: real } = answer;
     histogram.draw(() => histogramFigure(answer));
@@ -112,6 +106,14 @@ export function create(experiment, shown) {
       note,
       `On average, a point's nearest neighbour is ${percent(all.nearest_over_farthest)} as far as its farthest.`,
     );
+  });
+  effect([measured, run, measurer.busy, measurer.problems], () => {
+    const failed = !current() && !measurer.busy.value;
+    for (const part of [histogramPart, note]) {
+      part.classList.toggle("stale", !current());
+      part.classList.toggle("failed", failed);
+    }
+    setText(problem, failed ? inWords(measurer.problems.value) : "");
   });
 
   /** @type {Study<Api.Sweep>} */
@@ -147,6 +149,7 @@ export function create(experiment, shown) {
     control,
     el("div", { class: "figures" }, histogramPart, errorPart),
     note,
+    problem,
     status.element,
     status.notes,
   );
@@ -160,12 +163,13 @@ export function create(experiment, shown) {
     setText(count, String(now));
     element.dataset.state = sweep.state.value;
     errorPart.classList.toggle("stale", !frame);
+    errorPart.classList.toggle("failed", !frame && sweep.state.value === "stopped");
     status.show(frame, frame?.fits ?? 0, frame?.planned_fits ?? 0, "");
     if (frame) errors.draw(() => errorFigure(frame, now, experiment.task === "classification"));
   });
 
   offerTable(element, "Distances", () => {
-    const answer = measured.value;
+    const answer = current();
     return answer?.all_inputs.shares.map((share, i) => ({
       from: answer.edges[i],
       to: answer.edges[i + 1],

@@ -11,6 +11,7 @@ import { Chart } from "../plot/chart.js";
 import { keyElement } from "../plot/legend.js";
 import { lossFormat } from "./bias-variance/terms.js";
 import { follow } from "./follow.js";
+import { instruction } from "./parts.js";
 import { studyStatus } from "./status.js";
 import { nameOf, SAMPLE_SIZE, standIn, sweepable } from "./sweep/axes.js";
 import { curveFigure, MARGINS } from "./sweep/curve.js";
@@ -121,13 +122,15 @@ export function create(experiment, shown) {
   const read = ({ frame, leaves, cells }) => {
     const best = frame.rows[frame.best ?? -1];
     const row = frame.rows.find((one) => cells.optionOf(one).value === pointed.value) ?? best;
-    const hint =
-      leaves.length > 1 ? `${leaves[0].title} across, ${leaves[1].title} up` : "Click a value to load it";
+    const guide =
+      leaves.length > 1
+        ? `${leaves[0].title} across, ${leaves[1].title} up`
+        : instruction("Click a value to load it");
     const lead = row === best ? `★ Best${frame.status === "running" ? " so far" : ""}: ` : "";
     fill(
       place,
       row && el("b", { class: row === best && "best" }, lead, cells.optionOf(row).title),
-      el("span", {}, row?.diverged ? `${row.diverged} of ${row.replicates} diverged` : hint),
+      el("span", {}, row?.diverged ? `${row.diverged} of ${row.replicates} diverged` : guide),
     );
     const items = measuresOf(frame).map(({ name, label, stroke }) =>
       el(
@@ -152,6 +155,7 @@ export function create(experiment, shown) {
     enlarge.ariaPressed = String(size.value === "large");
     shadeMenu.hidden = leaves.length < 2;
     results.classList.toggle("stale", !current);
+    results.classList.toggle("failed", !current && study.state.value === "stopped");
     const summary =
       leaves.length > 1
         ? `in each cell${current?.loss === "zero_one" ? ", in %" : ""}`
