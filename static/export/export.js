@@ -1,8 +1,11 @@
 /** The Export dialog: every picture and table of the tab that is shown. */
 
 import { action } from "../lib/buttons.js";
-import { el } from "../lib/dom.js";
+import { el, setText } from "../lib/dom.js";
 import { chosen } from "../lib/format.js";
+import { problemLine } from "../lib/problems.js";
+import { drawCharts } from "../plot/chart.js";
+import { plotlyLoaded } from "../plot/plotly.js";
 import { openSheet } from "../shell/dialog.js";
 import { csv } from "./csv.js";
 import { download } from "./download.js";
@@ -10,7 +13,7 @@ import { PICTURES, pngOf, svgOf } from "./figure.js";
 import { offeredTables } from "./tables.js";
 
 /** @param {Element} element */
-const isShown = (element) => element.checkVisibility();
+const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
 
 /** The plot, each card and the open panel, if they hold a picture. */
 const figures = () =>
@@ -26,13 +29,18 @@ const figures = () =>
  * @param {string} name
  * @param {string} note
  * @param {Record<string, () => Blob | Promise<Blob>>} formats by file extension
+ * @param {() => Promise<boolean>} ready waits for all that the file needs, and tells whether it came
  */
-function offer(name, note, formats) {
+function offer(name, note, formats, ready = async () => true) {
   const stem = name.toLowerCase().replaceAll(/[^\p{L}\p{N}]+/gu, "-");
   const buttons = Object.entries(formats).map(([extension, make]) => {
-    const button = action(extension.toUpperCase(), async () =>
-      download(`${stem}.${extension}`, await make()),
-    );
+    const button = action(extension.toUpperCase(), async () => {
+      if (button.ariaBusy) return;
+      button.ariaBusy = "true";
+      const came = await ready();
+      button.ariaBusy = null;
+      if (came) download(`${stem}.${extension}`, await make());
+    });
     button.ariaLabel = `${name} as ${button.textContent}`;
     return button;
   });
@@ -40,8 +48,20 @@ function offer(name, note, formats) {
 }
 
 export function showExport() {
+  const [waiting, problem] = [
+    el("p", { role: "status", hidden: true }, "Waiting for the axes to load."),
+    problemLine(),
+  ];
+  /** @param {Element} element */
+  const withAxes = async (element) => {
+    waiting.hidden = plotlyLoaded.value;
+    const drawn = await drawCharts(element);
+    waiting.hidden = true;
+    setText(problem, drawn ? "" : "The axes could not be loaded, so no picture was saved. Try again.");
+    return drawn;
+  };
   const pictures = figures().map(({ name, element }) =>
-    offer(name, "", { png: () => pngOf(element), svg: () => svgOf(element) }),
+    offer(name, "", { png: () => pngOf(element), svg: () => svgOf(element) }, () => withAxes(element)),
   );
   const tables = offeredTables().map(({ name, rows }) =>
     offer(name, `${chosen(rows.length)} ${rows.length === 1 ? "row" : "rows"}`, { csv: () => csv(rows) }),
@@ -52,6 +72,8 @@ export function showExport() {
     ...Object.entries({ Pictures: pictures, "Data and results": tables }).map(
       ([title, items]) => items.length > 0 && el("section", {}, el("h3", {}, title), el("ul", {}, ...items)),
     ),
+    waiting,
+    problem,
     el("p", {}, "This lists what is on screen. Open another panel to export its picture and numbers."),
   );
 }

@@ -5,9 +5,11 @@ import { drawingsOn } from "../plot/surface.js";
 import { pixels, plainColour, shape } from "./svg.js";
 import { traced } from "./tracing.js";
 
-export const PICTURES = "canvas, .chart, .bars, table, svg:not(.icon, .swatch)";
+export const PICTURES = "canvas, .chart, .bars, .heat, table, svg:not(.icon, .swatch)";
+/** The heat map's cells and the losses' legend are choices too, but they belong to the picture. */
 const CONTROLS = `.transport, .tooltip, .progress, .zoom, .toolbar, .icon-button, .link, .action, input, select,
-  progress, .choices:not(:has(canvas))`;
+  progress, .choices:not(.heat, .losses, :has(canvas)), label:has(select, [type="range"]), .stepper, .counter,
+  .freezer, .seal, .study-status, .instruction`;
 /** What a stylesheet may have set on an SVG element. */
 const SVG_STYLES = `fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray stroke-linecap
   stroke-linejoin opacity font-family font-size font-weight text-anchor dominant-baseline paint-order

@@ -18,6 +18,21 @@ import { loadPlotly, plotlyLoaded } from "./plotly.js";
 
 const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
 
+/** For each chart's element, what draws it at once. @type {WeakMap<Element, () => unknown>} */
+const renderers = new WeakMap();
+
+/**
+ * Brings the charts in a part of the page up to date, first waiting for Plotly if need be.
+ * @param {Element} part
+ * @returns {Promise<boolean>} false if Plotly could not be loaded
+ */
+export async function drawCharts(part) {
+  const charts = [...part.querySelectorAll(".chart")].filter((chart) => chart.checkVisibility());
+  if (charts.length && !(await loadPlotly())) return false;
+  await Promise.all(charts.map((chart) => renderers.get(chart)?.()));
+  return true;
+}
+
 export class Chart {
   /** @type {(() => Figure) | null} */
   #figure = null;
@@ -34,6 +49,7 @@ export class Chart {
     this.#redraw = throttle(interval, () => afterPaint(() => this.#render()), Math.min(interval, 50));
     const role = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
     this.element = el("div", { class: "chart", ...role });
+    renderers.set(this.element, () => this.#render());
     new ResizeObserver(this.#redraw).observe(this.element);
     for (const signal of [theme, plotlyLoaded]) signal.watch(this.#redraw);
   }
@@ -65,7 +81,7 @@ export class Chart {
       yaxis: { ...axis, ticklabelstandoff: 3, ...y },
       shapes,
     };
-    Plotly.react(this.element, traces, layout, CONFIG);
+    return Plotly.react(this.element, traces, layout, CONFIG);
   }
 }
 

@@ -5,16 +5,24 @@ import { Signal } from "../lib/signal.js";
 
 export const plotlyLoaded = new Signal(false);
 
-/** @type {HTMLElement | null} */
-let script = null;
+/** @type {Promise<boolean> | null} */
+let loading = null;
 
+/** Resolves to whether it came. After a failure, the next call tries again. */
 export function loadPlotly() {
-  const onerror = () => {
-    script?.remove();
-    script = null;
-  };
-  const onload = () => plotlyLoaded.set(true);
-  script ??= document.head.appendChild(el("script", { src: "vendor/plotly.min.js", onload, onerror }));
+  loading ??= new Promise((resolve) => {
+    const onerror = () => {
+      script.remove();
+      loading = null;
+      resolve(false);
+    };
+    const onload = () => {
+      plotlyLoaded.set(true);
+      resolve(true);
+    };
+    const script = document.head.appendChild(el("script", { src: "vendor/plotly.min.js", onload, onerror }));
+  });
+  return loading;
 }
 
 online.watch(() => online.value && loadPlotly());

@@ -1,6 +1,7 @@
 import { choices } from "../../lib/choices.js";
-import { el } from "../../lib/dom.js";
+import { el, isChord } from "../../lib/dom.js";
 import { insideStyle } from "../../plot/chart.js";
+import { ARROWS } from "../../plot/gestures.js";
 import { valueText } from "../../settings/leaves.js";
 import { axisOf } from "./axes.js";
 import { columnStyles, MARGINS } from "./curve.js";
@@ -8,6 +9,25 @@ import { heatLayout } from "./heat.js";
 
 /** @import { Signal } from "../../lib/signal.js" */
 /** @import { Leaf } from "./axes.js" */
+
+/**
+ * Makes each arrow key move to the cell that lies that way. The browser would only go along the list of cells.
+ * @param {HTMLElement} group its cells go up each column in turn
+ * @param {number} rows
+ */
+function listenForArrows(group, rows) {
+  const cells = [...group.querySelectorAll("input")];
+  group.addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    if (!arrow || isChord(event)) return;
+    event.preventDefault();
+    const from = cells.indexOf(/** @type {HTMLInputElement} */ (event.target));
+    const [column, row] = [Math.floor(from / rows) + arrow[0], (from % rows) + arrow[1]];
+    const next = row >= 0 && row < rows ? cells[column * rows + row] : undefined;
+    next?.focus();
+    next?.click();
+  });
+}
 
 /**
  * A radio button over each value, or pair of values.
@@ -30,6 +50,7 @@ export function picker(sweep, leaves, load, pointed) {
     load(JSON.parse(key)),
   );
   const heat = second_values && heatLayout(sweep, leaves);
+  if (second_values) listenForArrows(group.element, second_values.length);
   const styles = heat ? heat.styles : columnStyles(values, leaves[0]);
   for (const [i, label] of group.element.querySelectorAll("label").entries()) {
     label.style.cssText = styles[i];
