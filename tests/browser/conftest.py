@@ -69,6 +69,11 @@ def new_lab(browser: Browser, server: Server) -> Iterator[Callable[..., Lab]]:
     assert faults == []
 
 
+@pytest.fixture
+def phone(new_lab: Callable[..., Lab]) -> Lab:
+    return new_lab(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+
+
 @pytest.fixture(scope="package")
 def kept_page(browser: Browser) -> Page:
     """Loading the scripts in a new page takes twice as long as in one that has had them."""

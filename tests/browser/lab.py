@@ -2,8 +2,10 @@
 
 import base64
 import json
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from playwright.sync_api import Locator, Page, expect
 
 from benchmarks.serving import link_to
@@ -74,6 +76,18 @@ class Lab:
 
     def press(self, name: str) -> None:
         self.page.get_by_role("button", name=name, exact=True).click()
+
+    def swipe(self, target: Locator, *path: tuple[float, float]) -> None:
+        """Drags one finger through places given as shares of the target's box, from its top left corner.
+        The browser takes these as it does a real touch: it scrolls the page unless the target claims the drag."""
+        target.evaluate("element => element.scrollIntoView({ block: 'center' })")
+        box, session = target.bounding_box(), self.page.context.new_cdp_session(self.page)
+        corners = np.array(path) * (box["width"], box["height"]) + (box["x"], box["y"])
+        moves = [point for start, end in pairwise(corners) for point in np.linspace(start, end, 5)[1:]]
+        for kind, (x, y) in [("touchStart", corners[0]), *(("touchMove", point) for point in moves)]:
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        session.detach()
 
     def score(self, name: str) -> Locator:
         return self.page.locator(f'[data-score="{name}"] dd')

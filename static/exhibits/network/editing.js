@@ -68,7 +68,10 @@ export function editing(experiment) {
         steppers.push(added);
         heads.append(added.element);
       }
-      heads.classList.toggle("crowded", columns[1].x - columns[0].x < 4.4 * rem);
+      const pitch = columns[1].x - columns[0].x;
+      heads.style.setProperty("--pitch", `${pitch}px`);
+      const wide = matchMedia("(pointer: coarse)").matches ? 5.9 : 4.4;
+      heads.classList.toggle("crowded", pitch < wide * rem);
       for (const [layer, { element, count, more }] of steppers.entries()) {
         element.hidden = layer >= Math.min(now.length, columns.length - 2);
         if (element.hidden) continue;
