@@ -184,7 +184,7 @@ function create({ experiment, feed, overlay }) {
     el("div", { class: "controls" }, back, on, title, count),
     easel(diagram.element),
     words,
-    el("p", { class: "remark fitted" }, fitted),
+    el("p", { class: "fitted" }, fitted),
   ];
 }
 
