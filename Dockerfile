@@ -13,5 +13,6 @@ USER lab
 RUN python -m server.warmup
 
 EXPOSE 8000
-HEALTHCHECK --start-period=5m CMD python -c "import json, urllib.request as web; raise SystemExit(not json.load(web.urlopen('http://127.0.0.1:8000/api/health'))['ready'])"
+# http.client, unlike urllib, ignores http_proxy.
+HEALTHCHECK --start-period=5m CMD python -c "import http.client, json; lab = http.client.HTTPConnection('127.0.0.1', 8000); lab.request('GET', '/api/health'); raise SystemExit(not json.load(lab.getresponse())['ready'])"
 CMD ["boundarylab", "--host", "0.0.0.0", "--no-browser"]

@@ -21,15 +21,19 @@ from server.errors import BodyLimits, on_http_error, on_invalid
 from server.jobs import Job, Jobs
 from server.lessons.routes import add_lessons
 from server.limits import BODY_BYTES
+from server.memory import Memory
 from server.origins import Origins
 from server.page import add_page
 from server.reference import REFUSALS, add_reference
 from server.sharing import add_sharing
 from server.tables.route import add_tables
+from server.transfers import Transfers
 from server.warmup import WarmUp
 
 
-def create_app(lesson_folders: Sequence[Path] = (), origins: Sequence[str] = ()) -> FastAPI:
+def create_app(
+    lesson_folders: Sequence[Path] = (), origins: Sequence[str] = (), loopback: str | None = None
+) -> FastAPI:
     warm_up = WarmUp()
 
     @asynccontextmanager
@@ -47,7 +51,9 @@ def create_app(lesson_folders: Sequence[Path] = (), origins: Sequence[str] = ())
         exception_handlers={RequestValidationError: on_invalid, HTTPException: on_http_error},
     )
     app.add_middleware(BodyLimits)
-    app.add_middleware(Origins, origins)
+    app.state.memory = Memory()
+    app.add_middleware(Transfers, app.state.memory)
+    app.add_middleware(Origins, origins, loopback)
     app.state.jobs = jobs = Jobs(warm_up)
 
     @app.get("/api/health", summary="Whether the server is ready")

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import errno
 import gc
+import ipaddress
 import os
 import re
 import signal
@@ -88,6 +89,7 @@ def _serve(listener: socket.socket, options: argparse.Namespace) -> None:
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: os._exit(0))
     host, port = listener.getsockname()[:2]
+    loopback = options.host if ipaddress.ip_address(host).is_loopback else None
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     print(f"Boundary Lab is at {url} (Ctrl-C stops it)", flush=True)
@@ -99,7 +101,7 @@ def _serve(listener: socket.socket, options: argparse.Namespace) -> None:
     from server.lessons.report import report_faults
     from server.serving import serve
 
-    app = create_app(options.lessons, options.allow_origin)
+    app = create_app(options.lessons, options.allow_origin, loopback)
     gc.freeze()
     gc.set_threshold(10_000, 2, 2)  # A request's rows are thousands of lists, and none of them is garbage.
     gc.enable()

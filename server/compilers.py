@@ -69,7 +69,11 @@ def _work() -> None:
         finally:
             print(flush=True)
 
-    for line in sys.stdin:
+    # On Windows, loading some libraries inspects the standard input, and hangs while another thread reads from it.
+    requests = os.fdopen(os.dup(sys.stdin.fileno()))
+    with open(os.devnull) as null:
+        os.dup2(null.fileno(), sys.stdin.fileno())
+    for line in requests:
         worker.submit(perform, json.loads(line))
     os._exit(0)
 

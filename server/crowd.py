@@ -4,6 +4,7 @@ Work gives way at its pauses. A control that somebody has just moved goes ahead 
 runs' frames and studies take turns. Anything that turns out long drops to the back.
 """
 
+import math
 import threading
 import time
 from collections.abc import AsyncIterator, Iterator
@@ -13,70 +14,78 @@ import anyio
 
 from core.studies.parallel import THREADS
 from server import limits
+from server.memory import Claim, Full
 
 PROMPT, BRIEF, LONG = range(3)
 KEEPS_RANK = (0.3, 2.0, float("inf"))  # seconds, not counting those spent giving way
 # How many may compute at once. More would only queue for Python's lock. Studies mostly wait for their shared threads.
 SEATS = (THREADS + 1, THREADS, 16 * THREADS)
 TURN = 0.05  # seconds, for frames and then for studies
-LONGEST_WAIT = 1.0  # seconds: however busy the server, the back of the queue moves
-
-
-class Full(Exception):
-    """There is no room for this request just now."""
+# Seconds. However many fits come, frames and studies that have waited so long are owed so long a turn.
+LONGEST_WAIT, OWED_TURN = 1.0, 4 * TURN
 
 
 class Crowd:
     def __init__(self) -> None:
-        self.open, self.memory = 0, 0.0
         self.busy = [0, 0, 0]  # by rank: computing, or queueing to. A request whose reader stalls is not.
         self.seats = [anyio.Semaphore(count, fast_acquire=True) for count in SEATS]
         self.changed = threading.Condition()
+        self.owed_until = -math.inf  # Until then, frames and studies go on beside the fits.
 
     def holds_back(self, rank: int) -> bool:
         if rank == PROMPT:
             return False
-        whose_turn = BRIEF if time.monotonic() // TURN % 2 else LONG
-        return bool(self.busy[PROMPT] or (rank != whose_turn and self.busy[whose_turn]))
+        now = time.monotonic()
+        whose_turn = BRIEF if now // TURN % 2 else LONG
+        behind_fits = self.busy[PROMPT] and now >= self.owed_until
+        return bool(behind_fits or (rank != whose_turn and self.busy[whose_turn]))
+
+    def wait(self, rank: int) -> None:
+        """Until this rank may go on. All who wait share one owed turn, so fits lose no more when they are many."""
+        began = time.monotonic()
+        with self.changed:
+            while self.holds_back(rank):
+                if (now := time.monotonic()) >= max(began, self.owed_until) + LONGEST_WAIT:
+                    self.owed_until = now + OWED_TURN
+                    self.changed.notify_all()
+                else:
+                    self.changed.wait(TURN - now % TURN)
 
 
 class Ticket:
-    """One request's share. Use it as a context: leaving gives everything back."""
+    """One request's place in the crowd."""
 
     def __init__(self, crowd: Crowd, rank: int) -> None:
         self.crowd, self.rank = crowd, rank
-        self._open, self._under_way, self._memory = False, False, 0.0
+        self._under_way = False
         self._spent = self._since = 0.0
         self._thread: int | None = None
         self._seat: anyio.Semaphore | None = None
 
-    def __enter__(self) -> "Ticket":
-        crowd, longest_queue = self.crowd, limits.AT_WORK * THREADS if self.rank == BRIEF else limits.QUEUED_ANSWERS
-        with crowd.changed:
-            if crowd.open >= limits.OPEN_REQUESTS or crowd.busy[self.rank] >= longest_queue:
-                raise Full
-            crowd.open += 1
-            self._open = True
-        return self
+    def admit(self) -> None:
+        """Raises `Full` if its queue is too long. A plain fit always gets a place: it may be a small one."""
+        longest_queue = (math.inf, limits.AT_WORK * THREADS, limits.QUEUED_STUDIES)[self.rank]
+        if self.crowd.busy[self.rank] >= longest_queue:
+            raise Full
 
-    def __exit__(self, *_: object) -> None:
-        with self.crowd.changed:
-            self.crowd.open -= 1
-            self.crowd.memory -= self._memory
-            self._open = False
-
-    def reserve(self, seconds: float, memory: float) -> None:
-        """Room for work with this forecast. A request that is alone always gets it. Studies cannot take the room of
-        long fits, which end up among them."""
+    def reserve(self, claim: Claim, seconds: float, memory: float) -> None:
+        """Room for work with this forecast. Studies cannot take the room of long fits, which end up among them."""
         crowd, study = self.crowd, self.rank == LONG
-        long = not self._under_way and seconds > (limits.LONG_STUDY_SECONDS if study else limits.LONG_FIT_SECONDS)
-        with crowd.changed:
-            too_large = crowd.open > 1 and crowd.memory + memory > limits.MEMORY_BYTES
-            too_many = long and crowd.busy[LONG] > limits.AT_WORK * THREADS * (1 if study else 2)
-            if not self._open or too_large or too_many:
-                raise Full
-            crowd.memory += memory
-            self._under_way, self._memory = self._under_way or long, self._memory + memory
+        long = not self._under_way and seconds > self._long_seconds()
+        if long and crowd.busy[LONG] > limits.AT_WORK * THREADS * (1 if study else 2):
+            raise Full
+        self._under_way = self._under_way or long
+        claim.grow(memory, evicts_above=math.inf if study or self._under_way else 0)
+        if long and crowd.busy[self.rank] > SEATS[self.rank]:  # Others queue for its seat.
+            while self.rank < LONG:
+                self._drop_back()
+
+    def _long_seconds(self) -> float:
+        """What counts as long. The more fits there are in the queue, the less each may keep the others waiting."""
+        if self.rank == LONG:
+            return limits.LONG_STUDY_SECONDS
+        share = limits.QUEUE_SECONDS / max(1, self.crowd.busy[PROMPT]) if self.rank == PROMPT else math.inf
+        return min(limits.LONG_FIT_SECONDS, max(limits.SMALL_FIT_SECONDS, share))
 
     @contextmanager
     def busy(self) -> Iterator[None]:
@@ -120,9 +129,7 @@ class Ticket:
             self._drop_back()
         if crowd.holds_back(self.rank):
             began = time.monotonic()
-            with crowd.changed:
-                while crowd.holds_back(self.rank) and (now := time.monotonic()) < began + LONGEST_WAIT:
-                    crowd.changed.wait(TURN - now % TURN)
+            crowd.wait(self.rank)
             if own:
                 self._since += time.monotonic() - began
 

@@ -17,6 +17,7 @@ from server.limits import BODY_BYTES, BODY_CONTAINERS
 
 MOST_PROBLEMS = 20
 NOT_JSON = "Send JSON, with the header `content-type: application/json`."
+FULL = Problem([], "The server is full. Try again in a moment.", "full")
 MESSAGES = {
     400: "The body could not be read. It must be JSON, in UTF-8, and not deeply nested.",
     413: f"The body is larger than the limit of {BODY_BYTES // 2**20} MB, or of {BODY_CONTAINERS:,} lists and objects.",
@@ -25,6 +26,10 @@ MESSAGES = {
 
 def refused(status: int, problems: list[Problem], headers: Mapping[str, str] | None = None) -> Response:
     return Response(to_json(Refused(problems)), status, headers, "application/json")
+
+
+def full(retry_after: int) -> Response:
+    return refused(503, [FULL], {"Retry-After": str(retry_after)})
 
 
 def problem_of(refusal: Refusal) -> Problem:

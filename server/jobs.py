@@ -11,27 +11,26 @@ from typing import NamedTuple
 
 import anyio
 from fastapi import Response
-from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from core import pausing
 from core.spec import Refusal
 from server.answers import ErrorFrame, Problem
-from server.crowd import BRIEF, LONG, PROMPT, Crowd, Full, Ticket
+from server.crowd import BRIEF, LONG, PROMPT, Crowd, Ticket
 from server.encoding import to_json
-from server.errors import problem_of, refused
+from server.errors import FULL, full, problem_of, refused
 from server.limits import DEADLINE_SECONDS, reserve
 from server.logs import logger
+from server.memory import Claim, Full
 from server.warmup import WarmUp
 
 FAULT = Problem([], "The server failed on this request. That is a fault in Boundary Lab.", "fault")
-FULL = Problem([], "The server is full. Try again in a moment.", "full")
-PARSED_SIZE = 20  # bytes of Python's objects for a byte of body, at worst
+OPEN_BYTES = 10**6  # what any request holds while its answer is read, whatever its forecast
 
 
 def _refusal(problem: Problem, rank: int) -> Response:
     if problem is FULL:
-        return refused(503, [problem], {"Retry-After": "1" if rank == PROMPT else "2"})
+        return full(1 if rank == PROMPT else 2)
     return refused(500 if problem is FAULT else 422, [problem])
 
 
@@ -61,10 +60,10 @@ class Job(Response):
         self.abandoned, self.deadline = False, math.inf
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self.claim: Claim = scope["claim"]
         try:
-            with self.ticket:
-                self.ticket.reserve(0, PARSED_SIZE * int(Headers(scope=scope).get("content-length", 0)))
-                await self._serve(scope, receive, send)
+            self.ticket.admit()
+            await self._serve(scope, receive, send)
         except Full:
             await _refusal(FULL, self.ticket.rank)(scope, receive, send)
         finally:
@@ -77,18 +76,21 @@ class Job(Response):
             while not self.jobs.warm_up.ready:
                 await anyio.sleep(0.05)
             self.deadline = time.monotonic() + DEADLINE_SECONDS
-            with anyio.move_on_after(DEADLINE_SECONDS + 10):  # for a reader that never reads
+            with anyio.move_on_after(DEADLINE_SECONDS + 10):  # for a reader that is always slow
                 await self._answer(scope, receive, send)
             tasks.cancel_scope.cancel()
 
     async def _listen(self, receive: Receive, everything: anyio.CancelScope) -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-        self.abandoned = True
+        try:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+        finally:  # also when the request is evicted
+            self.abandoned = True
         everything.cancel()
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         lines, problem = await self._piece(0)
+        self.claim.size = max(self.claim.size, OPEN_BYTES + len(lines))
         if problem:
             await _refusal(problem, self.ticket.rank)(scope, receive, send)
         elif not self.streaming:
@@ -110,7 +112,7 @@ class Job(Response):
     def _next(self, seconds: float) -> Piece:
         """A frame, and more of them until `seconds` have passed."""
         pausing.hook.set(self._check)
-        reserve.set(self.ticket.reserve)
+        reserve.set(lambda seconds, memory: self.ticket.reserve(self.claim, seconds, memory))
         lines, problem, enough = [], None, 0.0
         try:
             with self.ticket.timed():

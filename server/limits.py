@@ -9,9 +9,14 @@ BODY_BYTES = 16 * 2**20
 BODY_CONTAINERS = 300_000
 WORK_SECONDS = 120  # of one core, as forecast before anything runs
 DEADLINE_SECONDS = 180  # on the clock, for a forecast that was too hopeful
-MEMORY_BYTES = 600 * 10**6  # as forecast: for one request, and for all that are open together
-OPEN_REQUESTS = 512
-QUEUED_ANSWERS = 128  # about a second's work
+MEMORY_BYTES = 600 * 10**6  # as forecast, for one request
+SHARED_BYTES = 400 * 10**6  # for all that are open, unless one needs more by itself
+SPARE_BYTES = 50 * 10**6  # besides those, for small bodies and small fits
+CONNECTIONS = 2048
+# A client has stalled if it takes a second to send or read a part, and is given up on if it takes half a minute.
+PART_BYTES, STALLED_SECONDS, GIVE_UP_SECONDS = 2**16, 1, 30
+QUEUED_STUDIES = 128
+QUEUE_SECONDS, SMALL_FIT_SECONDS = 2, 0.02  # as forecast: the longest queue of fits, and one that is never long
 AT_WORK = 4  # streams, and long studies, for each core. With more, none would finish while its reader still waits.
 LONG_STUDY_SECONDS, LONG_FIT_SECONDS = 0.05, 1  # as forecast
 

@@ -17,6 +17,14 @@ STATIC = _HERE / "static" if (_HERE / "static").is_dir() else _HERE.parent / "st
 # The page names its files under static/@STAMP/, where the stamp changes if any file does. So a browser can keep
 # them without asking after each of 200 modules, and is never left with old and new ones together.
 FRESH, KEPT = {"Cache-Control": "no-cache"}, {"Cache-Control": "max-age=31536000, immutable"}
+# Python asks the system, and some Windows machines call a script text/plain, which no browser will run.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 
 
 class Unstamped(StaticFiles):
@@ -42,8 +50,8 @@ class Stamped:
             self.times = times
 
     async def file(self, request: Request) -> Response:
-        if (path := request.path_params["path"]) not in self.files:
-            raise HTTPException(404)
+        if request.path_params["stamp"] != self.stamp or (path := request.path_params["path"]) not in self.files:
+            raise HTTPException(404, headers=FRESH)
         return Response(self.files[path], headers=KEPT, media_type=mimetypes.guess_type(path)[0])
 
 
@@ -54,6 +62,8 @@ def _plotly(compressed: bool) -> bytes:
 
 
 def add_page(app: FastAPI) -> None:
+    for extension, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, extension)
     stamped = Stamped()
 
     @app.get("/", include_in_schema=False)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+import anyio
 import segno
-from fastapi import FastAPI, HTTPException
+from fastapi import FastAPI, HTTPException, Request
 from pydantic import Field
 
 from core.spec import Spec
@@ -24,8 +25,14 @@ class QrCode(Answer):
 
 
 def add_sharing(app: FastAPI) -> None:
+    turn = anyio.Lock()  # Drawing is Python's work: many threads at it would hold up every fit.
+
     @app.post("/api/qr", summary="A QR code", responses={422: {"model": Refused}}, max_body_size=BODY_BYTES)
-    def qr(request: QrRequest) -> QrCode:
+    async def qr(request: QrRequest, client: Request) -> QrCode:
         if len(text := request.text.encode()) > MOST_BYTES:
             raise HTTPException(422, f"A QR code holds up to {MOST_BYTES:,} bytes, and this has {len(text):,}.")
-        return QrCode(["".join(map(str, row)) for row in segno.make_qr(text, error="L").matrix])
+        async with turn:
+            if await client.is_disconnected():
+                return QrCode([])
+            code = await anyio.to_thread.run_sync(lambda: segno.make_qr(text, error="L"))
+        return QrCode(["".join(map(str, row)) for row in code.matrix])

@@ -5,9 +5,10 @@ from typing import Any
 
 from core.data.sample import Data, Shape
 from core.models.cart import NO_LIMIT, Rules, growing_seconds
+from core.models.committee import points_bytes
 from core.models.contract import Cost, Model
 from core.models.predictor import Ensemble
-from core.models.trees import Trees, walking_seconds
+from core.models.trees import Trees, tree_bytes, walking_seconds
 from core.pausing import per_slice
 from core.spec import Whole, setting
 from core.views import Cuts, View
@@ -33,15 +34,14 @@ class Boosting(Model):
     def trees_a_round(self, shape: Shape) -> int: ...
 
     def cost(self, shape: Shape) -> Cost:
-        trees, nodes = (
-            self.rounds * self.trees_a_round(shape),
-            min(2 * shape.rows, 2 ** min(self.max_depth or 30, 30) * 2),
-        )
+        trees, size = self.rounds * self.trees_a_round(shape), tree_bytes(shape.rows, shape.outputs, self.max_depth)
+        kept = trees * size + points_bytes(shape)
         return Cost(
             trees * growing_seconds(shape.rows, shape.inputs + 1, self.max_depth),
             trees * walking_seconds(shape.rows, 1, self.max_depth),
-            trees * nodes * 8 * (5 + shape.outputs),
+            kept + min(trees, self.stride(shape)) * size,
             additive=True,
+            kept=kept,
         )
 
     def rules(self, data: Data) -> Rules:
@@ -49,7 +49,7 @@ class Boosting(Model):
 
     def stride(self, shape: Shape) -> int:
         """How many trees to grow between pauses."""
-        return min(200, per_slice(self.cost(shape).fit / (self.rounds * self.trees_a_round(shape))))
+        return min(200, per_slice(growing_seconds(shape.rows, shape.inputs + 1, self.max_depth)))
 
 
 class Boosted(Ensemble):

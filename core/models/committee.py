@@ -12,8 +12,9 @@ from pydantic_core import PydanticCustomError
 from core.arrays import Floats, Ints
 from core.compiled import kernel
 from core.data.lattice import Where
-from core.data.sample import Data
+from core.data.sample import Data, Shape
 from core.inside.offers import Offer, Offers, Viewpoint
+from core.models.contract import Cost
 from core.models.fitted import Fitted
 from core.models.predictor import Ensemble, Predictor
 from core.pausing import pause
@@ -24,6 +25,16 @@ from core.views import Members, SizedRows, View
 
 TIE_BREAK = 1e-9  # of a vote
 MOST_SHOWN = 12
+
+
+def points_bytes(shape: Shape) -> float:
+    """What any fitted model may keep without saying so in its `cost`: a copy of its points, and its own objects."""
+    return 12 * shape.rows * (shape.inputs + shape.outputs + 6) + 6000
+
+
+def kept_bytes(cost: Cost, shape: Shape) -> float:
+    """By one fitted model."""
+    return max(cost.kept, points_bytes(shape))
 
 
 def forbid_nesting(settings: Any, kinds: tuple[str, ...], parent: str) -> Any:

@@ -52,7 +52,8 @@ class GaussianClassifier(Model):
 
     def cost(self, shape: Shape) -> Cost:
         point = density_seconds(shape.classes, shape.inputs)
-        return Cost(5e-5 + shape.rows * point, point, 16 * shape.rows * shape.classes)
+        kept = 8 * shape.classes * (shape.inputs + 1) ** 2 + 6000  # a covariance and a mean for each class
+        return Cost(5e-5 + shape.rows * point, point, 16 * shape.rows * shape.classes + 5 * kept, kept=kept)
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         own = Gaussians.of(data.x, (data.y == np.arange(data.classes)[:, None]) * data.weights)

@@ -7,20 +7,23 @@ the trees' errors differ, so that averaging cancels much of their variance.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from core.arrays import Floats
 from core.compiled import kernel
 from core.data.sample import Data, Shape
 from core.models.cart import Rules, Table, grow, growing_seconds, room_for, trimmed
-from core.models.committee import Alone, Bags, Committee, member_of, out_of_bag_fact
+from core.models.committee import Alone, Bags, Committee, member_of, out_of_bag_fact, points_bytes
 from core.models.contract import Cost, Run
 from core.models.fitted import Fitted, Step, status_at
 from core.models.tree import CutTree, TreeModel, depth_setting
-from core.models.trees import ALL_LEVELS, Trees, walking_seconds
+from core.models.trees import ALL_LEVELS, Trees, tree_bytes, walking_seconds
 from core.pausing import pause, per_slice
 from core.spec import Whole, setting
 from core.views import Facts, View
+
+DRAWN_SHARE = 0.65  # of the rows, in a bootstrap sample: a little over 1 - 1/e
 
 
 class Forest(TreeModel, title="Random forest"):
@@ -53,20 +56,26 @@ class Forest(TreeModel, title="Random forest"):
         return range(1, self.trees + 1)
 
     def cost(self, shape: Shape) -> Cost:
-        nodes = min(shape.rows, 2 ** min((self.max_depth or 30) + 1, 30))
+        size = partial(tree_bytes, outputs=shape.outputs, max_depth=self.max_depth)
+        kept = self.trees * size(DRAWN_SHARE * shape.rows) + points_bytes(shape)
         return Cost(
             self.trees * growing_seconds(shape.rows, shape.inputs, self.max_depth),
             self.trees * walking_seconds(shape.rows, shape.outputs, self.max_depth),
-            self.trees * nodes * 8 * (5 + shape.outputs),
+            kept + self._stride(shape.rows, shape.inputs) * size(shape.rows),
             additive=True,
+            kept=kept,
         )
+
+    def _stride(self, rows: int, inputs: int) -> int:
+        """How many trees to grow between pauses."""
+        return min(100, self.trees, per_slice(growing_seconds(rows, inputs, self.max_depth)))
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         data = data.repeated()
         (rows, inputs), table, bags = data.x.shape, Table.of(data), Bags(data, run.seed)
         some = self.split_inputs == "root" or (self.split_inputs == "default" and data.classes > 0)
         rules = self.rules(math.isqrt(inputs) if some else inputs)
-        stride = min(100, per_slice(growing_seconds(rows, inputs, self.max_depth)))
+        stride = self._stride(rows, inputs)
         parts: list[Trees] = []
         grown = 0
         for stop in run.until(self.trees, first=1):

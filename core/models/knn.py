@@ -53,7 +53,8 @@ class KNN(Model, title="Nearest neighbours"):
             )
 
     def cost(self, shape: Shape) -> Cost:
-        return Cost(1e-5, _point_seconds(min(self.k, shape.rows), shape))
+        kept = 8 * shape.rows * (2 * shape.inputs + 5) + 6000  # the points, by row and by column
+        return Cost(1e-5, _point_seconds(min(self.k, shape.rows), shape), kept=kept)
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         yield Step(0, Neighbours(data, self.k, self.weights == "distance"))

@@ -85,7 +85,8 @@ class PositiveUnlabelled(Wrapper, title="Positive-unlabelled", json_schema_extra
 
     def cost(self, shape: Shape) -> Cost:
         each = self.base.cost(shape._replace(rows=shape.rows + shape.unlabelled))
-        return Cost((self.folds + 1) * (each.fit + shape.rows * each.point), each.point, 2 * each.memory)
+        memory = each.memory + 3 * each.kept  # the model of all points, its naive twin, and the fold before
+        return Cost((self.folds + 1) * (each.fit + shape.rows * each.point), each.point, memory, kept=each.kept)
 
     def naive(self, data: Data, seed: int) -> Naive:
         return Naive("Unlabelled as negative", self.fit_base(data, _marks(data), seed, scaled=False), "The correction")

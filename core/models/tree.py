@@ -20,7 +20,7 @@ from core.models.cart import NO_LIMIT, Rules, Table, grow_one, growing_seconds
 from core.models.contract import Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
-from core.models.trees import Trees, walking_seconds
+from core.models.trees import Trees, tree_bytes, walking_seconds
 from core.spec import Whole, setting
 from core.views import Facts, Reason, View
 from core.wording import counted
@@ -78,7 +78,8 @@ class Tree(TreeModel, title="Decision tree"):
 
     def cost(self, shape: Shape) -> Cost:
         seconds = 2e-5 + growing_seconds(shape.rows, shape.inputs, self.max_depth)
-        return Cost(seconds, walking_seconds(shape.rows, shape.outputs, self.max_depth))
+        size = tree_bytes(shape.rows, shape.outputs, self.max_depth)  # It is grown, and then copied.
+        return Cost(seconds, walking_seconds(shape.rows, shape.outputs, self.max_depth), 2 * size, kept=size)
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         tree = grow_one(Table.of(data), data.weights, self.rules(data.x.shape[1]))

@@ -141,6 +141,11 @@ def _first_above(rising: Floats, start: int, end: int, threshold: float) -> int:
     return place
 
 
+def tree_bytes(leaves: float, outputs: int, max_depth: int | None) -> float:
+    """For one tree, with at most so many leaves."""
+    return 2 * min(leaves, 2 ** min(max_depth or 30, 30)) * 8 * (5 + outputs)
+
+
 def walking_seconds(rows: int, outputs: int, max_depth: int | None) -> float:
     """For one point and one tree."""
     return 1e-9 * (outputs + 1.5 * min(max_depth or ALL_LEVELS, np.log2(rows + 1)))

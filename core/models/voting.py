@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import field_validator
 
 from core.data.sample import Data, Shape
-from core.models.committee import Alone, Committee, Voter, forbid_nesting
+from core.models.committee import Alone, Committee, Voter, forbid_nesting, kept_bytes
 from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.knn import KNN
@@ -65,7 +65,9 @@ class Voting(Model, title="Voting"):
 
     def cost(self, shape: Shape) -> Cost:
         costs = [model.cost(shape) for model in self.models]
-        return Cost(sum(c.fit for c in costs), sum(c.point + 5e-9 for c in costs), sum(c.memory for c in costs))
+        kept = [kept_bytes(cost, shape) for cost in costs]
+        memory = max(sum(kept[:index]) + cost.memory for index, cost in enumerate(costs))  # They train in turn.
+        return Cost(sum(c.fit for c in costs), sum(c.point + 5e-9 for c in costs), memory, kept=sum(kept))
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         members, outcomes, soft = [], Outcomes(), self.voting == "soft"

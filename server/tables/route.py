@@ -13,6 +13,7 @@ from server.errors import refused
 from server.jobs import Job, Jobs
 from server.tables import read_table
 from server.tables.table import MOST_BYTES, Options, Table
+from server.tables.workbook import unpacked_size
 
 TOO_LARGE = f"This file is larger than the limit of {MOST_BYTES // 2**20} MB. Save fewer rows or columns."
 IN_A_FORM = "Send the file's bytes as the body, not in a form: curl --data-binary @table.csv"
@@ -22,8 +23,10 @@ BODY = {
     "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
 }
 
-# Reading is Python's work, which threads do not speed up. In turn, a hall's uploads need the memory of one.
-_turn = threading.Lock()
+# Reading is Python's work, which threads do not speed up. In turn, a hall's uploads need the memory of one. Small
+# files have their own queue, so that none waits for a large one.
+SMALL_BYTES = 2**20  # unpacked
+_small_turn, _large_turn = threading.Lock(), threading.Lock()
 
 
 def add_tables(app: FastAPI, jobs: Jobs, refusals: dict[int | str, dict[str, Any]]) -> None:
@@ -60,10 +63,11 @@ async def _content(request: Request) -> bytes | None:
 
 
 def _frames(content: bytes, options: Options) -> Iterator[Table]:
-    while not _turn.acquire(timeout=0.05):
+    turn = _small_turn if unpacked_size(content) <= SMALL_BYTES else _large_turn
+    while not turn.acquire(timeout=0.05):
         pause()
     try:
         table = read_table(content, options)
     finally:
-        _turn.release()
+        turn.release()
     yield table

@@ -1,33 +1,22 @@
 """An xlsx workbook's rows, as text."""
 
-import io
 import warnings
-import zipfile
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from core.pausing import pause
 from core.spec import Refusal
+from server.tables.archive import Archive
 from server.tables.cells import is_quantity
-from server.tables.table import MOST_COLUMNS, MOST_UNPACKED_BYTES, Report, Row, listed, quoted, rows_named
+from server.tables.table import MOST_COLUMNS, Report, Row, listed, quoted, rows_named
 
 LAST_ROW = 2**20  # Excel's
 ROWS_GLANCED_AT = 40
 MOST_LETTERS = 30_000_000
-PARSED_WHOLE = ("styles.xml", "workbook.xml", "].xml", ".rels")  # and so at many times their size
-MOST_BYTES_PARSED_WHOLE = 4 * 2**20
 
 # It warns of styles and extensions that it passes over, none of which is a value.
 warnings.filterwarnings("ignore", module="openpyxl")
-
-
-class _PausingFile(io.BytesIO):
-    """One call to openpyxl can take seconds, but it reads the file a little at a time."""
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        pause()
-        return super().read(size)
 
 
 def is_workbook(content: bytes) -> bool:
@@ -37,9 +26,9 @@ def is_workbook(content: bytes) -> bool:
 
 
 def workbook_rows(content: bytes, report: Report) -> Iterator[Row]:
-    import openpyxl  # Only an upload pays for loading it.
-
-    book = _guarded(lambda: openpyxl.load_workbook(_checked(content), read_only=True, data_only=True, keep_links=False))
+    archive = _guarded(lambda: Archive(content))
+    archive.reserve_memory()
+    book = _guarded(lambda: _load(archive))
     sheets = {sheet.title: sheet for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")}
     report.format.sheets, wanted = list(sheets), report.options.sheet
     if wanted is not None and wanted not in sheets:
@@ -64,17 +53,19 @@ def _is_table(rows: list[Row]) -> bool:
     return sum(sum(map(bool, cells)) > 1 and any(map(is_quantity, cells)) for _, cells in rows) > 1
 
 
-def _checked(content: bytes) -> io.BytesIO:
-    """zipfile never unpacks more than the size that a part declares."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
-    size = sum(part.file_size for part in parts)
-    if size > MOST_UNPACKED_BYTES:
-        limit = f"the limit is {MOST_UNPACKED_BYTES // 2**20} MB"
-        raise Refusal(f"This workbook unpacks to {size / 2**20:,.0f} MB, and {limit}. Save the one sheet as CSV.")
-    if any(part.filename.endswith(PARSED_WHOLE) and part.file_size > MOST_BYTES_PARSED_WHOLE for part in parts):
-        raise Refusal("This workbook's formatting unpacks to too much. Save the one sheet as CSV.")
-    return _PausingFile(content)
+def unpacked_size(content: bytes) -> int:
+    return _guarded(lambda: Archive(content)).unpacked if is_workbook(content) else len(content)
+
+
+def _load(archive: Archive) -> Any:
+    """As `openpyxl.load_workbook` does, but through our archive."""
+    from openpyxl.reader.excel import ExcelReader  # Only an upload pays for loading it.
+
+    assert archive.fp
+    reader = ExcelReader(archive.fp, read_only=True, data_only=True, keep_links=False)
+    reader.archive = archive
+    reader.read()
+    return reader.wb
 
 
 def _guarded(read: Callable[[], Any]) -> Any:
@@ -83,7 +74,9 @@ def _guarded(read: Callable[[], Any]) -> Any:
         return read()
     except Refusal:
         raise
-    except Exception:
+    except Exception as error:
+        if isinstance(error.__cause__, Refusal):  # openpyxl wraps each ValueError in its own.
+            raise error.__cause__ from None
         pause()  # If it was a pause that raised, it does so again.
         raise Refusal("This file is damaged, or is an archive but no xlsx workbook. Save it as xlsx or CSV.") from None
 

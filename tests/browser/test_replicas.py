@@ -107,6 +107,18 @@ def test_a_frame_arrives_before_the_next_is_written(nginx):
         assert list(lines) == ["second"]
 
 
+def test_a_replica_on_loopback_answers_to_the_proxys_public_name(nginx, server):
+    public = {"host": "lab.example", "origin": "http://lab.example"}
+    assert nginx(address(server)).post("api/qr", json={"text": "a"}, headers=public).status_code == 200
+    assert server.http.post("api/qr", json={"text": "a"}, headers=public).status_code == 403
+
+
+def test_a_pages_script_cannot_pass_for_a_proxy(server, page):
+    page.goto(f"{server.url}api/health")
+    sent = page.evaluate("[...new Request('.', {headers: {via: '1.1 nginx', other: '1'}}).headers.keys()]")
+    assert sent == ["other"]
+
+
 def test_a_dead_replicas_request_goes_to_another_and_no_log_holds_it(nginx, server, tmp_path):
     with socket.socket() as dead:
         dead.bind(("127.0.0.1", 0))

@@ -1,15 +1,21 @@
 import threading
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import anyio
 import pytest
 
 from core import pausing
 from server import crowd, limits
-from server.crowd import BRIEF, LONG, PROMPT, Crowd, Full, Ticket
+from server.crowd import BRIEF, LONG, PROMPT, Crowd, Ticket
 from server.jobs import Job, Jobs
+from server.memory import Claim, Full, Memory
 
-SCOPE = {"type": "http", "headers": []}
+
+@pytest.fixture
+def claim():
+    with Claim(Memory(), pytest.fail) as claim:
+        yield claim
 
 
 def giving_way(ticket):
@@ -45,13 +51,20 @@ def test_frames_and_studies_take_turns_only_while_both_have_work(monkeypatch):
     assert sorted(held) == [(False, True), (True, False)]
 
 
-def test_the_back_of_the_queue_moves_even_if_the_front_never_empties(monkeypatch):
-    monkeypatch.setattr(crowd, "LONGEST_WAIT", 0.05)
-    hall = Crowd()
-    with Ticket(hall, PROMPT).busy():
-        thread = giving_way(Ticket(hall, LONG))
-        thread.join(60)
-        assert not thread.is_alive()
+def test_a_study_that_has_waited_gets_a_whole_turn_even_if_the_fits_never_end(monkeypatch):
+    hall, clock, pauses = Crowd(), SimpleNamespace(now=0.0), 0
+
+    def wait(seconds):
+        clock.now += seconds + 1e-6
+
+    monkeypatch.setattr(crowd, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(hall.changed, "wait", wait)
+    study = Ticket(hall, LONG)
+    with Ticket(hall, PROMPT).busy(), study.busy():
+        while clock.now < 60:
+            study.give_way()
+            clock.now, pauses = clock.now + pausing.SLICE, pauses + 1
+    assert pauses * pausing.SLICE / 60 == pytest.approx(1 / 6, abs=0.02)  # 0.2 s after each second of waiting
 
 
 def test_a_fit_that_turns_out_long_loses_its_rank(monkeypatch):
@@ -64,34 +77,45 @@ def test_a_fit_that_turns_out_long_loses_its_rank(monkeypatch):
             assert hall.busy == expected
 
 
-def test_memory_is_shared_and_given_back():
+def test_in_a_long_queue_only_small_fits_keep_their_rank(claim):
     hall = Crowd()
-    with Ticket(hall, LONG) as first:
-        first.reserve(0, limits.MEMORY_BYTES * 0.6)
-        with Ticket(hall, LONG) as second, pytest.raises(Full):
-            second.reserve(0, limits.MEMORY_BYTES * 0.6)
-    assert (hall.open, hall.memory) == (0, 0)
+
+    def rank_of(seconds):
+        ticket = Ticket(hall, PROMPT)
+        ticket.admit()
+        with ticket.busy():
+            ticket.reserve(claim, seconds, 0)
+        return ticket.rank
+
+    assert rank_of(0.5) == rank_of(50) == PROMPT
+    hall.busy[PROMPT] = 1000
+    assert (rank_of(0.01), rank_of(0.5)) == (PROMPT, LONG)
+    hall.busy[LONG] = 1000
+    assert rank_of(0.01) == PROMPT
+    with pytest.raises(Full):
+        rank_of(0.5)
 
 
 @pytest.mark.parametrize("rank", [BRIEF, LONG])
-def test_only_work_that_is_being_done_takes_up_room(rank):
+def test_only_work_that_is_being_done_takes_up_room(rank, claim):
     hall = Crowd()
 
-    def admit(stack, rank, seconds=10):
-        ticket = stack.enter_context(Ticket(hall, rank))
+    def admit(rank, seconds=10):
+        ticket = Ticket(hall, rank)
+        ticket.admit()
         with ticket.busy():
-            ticket.reserve(seconds, 0)
+            ticket.reserve(claim, seconds, 0)
         return ticket
 
     with ExitStack() as stack:
-        stalled = [admit(stack, rank) for _ in range(3 * limits.AT_WORK * crowd.THREADS)]
+        stalled = [admit(rank) for _ in range(3 * limits.AT_WORK * crowd.THREADS)]
         for ticket in stalled[: limits.AT_WORK * crowd.THREADS]:
             stack.enter_context(ticket.busy())
         with pytest.raises(Full):
-            admit(stack, rank)
-        admit(stack, PROMPT)
-        admit(stack, LONG, 0.001)
-    assert (hall.open, hall.busy) == (0, [0, 0, 0])
+            admit(rank)
+        admit(PROMPT)
+        admit(LONG, 0.001)
+    assert hall.busy == [0, 0, 0]
 
 
 def test_with_no_room_for_heavy_work_light_work_still_runs(api, monkeypatch):
@@ -100,7 +124,7 @@ def test_with_no_room_for_heavy_work_light_work_still_runs(api, monkeypatch):
     assert (response.status_code, response.headers["retry-after"]) == (503, "2")
     assert api.ask("fit", grid=None)["status"] == "done"
     hall = api.app.state.jobs.crowd
-    assert (hall.open, hall.busy, round(hall.memory)) == (0, [0, 0, 0], 0)
+    assert (hall.busy, api.app.state.memory.claims) == ([0, 0, 0], set())
 
 
 def endless():
@@ -116,7 +140,7 @@ def slow():
 
 
 @pytest.mark.parametrize(("frames", "streaming"), [(endless, True), (slow, True), (slow, False)])
-def test_stalled_readers_and_long_fits_leave_the_seats_free(api, monkeypatch, frames, streaming):
+def test_stalled_readers_and_long_fits_leave_the_seats_free(api, monkeypatch, claim, frames, streaming):
     monkeypatch.setattr(crowd, "SEATS", (1, 1, 1))
     monkeypatch.setattr(crowd, "KEEPS_RANK", (0.01, 0.02, 1000))
     jobs, sent, gone = Jobs(api.app.state.jobs.warm_up), [], anyio.Event()
@@ -134,12 +158,14 @@ def test_stalled_readers_and_long_fits_leave_the_seats_free(api, monkeypatch, fr
     async def main():
         async with anyio.create_task_group() as others:
             for _ in range(3):
-                others.start_soon(Job(jobs, frames(), streaming, prompt=True), SCOPE, leave, stall)
+                others.start_soon(
+                    Job(jobs, frames(), streaming, prompt=True), {"type": "http", "claim": claim}, leave, stall
+                )
             await anyio.lowlevel.checkpoint()
             with anyio.move_on_after(30):
-                await Job(jobs, iter([{"n": 1}]), streaming, prompt=True)(SCOPE, leave, note)
+                await Job(jobs, iter([{"n": 1}]), streaming, prompt=True)({"type": "http", "claim": claim}, leave, note)
             gone.set()
 
     anyio.run(main)
     assert b"".join(sent) == b'{"n":1}\n'
-    assert (jobs.crowd.open, [seat.value for seat in jobs.crowd.seats]) == (0, [1, 1, 1])
+    assert (jobs.crowd.busy, [seat.value for seat in jobs.crowd.seats]) == ([0, 0, 0], [1, 1, 1])

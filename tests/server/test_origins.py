@@ -44,6 +44,20 @@ def test_who_is_answered(http, headers, status):
     assert ("--allow-origin" in response.text) == (status == 403)
 
 
+def test_on_loopback_only_names_that_no_stranger_controls_are_answered(http):
+    local = TestClient(create_app(origins=[NAMED], loopback="my-laptop"))
+
+    def status(client, host, **more):
+        return client.get("/api/health", headers={"host": host} | more).status_code
+
+    known = ["localhost", "LOCALHOST:8000", "lab.localhost:1", "127.0.0.1:8000", "[::1]:8000", "[::1]", "my-laptop:80"]
+    assert {status(local, host) for host in [*known, "course.example"]} == {200}
+    strange = ["other.example:8000", "localhost.other.example", "127.0.0.1.other.example", "notlocalhost", ""]
+    assert {status(local, host) for host in strange} == {403}
+    assert status(local, "other.example", **{"x-forwarded-for": "127.0.0.1"}) == 403  # A script may set that.
+    assert status(local, "other.example", via="1.1 nginx") == status(http, "other.example") == 200
+
+
 def test_no_other_site_is_answered_by_default(api):
     assert api.http.post("/api/tables", content="a,b\n1,2", headers={"origin": NAMED}).status_code == 403
 

@@ -1,12 +1,16 @@
 """The command, and a real server's life."""
 
 import json
+import os
+import shlex
 import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import anyio
@@ -14,16 +18,21 @@ import httpx
 import psutil
 import pytest
 
-from benchmarks.serving import Server
+from benchmarks.serving import Server, connect
 from core import __version__, pausing
 from server.jobs import FAULT, Job
 from server.logs import logger
+from server.memory import Claim, Memory
 
 ROOT = Path(__file__).parents[2]
 
 
 def python(*arguments):
     return subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True, check=False)
+
+
+def scope():
+    return {"type": "http", "claim": Claim(Memory(), pytest.fail)}
 
 
 def test_version():
@@ -94,6 +103,56 @@ def test_ctrl_c_in_mid_study_hangs_up_and_the_log_holds_nothing_that_was_sent(ca
     assert [line for line in log.splitlines() if not line.startswith("INFO") or "SECRET" in line] == []
 
 
+def test_the_command_takes_a_hall_under_a_low_limit_on_files_and_checks_the_host():
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, usual[1]))
+        try:
+            server = Server()
+        finally:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual[0], 1024), usual[1]))
+        stack.callback(server.stop)
+        connections = [connect(server.url) for _ in range(300)]
+        for connection in connections * 2:  # The second time shows that each was kept open.
+            stack.callback(connection.close)
+            connection.request("GET", "/api/health")
+            assert b"version" in connection.getresponse().read()
+        assert server.http.get("").status_code == 200
+        assert server.http.get("", headers={"host": "other.example"}).status_code == 403
+
+
+def test_a_compiler_works_with_its_standard_input_on_the_null_device():
+    script = """
+import os
+from server import compilers
+compilers.rehearse = lambda act: print(act, os.path.samestat(os.fstat(0), os.stat(os.devnull)), end="")
+compilers._work()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, text=True, **pipes) as process:
+        print("[7]", file=process.stdin, flush=True)
+        assert process.stdout.readline() == "[7] True\n"
+
+
+@pytest.mark.parametrize("ready", [True, False])
+def test_the_images_health_check_ignores_a_proxy(ready):
+    def answer(handler):
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + json.dumps({"ready": ready}).encode())
+
+    (check,) = [line for line in (ROOT / "Dockerfile").read_text().splitlines() if line.startswith("HEALTHCHECK")]
+    handler = type("Handler", (BaseHTTPRequestHandler,), {"do_GET": answer})
+    with HTTPServer(("127.0.0.1", 0), handler) as lab, socket.socket() as dead:
+        dead.bind(("127.0.0.1", 0))
+        threading.Thread(target=lab.handle_request, daemon=True).start()
+        script = shlex.split(check)[-1].replace("8000", str(lab.server_port))
+        proxy = {"http_proxy": f"http://127.0.0.1:{dead.getsockname()[1]}", "no_proxy": "", "NO_PROXY": ""}
+        result = subprocess.run(
+            [sys.executable, "-c", script], env=os.environ | proxy, capture_output=True, check=False
+        )
+    assert (result.returncode, result.stderr) == (int(not ready), b"")
+
+
 def test_a_fault_is_logged_without_its_message(api, caplog, monkeypatch):
     def failing(text):
         yield float(text)
@@ -147,7 +206,7 @@ def test_an_abandoned_stream_lets_go_of_its_work_at_once(api):
         await anyio.sleep_forever()
 
     job = Job(api.app.state.jobs, endless(), streaming=True)  # It outlives the request, as it may in a cycle.
-    anyio.run(job, {"type": "http", "headers": []}, leave, send)
+    anyio.run(job, scope(), leave, send)
     assert closed == [True]
 
 
@@ -174,6 +233,6 @@ def test_a_client_that_leaves_stops_its_work(api, streaming):
     rescued = []
     rescue = threading.Timer(30, lambda: (rescued.append(True), stopped.set()))
     rescue.start()
-    anyio.run(Job(api.app.state.jobs, endless(), streaming), {"type": "http", "headers": []}, leave, send)
+    anyio.run(Job(api.app.state.jobs, endless(), streaming), scope(), leave, send)
     rescue.cancel()
-    assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.open) == (True, [], 0)
+    assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.busy) == (True, [], [0, 0, 0])

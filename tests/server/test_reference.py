@@ -1,12 +1,15 @@
 """The catalog, the OpenAPI document and /docs say what the server does."""
 
+import mimetypes
 import re
 import shutil
 
 import jsonschema
 import pytest
+from starlette.testclient import TestClient
 
 from server import page
+from server.app import create_app
 from server.endpoints import ENDPOINTS
 
 EXAMPLES = [
@@ -74,3 +77,21 @@ def test_the_pages_files_are_kept_by_the_browser_until_one_changes(api, tmp_path
     assert script() == before
     (page.STATIC / "lib" / "dom.js").write_text("")
     assert script() != before
+    stale = api.http.get(f"/{before}")
+    assert (stale.status_code, stale.headers["cache-control"]) == (404, "no-cache")
+
+
+def test_the_pages_files_have_their_types_whatever_the_system_says(monkeypatch):
+    mimetypes.init()
+    for extension in (".js", ".css", ".html", ".svg"):
+        monkeypatch.setitem(mimetypes.types_map, extension, "text/plain")
+    http = TestClient(create_app())
+    stamped = re.search(r"static/@\w+", http.get("/").text)[0]
+    expected = {
+        f"/{stamped}/lib/dom.js": "text/javascript",
+        f"/{stamped}/icon.svg": "image/svg+xml",
+        "/static/lib/dom.js": "text/javascript",
+        "/vendor/swagger/swagger-ui.css": "text/css",
+        "/docs": "text/html",
+    }
+    assert {path: http.get(path).headers["content-type"].split(";")[0] for path in expected} == expected

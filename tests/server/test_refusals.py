@@ -98,9 +98,9 @@ def test_a_body_past_the_limit(api, piece, count):
 
 
 def test_a_full_server_says_when_to_come_back(api, monkeypatch):
-    monkeypatch.setattr(limits, "OPEN_REQUESTS", 0)
-    response = api.http.post("/api/fit", json={})
-    assert (response.status_code, response.headers["retry-after"]) == (503, "1")
+    monkeypatch.setattr(limits, "AT_WORK", 0)
+    response = api.http.post("/api/fit/stream", json={})
+    assert (response.status_code, response.headers["retry-after"]) == (503, "2")
 
 
 def test_work_past_the_deadline_is_stopped(api, monkeypatch):

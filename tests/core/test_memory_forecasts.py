@@ -1,0 +1,88 @@
+"""What each model's `cost` says of memory, against what it really allocates. tracemalloc sees the arrays of NumPy and
+of Numba. The labels are random, which makes trees deepest and every point a support vector."""
+
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from core.data.sample import NO_LABEL, Data
+from core.models import SingleModel
+from server.catalog import MODELS, kind_of
+
+SHAPES = {"tall": (1500, 2, 2), "wide": (150, 50, 20), "many classes": (300, 4, 100), "values": (400, 20, 0)}
+BRIEFLY = {"epochs": 1}
+QUICK = {  # Time is not what is measured.
+    "linear": {"l2": 0.1},
+    "mlp": {"training": BRIEFLY},
+    "forest": {"trees": 20},
+    "adaboost": {"rounds": 20},
+    "gradient_boosting": {"rounds": 5},
+    "bagging": {"members": 10},
+    "self_training": {"rounds": 2},
+    "gaussian_mixture": {"starts": 1, "max_iterations": 3},
+}
+LARGE = {
+    "largest network": {"kind": "mlp", "hidden": [64] * 10, "training": BRIEFLY},
+    "network that stops at once": {
+        "kind": "mlp",
+        "training": {"epochs": 100_000, "learning_rate": 1000, "optimizer": "sgd"},
+        "l2": 1,
+    },
+    "ramps": {"kind": "linear", "features": "random", "ramps": 300, "loss": "squared", "l2": 0.1},
+    "ramps by gradient": {
+        "kind": "linear",
+        "features": "random",
+        "ramps": 300,
+        "solver": "gradient",
+        "training": BRIEFLY,
+    },
+    "linear svm": {"kind": "svm", "kernel": "linear", "c": 0.01},
+    "deep tree": {"kind": "tree", "max_depth": None},
+    "deep adaboost": {"kind": "adaboost", "rounds": 10, "max_depth": 8},
+    "deep gradient boosting": {"kind": "gradient_boosting", "rounds": 2, "max_depth": None},
+    "stumps": {"kind": "forest", "trees": 200, "max_depth": 1},
+    "vote": {"kind": "voting", "models": [{"kind": "qda"}, {"kind": "knn"}, {"kind": "tree", "max_depth": None}] * 4},
+    "dense graph": {"kind": "label_spreading", "graph": "rbf"},
+    "self-taught forest": {
+        "kind": "self_training",
+        "rounds": 2,
+        "threshold": 0.5,
+        "base": {"kind": "forest", "trees": 50},
+    },
+    "many means": {"kind": "kmeans", "k": 100},
+    "many gaussians": {"kind": "gaussian_mixture", "k": 100, "starts": 2, "max_iterations": 2},
+}
+SETTINGS = {kind_of(model): {"kind": kind_of(model)} | QUICK.get(kind_of(model), {}) for model in MODELS} | LARGE
+SINGLE = TypeAdapter(SingleModel).json_schema()["discriminator"]["mapping"]
+SETTINGS |= {
+    f"bag of {name}": {"kind": "bagging", "members": 8, "base": base}
+    for name, base in SETTINGS.items()
+    if base["kind"] in SINGLE
+}
+
+
+def data_for(model, rows, inputs, classes):
+    """None if the model is not for such data."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, inputs))
+    if "unsupervised" in model.tasks:
+        return Data.unlabelled(x, standardize=True)
+    data = Data.of(x, np.arange(rows) % classes if classes else random.normal(size=rows), classes, standardize=True)
+    if data.task not in model.tasks or (model.kind == "positive_unlabelled" and classes > 2):
+        return None
+    return replace(data, y=np.where(np.arange(rows) < rows / 2, data.y, NO_LABEL)) if model.sees_unlabelled else data
+
+
+def allocated(model, data):
+    """The most at once, and what the fitted model keeps."""
+    model.fit(data)  # A first fit loads kernels.
+    tracemalloc.start()
+    try:
+        fitted = model.fit(data)
+        kept, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    del fitted
+    return peak, kept
