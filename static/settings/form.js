@@ -112,11 +112,12 @@ export function form(roots, task, read, write) {
     /**
      * @param {T} values
      * @param {number} inputs
+     * @param {Record<string, number>} automatic the values that the fit chose, by the name of their setting
      */
-    show(values, inputs) {
-      for (const { path, fields, element, widget } of rows) {
+    show(values, inputs, automatic = {}) {
+      for (const { path, fields, field, element, widget } of rows) {
         element.hidden = !fields.every((field, i) => applies(field, valueAt(values, path.slice(0, i)), task));
-        widget.show(valueAt(values, path), inputs);
+        widget.show(valueAt(values, path), inputs, automatic[field.name]);
       }
       more.hidden = folded.every(({ element }) => element.hidden);
     },

@@ -2,6 +2,7 @@
 
 import { choices } from "../lib/choices.js";
 import { el, fill, setText } from "../lib/dom.js";
+import { same } from "../lib/objects.js";
 import { inWords, problemLine } from "../lib/problems.js";
 import { effect } from "../lib/signal.js";
 import { form } from "../settings/form.js";
@@ -83,12 +84,16 @@ function section(experiment, part, title, own) {
   let shown = formFor(experiment.entry(part));
   /** @type {object | null} */
   let values = null;
+  /** @type {Record<string, number> | undefined} */
+  let automatic;
 
   effect([spec, experiment.frame, experiment.player.cursor], () => {
     if (shown.entry !== experiment.entry(part)) shown = formFor(experiment.entry(part));
     const next = shownSpec(experiment);
-    if (next !== values) shown.show(next, experiment.inputs);
-    values = next;
+    const fitted = part === "model" && experiment.run.value?.spec.model.kind === next.model.kind;
+    const chosen = fitted ? experiment.frame.value?.details?.automatic : undefined;
+    if (next !== values || !same(chosen, automatic)) shown.show(next, experiment.inputs, chosen);
+    [values, automatic] = [next, chosen];
   });
   effect([trainer.problems], () => {
     const own = trainer.problems.value.filter(({ loc }) => (loc[1] === "data") === (part === "data"));

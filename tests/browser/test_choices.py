@@ -91,3 +91,16 @@ def test_another_model_looks_for_as_many_clusters(lab: Lab):
     lab.pick("model", "pca")
     lab.pick("model", "kmeans")
     expect(k.locator(".readout")).to_have_text("5")
+
+
+def test_an_automatic_slider_starts_from_the_value_that_the_fit_chose(lab: Lab):
+    lab.open(data=MOONS, model={"kind": "svm"})
+    chosen = lab.post("fit", data=MOONS, model={"kind": "svm"})["details"]["automatic"]["gamma"]
+    gamma = lab.setting("model.gamma")
+    expect(gamma.locator(".readout")).to_have_text(f"Auto: {chosen:.3g}")
+    gamma.locator("input").press("ArrowRight")
+    assert chosen < lab.saved("state.model.gamma")["model"]["gamma"] < 3 * chosen
+    lab.press("Reset Gamma to automatic")
+    lab.saved("state.model.gamma === null")
+    expect(gamma.locator(".readout")).to_have_text(f"Auto: {chosen:.3g}")
+    expect(gamma.get_by_role("button")).to_be_hidden()

@@ -22,7 +22,8 @@ import { toggle } from "./toggle.js";
  * @typedef {object} WidgetParts
  * @property {HTMLElement} [beside] goes on the title's line
  * @property {HTMLElement} [below]
- * @property {(value: Api.Setting, inputs: number) => void} show `inputs` is how many the data has
+ * @property {(value: Api.Setting, inputs: number, fitted?: number) => void} show `inputs` is how many the data has,
+ *   and `fitted` the value that the fit chose for a setting that is automatic
  *
  * @typedef {object} Widget
  * @property {(field: import("../schema.js").Field) => boolean} suits

@@ -1,8 +1,11 @@
+import { linkButton } from "../../lib/buttons.js";
 import { el, setText } from "../../lib/dom.js";
 import { chosen } from "../../lib/format.js";
 
 const ROUND_NUMBERS = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8];
 const ROUNDER_NUMBERS = [1, 2, 3, 5];
+/** The name of a null that stands for some value within the slider's range, and not for one beyond its end. */
+const AUTOMATIC = "Automatic";
 
 /**
  * The values that a slider stops at: round numbers, so that a setting can be read out and found again.
@@ -26,7 +29,7 @@ function stopsOf({ schema, control, nullable }) {
     (stop) => stop >= low && stop <= high && (!whole || Number.isInteger(stop)),
   );
   const ascending = [...new Set([...stops, ...(control.zero ? [0] : [])])].sort((a, b) => a - b);
-  return nullable ? [...ascending, null] : ascending;
+  return nullable && control.null !== AUTOMATIC ? [...ascending, null] : ascending;
 }
 
 /**
@@ -41,23 +44,45 @@ export function placeThumb(input, position, text) {
   input.setAttribute("aria-valuetext", text);
 }
 
+/**
+ * To three digits, unless that would turn a share just below 1 into 1.
+ * @param {number} value
+ */
+const rounded = (value) => chosen(value > 0.99 && value < 1 ? value : Number(value.toPrecision(3)));
+
 /** @type {import("./index.js").Widget} */
 export const slider = {
   suits: ({ schema }) => schema.type === "number" || schema.type === "integer",
 
-  create({ field, attributes, set }) {
+  create({ field, title, attributes, set }) {
     const stops = stopsOf(field);
     const oninput = () => set(stops[input.valueAsNumber]);
     const input = el("input", { ...attributes, type: "range", max: stops.length - 1, oninput });
     const readout = el("span", { class: "readout" });
+    const automatic = field.control.null === AUTOMATIC;
+    const reset = linkButton("Reset", () => {
+      set(null);
+      input.focus();
+    });
+    reset.title = reset.ariaLabel = `Reset ${title} to automatic`;
+    /** Where the thumb stands. Until a fit says which value is automatic, that is a guess. */
+    let position = stops[0] === 0 ? 0 : stops.length >> 1;
     return {
-      beside: readout,
+      beside: automatic ? el("span", {}, el("small", {}, reset), "\u2003", readout) : readout,
       below: input,
-      show(value) {
-        const text = value === null ? (field.control.null ?? "None") : chosen(value);
-        const distances = stops.map((stop) => (stop === value ? -1 : Math.abs((stop ?? Infinity) - value)));
-        placeThumb(input, distances.indexOf(Math.min(...distances)), text);
+      show(value, _, fitted) {
+        const inForce = automatic ? (value ?? fitted) : value;
+        if (inForce !== undefined) {
+          const distances = stops.map((stop) =>
+            stop === inForce ? -1 : Math.abs((stop ?? Infinity) - inForce),
+          );
+          position = distances.indexOf(Math.min(...distances));
+        }
+        const unset = fitted === undefined ? (field.control.null ?? "None") : `Auto: ${rounded(fitted)}`;
+        const text = value === null ? unset : chosen(value);
+        placeThumb(input, position, text);
         setText(readout, text);
+        reset.hidden = value === null;
       },
     };
   },
