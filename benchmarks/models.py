@@ -31,7 +31,11 @@ def network(epochs):
         "n_iter_no_change": epochs,
     }
     theirs = neural_network.MLPClassifier((8, 8, 8), "tanh", **settings)
-    return Moons, models.MLP(hidden=(8, 8, 8), training={"epochs": epochs}), lambda n: theirs
+    return (
+        Moons,
+        models.MLP(hidden=(8, 8, 8), l2=0, training={"epochs": epochs, "learning_rate": 0.03}),
+        lambda n: theirs,
+    )
 
 
 def voters(n):
@@ -52,9 +56,9 @@ PAIRS = {
         lambda n: polynomial(3, linear_model.LogisticRegression(C=1 / (2 * L2 * n))),
     ),
     "softmax, degree 1": (Blobs, models.Linear(l2=L2), lambda n: linear_model.LogisticRegression(C=1 / (2 * L2 * n))),
-    "SVM, RBF": (Moons, models.SVM(), lambda n: svm.SVC(gamma=1)),
+    "SVM, RBF": (Moons, models.SVM(gamma=1), lambda n: svm.SVC(gamma=1)),
     "SVM, linear": (Moons, models.SVM(kernel="linear"), lambda n: svm.SVC(kernel="linear")),
-    "SVM regression, RBF": (Ripple, models.SVM(gamma=5), lambda n: svm.SVR(gamma=5)),
+    "SVM regression, RBF": (Ripple, models.SVM(c=1, gamma=5, epsilon=0.1), lambda n: svm.SVR(gamma=5)),
     "15 neighbours": (Moons, models.KNN(k=15), lambda n: neighbors.KNeighborsClassifier(15)),
     "tree, depth 8": (Moons, models.Tree(max_depth=8), lambda n: tree.DecisionTreeClassifier(max_depth=8)),
     "forest of 100": (Moons, models.Forest(), lambda n: ensemble.RandomForestClassifier()),
@@ -66,7 +70,7 @@ MORE_PAIRS = {
     "QDA": (Blobs, models.QDA(), lambda n: discriminant_analysis.QuadraticDiscriminantAnalysis()),
     "Gaussian process": (
         Ripple,
-        models.GaussianProcess(),
+        models.GaussianProcess(length_scale=0.3),
         lambda n: GaussianProcessRegressor(RBF(0.3), alpha=0.04, optimizer=None),
     ),
     "vote of 3": (Moons, models.Voting(models=(models.Linear(l2=L2), models.KNN(), models.Tree())), voters),

@@ -37,7 +37,7 @@ CASES = {
     ),
     "SVM, cubic, 5 classes": (
         {"kind": "blobs", "classes": 5},
-        {"kind": "svm", "kernel": "poly", "coef0": 1},
+        {"kind": "svm", "kernel": "poly", "gamma": 1, "coef0": 1},
         lambda n: [svm.SVC(kernel="poly", gamma=1, coef0=1)],
     ),
     "3 neighbours": ({"kind": "spirals"}, {"kind": "knn", "k": 3}, lambda n: [neighbors.KNeighborsClassifier(3)]),
@@ -58,7 +58,13 @@ CASES = {
     ),
     "network (32, 16), 10 epochs": (
         {"kind": "circles"},
-        {"kind": "mlp", "hidden": [32, 16], "activation": "relu", "training": {"epochs": 10, "batch_size": 32}},
+        {
+            "kind": "mlp",
+            "hidden": [32, 16],
+            "activation": "relu",
+            "l2": 0,
+            "training": {"epochs": 10, "batch_size": 32, "learning_rate": 0.03},
+        },
         lambda n: [
             neural_network.MLPClassifier((32, 16), alpha=0, batch_size=32, learning_rate_init=0.03, max_iter=10)
         ],

@@ -3,8 +3,9 @@
 The usual rule, gamma = 1 / (the inputs' total variance), makes an RBF kernel about as wide as the data. That suits
 most tables, and is too wide for a pattern with fine detail. Trying the model itself at several widths would multiply
 its cost, so a far cheaper predictor is tried in its place: the kernel-weighted mean of the other points' answers
-(Nadaraya-Watson), scored by leaving one point out. A model that fits its coefficients does best with a wider kernel,
-the more so the more inputs there are: it takes that predictor's gamma over twice their number, and over at least 4.
+(Nadaraya-Watson), scored by leaving one point out, and its widest kernel that is not clearly worse than its best is
+found. A model that fits its coefficients does best wider still, the more so the more inputs there are: it takes that
+gamma divided by twice their number, and by at least 4.
 """
 
 import numpy as np
@@ -16,7 +17,7 @@ from core.fastmath import exp
 
 GAMMAS = (1e-12, 1e12)  # the range that a setting accepts
 DOUBLINGS = 10  # of gamma, from the usual rule's
-MOST_LEFT_OUT = 64  # points
+MOST_LEFT_OUT = 128  # points
 MOST_AVERAGED = 512  # points
 
 
@@ -30,8 +31,7 @@ def rbf_gamma(data: Data) -> float:
     """The usual rule's gamma, or a larger one where the answers change over shorter distances."""
     usual = usual_gamma(data)
     errors = _left_out_errors(data.x, data.y.astype(np.float64), data.weights, data.classes > 0, usual)
-    doublings = int(np.argmax(errors <= 1.05 * errors.min() + 0.002 * errors[0]))  # the widest that is about as good
-    return min(usual * max(1, 2**doublings / (2 * max(2, data.x.shape[1]))), GAMMAS[1])
+    return min(usual * max(1, 2 ** _first_as_good(errors) / (2 * max(2, data.x.shape[1]))), GAMMAS[1])
 
 
 def graph_gamma(data: Data, distances: Floats) -> float:
@@ -76,12 +76,13 @@ def _mean_and_square(weights: Floats, values: Floats) -> float:
 
 @kernel
 def _left_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bool, gamma: float) -> Floats:
-    """The squared error of the kernel-weighted mean, at this gamma and at each doubling of it. A point's copies are
-    left out with it. For classes, the miss is the share of the weight that other classes have."""
-    others, errors = _evenly_by_weight(weights, MOST_AVERAGED), np.zeros(DOUBLINGS + 1)
+    """(points, gammas): the kernel-weighted mean's squared error, at this gamma and each doubling of it. A point's
+    copies are left out with it. For classes, the miss is the other classes' share of the weight."""
+    left_out, others = _evenly_by_weight(weights, MOST_LEFT_OUT), _evenly_by_weight(weights, MOST_AVERAGED)
+    errors = np.zeros((len(left_out), DOUBLINGS + 1))
     columns, answers = x[others].T.copy(), y[others]
     near, misses = np.empty(len(others)), np.empty(len(others))
-    for row in _evenly_by_weight(weights, MOST_LEFT_OUT):
+    for place, row in enumerate(left_out):
         near[:] = 0  # first, the squared distances
         for j in range(len(columns)):
             for i in range(len(near)):
@@ -94,6 +95,18 @@ def _left_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bool, g
         for i in range(len(near)):  # Relative to the nearest point's, so that they never all vanish.
             near[i] = exp(-gamma * max(near[i] - nearest, 0.0)) * (near[i] > 0)
             misses[i] = answers[i] != y[row] if classifying else answers[i] - y[row]
-        for doublings in range(len(errors)):
-            errors[doublings] += _mean_and_square(near, misses) ** 2
+        for doublings in range(DOUBLINGS + 1):
+            errors[place, doublings] = _mean_and_square(near, misses) ** 2
     return errors
+
+
+@kernel
+def _first_as_good(errors: Floats) -> int:
+    """The first column whose mean is within two standard errors of the best's, or negligibly above it."""
+    means = errors.sum(axis=0) / len(errors)
+    best = int(means.argmin())
+    for column in range(best):
+        excess = errors[:, column] - errors[:, best]
+        if excess.mean() <= 2 * excess.std() / np.sqrt(len(excess)) + 0.002 * means[0]:
+            return column
+    return best

@@ -158,8 +158,8 @@ def test_left_out_errors_are_those_of_the_kernel_weighted_mean():
     x, y = random.uniform(size=(40, 2)), random.normal(size=40)
     squares = ((x[:, None] - x) ** 2).sum(axis=2) + np.diag(np.full(40, np.inf))
     kernels = [np.exp(-0.3 * 2**doublings * squares) for doublings in range(DOUBLINGS + 1)]
-    expected = [((kernel @ y / kernel.sum(axis=1) - y) ** 2).sum() for kernel in kernels]
-    np.testing.assert_allclose(_left_out_errors(x, y, np.ones(40), False, 0.3), expected, rtol=1e-8)
+    expected = [(kernel @ y / kernel.sum(axis=1) - y) ** 2 for kernel in kernels]
+    np.testing.assert_allclose(_left_out_errors(x, y, np.ones(40), False, 0.3).T, expected, rtol=1e-8)
 
 
 def has_no_optimum(x, y, classes):
