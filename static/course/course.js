@@ -87,6 +87,7 @@ export class Course {
     if (!place?.lesson.pages[page]) return;
     const { pages } = place.lesson;
     try {
+      if (!this.untouched) this.#router.remember();
       if (!this.untouched || !same(pages[page].state, pages[place.page].state)) this.#set({ ...place, page });
       this.place.set({ ...place, page });
     } catch (error) {

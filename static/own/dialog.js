@@ -4,14 +4,17 @@ import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
 import { action, linkButton } from "../lib/buttons.js";
 import { el, fill, setText } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
 import { same } from "../lib/objects.js";
 import { problemLine } from "../lib/problems.js";
 import { Latest } from "../lib/timing.js";
 import { closeSheet, openSheet } from "../shell/dialog.js";
+import { takeFile } from "../shell/drops.js";
+import { notify } from "../shell/notices.js";
 import { preview } from "./preview.js";
 import { readingMenus, readingNotes } from "./reading.js";
 import { completeRows, faultIn, lengthOf, MOST_POINTS, rowsText, suggested } from "./selection.js";
-import { forget, shelve, shelved, tableOf } from "./shelf.js";
+import { awaited, forget, forgetAll, idOf, shelve, shelved, tableOf } from "./shelf.js";
 
 /** @import { Owner } from "./drawing.js" */
 /** @import { Options } from "./reading.js" */
@@ -26,7 +29,7 @@ const PRIVACY =
  * The table's columns to choose from, what that choice gives, and the button that takes it.
  * @param {Owner} owner
  * @param {Table} table
- * @param {string} [id] if it is on the shelf
+ * @param {string} id
  */
 function chooser(owner, table, id) {
   const [{ task }, { data }] = [owner, owner.spec.value];
@@ -44,6 +47,8 @@ function chooser(owner, table, id) {
         id: shelve(table, id),
         ...choice,
       });
+      if (awaited.value) notify("link", null);
+      awaited.set(null);
       closeSheet();
     },
     "main",
@@ -63,6 +68,19 @@ function chooser(owner, table, id) {
 }
 
 /**
+ * The offer to open a link that waits for its table with a table of another id.
+ * @param {Table} table
+ * @param {string} id
+ */
+function linkOffer(table, id) {
+  const link = awaited.value;
+  const text =
+    "This may not be the table that the link was made with: the file may differ, or have been read with other choices. ";
+  const open = () => link?.open(shelve(table, id));
+  return link && el("p", { class: "caution" }, text, linkButton("Open the link with this table", open));
+}
+
+/**
  * @param {Owner} owner
  * @param {File} [dropped]
  */
@@ -70,7 +88,7 @@ export function showTableDialog(owner, dropped) {
   const latest = new Latest();
   const picker = el("input", { type: "file", hidden: true, "aria-label": "Table file" });
   picker.addEventListener("change", () => {
-    if (picker.files?.length) read(picker.files[0]);
+    if (picker.files?.length) takeFile(picker.files[0]);
     picker.value = "";
   });
   const paste = el("textarea", {
@@ -78,7 +96,7 @@ export function showTableDialog(owner, dropped) {
     "aria-label": "Paste a table",
     placeholder: "or paste cells here, or drop a file",
   });
-  const [body, shelf] = [el("div", { class: "table-body" }), el("div", { class: "shelf" })];
+  const [body, shelf] = [el("div", { class: "table-body" }), el("div", { class: "shelf", hidden: true })];
 
   /**
    * @param {File} file
@@ -106,7 +124,10 @@ export function showTableDialog(owner, dropped) {
         signal,
       );
       const table = { name: file.name, columns, assumptions, warnings };
-      fill(body, name, ...readingNotes(table), menus(format.sheets), ...chooser(owner, table));
+      const id = idOf(table);
+      if (id === awaited.value?.id) return awaited.value.open(shelve(table, id));
+      const reading = [linkOffer(table, id), ...readingNotes(table), menus(format.sheets)];
+      fill(body, name, ...reading, ...chooser(owner, table, id));
     } catch (error) {
       if (signal.aborted) return;
       const cause =
@@ -116,23 +137,37 @@ export function showTableDialog(owner, dropped) {
     for (const menu of body.querySelectorAll("select")) if (menu.name === focused) menu.focus();
   }
 
-  /** @param {string} id */
-  function reopen(id) {
-    const table = tableOf(id);
+  /**
+   * @param {string} id
+   * @param {Table | undefined} table
+   */
+  function reopen(id, table) {
     latest.abort();
     if (table) fill(body, el("h3", {}, table.name), ...readingNotes(table), ...chooser(owner, table, id));
   }
 
-  function listShelf() {
-    const ids = shelved().filter((id) => tableOf(id)?.opened);
-    const forgetAll = () => {
-      ids.forEach(forget);
+  async function listShelf() {
+    const tables = await shelved();
+    /** @param {() => void} remove */
+    const forgetting = (remove) => () => {
+      remove();
       listShelf();
       paste.focus();
     };
-    shelf.hidden = !ids.length;
-    const names = ids.map((id) => linkButton(tableOf(id)?.name ?? "", () => reopen(id)));
-    fill(shelf, "Kept in this browser:", ...names, action("Forget all", forgetAll));
+    const names = tables.map((table) =>
+      el(
+        "span",
+        {},
+        linkButton(table.name, () => reopen(table.id, table)),
+        iconButton(
+          "close",
+          `Forget ${table.name}`,
+          forgetting(() => forget(table.id)),
+        ),
+      ),
+    );
+    shelf.hidden = !tables.length;
+    fill(shelf, "Kept in this browser:", action("Forget all", forgetting(forgetAll)), ...names);
   }
 
   const sheet = openSheet(
@@ -155,6 +190,7 @@ export function showTableDialog(owner, dropped) {
   );
   sheet.addEventListener("close", () => latest.abort());
   listShelf();
+  const { kind, id } = owner.spec.value.data;
   if (dropped) read(dropped);
-  else if (owner.spec.value.data.kind === "table") reopen(owner.spec.value.data.id);
+  else if (kind === "table") reopen(id, tableOf(id));
 }

@@ -1,8 +1,10 @@
 /** Changes to a drawing, with their history and the tool in hand. It touches no element. */
+import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 import { notify } from "../shell/notices.js";
+import { keepThroughReload } from "../shell/session-storage.js";
 import { MOST_POINTS } from "./selection.js";
-import { checkOwn, classesOf, isCurve, rounded } from "./source.js";
+import { classesOf, isCurve, isDrawing, rounded } from "./source.js";
 
 /** @import { Point } from "./source.js" */
 
@@ -18,6 +20,33 @@ import { checkOwn, classesOf, isCurve, rounded } from "./source.js";
  */
 
 const MOST_UNDONE = 200;
+/** In the steps to undo that a reload keeps, and again in those to redo. A browser tab stores about 5 MB. */
+const MOST_STORED_POINTS = 20_000;
+
+/**
+ * The settings of a drawing that undo and redo change.
+ * @param {Api.Settings} drawing
+ */
+const contentOf = ({ points, area, classes, range, names, dates }) => ({
+  points,
+  area,
+  classes,
+  range,
+  names,
+  dates,
+});
+
+/**
+ * As many of the first steps as may be stored.
+ * @param {Api.Settings[]} steps
+ */
+function storable(steps) {
+  let room = MOST_STORED_POINTS;
+  return steps.filter(({ points }) => {
+    room -= points.length;
+    return room >= 0;
+  });
+}
 
 export class Drawing {
   tool = new Signal(/** @type {Tool} */ ("spray"));
@@ -32,18 +61,37 @@ export class Drawing {
 
   /** The drawing as the present stroke found it. @type {Api.Settings | null} */
   #before = null;
-  /** @type {Api.Settings | null} */
-  #last = null;
-  #key;
+  /**
+   * The user's last drawing, which `history` leads up to, though another dataset was chosen or the page reloaded.
+   * @type {Api.Settings | null}
+   */
+  last = null;
+  /** Whether the drawing on screen is not that one, but came with a lesson or a link and is still unchanged. */
+  #given = false;
 
   /** @param {Owner} owner */
   constructor(owner) {
     this.owner = owner;
-    this.#key = `boundarylab.drawing.${owner.task}`;
+    this.#recall();
     owner.spec.watch(() => {
-      if (this.active) this.#last = this.data;
+      const { past, future } = this.history.value;
+      const edited = past.length + future.length > 0 && this.last;
+      this.#given = Boolean(this.active && edited && !same(contentOf(edited), contentOf(this.data)));
+      if (this.active && !this.#given) this.last = this.data;
     });
-    addEventListener("pagehide", () => this.#keep());
+  }
+
+  /** Takes up the drawing and its steps from before a reload. */
+  #recall() {
+    const { task } = this.owner;
+    const last = keepThroughReload(`drawing.${task}`, () => this.last);
+    const steps = keepThroughReload(`undo.${task}`, () => {
+      const { past, future } = this.history.value;
+      return { past: storable(past.toReversed()).reverse(), future: storable(future) };
+    });
+    if (!last || !isDrawing(last, task)) return;
+    this.last = last;
+    if (steps) this.history.set(steps);
   }
 
   get data() {
@@ -59,27 +107,25 @@ export class Drawing {
     return this.active ? this.data.points : [];
   }
 
-  /** The last drawing of this browser tab, though another dataset was chosen or the page reloaded since. */
-  get last() {
-    try {
-      const saved = this.#last ?? JSON.parse(sessionStorage.getItem(this.#key) ?? "");
-      checkOwn(saved, this.owner.task);
-      return saved;
-    } catch {
-      return null;
-    }
+  get canUndo() {
+    return this.#given || this.history.value.past.length > 0;
   }
 
-  #keep() {
-    try {
-      if (this.#last) sessionStorage.setItem(this.#key, JSON.stringify(this.#last));
-    } catch {
-      // Without storage, the link still holds the drawing that is on screen.
-    }
+  get canRedo() {
+    return !this.#given && this.history.value.future.length > 0;
+  }
+
+  /** Makes a given drawing the user's. Their own is then one step to undo. */
+  #adopt() {
+    if (!this.#given || !this.last) return;
+    const past = [...this.history.value.past, this.last];
+    [this.last, this.#given] = [this.data, false];
+    this.history.set({ past, future: [] });
   }
 
   /** What follows, until `end`, is one step to undo. */
   begin() {
+    this.#adopt();
     this.#before = this.data;
   }
 
@@ -102,13 +148,14 @@ export class Drawing {
 
   undo() {
     this.end();
+    this.#adopt();
     const { past, future } = this.history.value;
     if (past.length) this.#travel(past[past.length - 1], past.slice(0, -1), [this.data, ...future]);
   }
 
   redo() {
     const { past, future } = this.history.value;
-    if (future.length) this.#travel(future[0], [...past, this.data], future.slice(1));
+    if (this.canRedo) this.#travel(future[0], [...past, this.data], future.slice(1));
   }
 
   /**
@@ -116,9 +163,9 @@ export class Drawing {
    * @param {Api.Settings[]} past
    * @param {Api.Settings[]} future
    */
-  #travel({ points, area, classes, range, names, dates }, past, future) {
+  #travel(to, past, future) {
     this.history.set({ past, future });
-    this.#set({ points, area, classes, range, names, dates });
+    this.#set(contentOf(to));
   }
 
   /**
@@ -167,6 +214,9 @@ export class Drawing {
 
   /** @param {Api.Settings} changes */
   #set(changes) {
-    if (this.active) this.owner.changeData({ ...this.data, ...changes });
+    if (!this.active) return;
+    this.#adopt();
+    this.last = { ...this.data, ...changes };
+    this.owner.changeData(this.last);
   }
 }

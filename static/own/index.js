@@ -5,6 +5,7 @@ import { chosen } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { effect } from "../lib/signal.js";
 import { closeSheet, openSheet } from "../shell/dialog.js";
+import { acceptTables } from "../shell/drops.js";
 import { lazy } from "../shell/lazy.js";
 import { Drawing } from "./drawing.js";
 import { counted, lengthOf, MOST_POINTS, rowsText } from "./selection.js";
@@ -25,30 +26,6 @@ const NO_ORIGIN = { classes: null, names: null, dates: null };
 const loadDialog = lazy(() => import("./dialog.js"));
 /** @type {(owner: Owner, file?: File) => Promise<unknown>} */
 const showTableDialog = async (owner, file) => (await loadDialog()).showTableDialog(owner, file);
-
-/** @param {DataTransfer | null} transfer what was dropped or pasted */
-function fileIn(transfer) {
-  const text = transfer?.getData("text/plain") ?? "";
-  // A spreadsheet's cells come with a picture of them, so the text goes first.
-  return text.trim().includes("\n") ? new File([text], "Pasted table") : transfer?.files[0];
-}
-
-/** @param {Owner} owner */
-function takeFiles(owner) {
-  /**
-   * @param {Event} event
-   * @param {DataTransfer | null} transfer
-   */
-  const take = (event, transfer) => {
-    const file = owner.visible.value && fileIn(transfer);
-    if (!file) return;
-    event.preventDefault();
-    showTableDialog(owner, file);
-  };
-  document.addEventListener("dragover", (event) => owner.visible.value && event.preventDefault());
-  document.addEventListener("drop", (event) => take(event, event.dataTransfer));
-  document.addEventListener("paste", (event) => take(event, event.clipboardData));
-}
 
 /**
  * How many points there are, which are left out, and how the rest are split.
@@ -108,7 +85,7 @@ export class OwnData {
     const place = () => (WIDE.matches ? this.#home : this.#beside).append(tools);
     WIDE.addEventListener("change", place);
     place();
-    takeFiles(owner);
+    acceptTables(owner.visible, (file) => showTableDialog(owner, file));
   }
 
   /** Goes back to the last drawing, or else starts from the dataset on screen. A table's rows need asking. */

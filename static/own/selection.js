@@ -2,6 +2,7 @@
 import { chosen } from "../lib/format.js";
 import { extent } from "../lib/numbers.js";
 import { DAY } from "../plot/axes.js";
+import { mixed } from "./mixing.js";
 
 /** @import { Table } from "./shelf.js" */
 
@@ -129,16 +130,6 @@ export function rowsText(all, complete, used) {
   const gaps = all > complete ? ` ${counted(all - complete, "row")} left out for gaps.` : "";
   if (used === complete) return `${counted(used, "row")}.${gaps}`;
   return `A random sample of ${chosen(used)} of ${counted(complete, "row")}.${gaps}`;
-}
-
-/**
- * Mixes 32 bits, so that neighbouring numbers give unrelated ones.
- * @param {number} bits
- */
-function mixed(bits) {
-  const once = Math.imul(bits ^ (bits >>> 16), 0x21f0aaad);
-  const twice = Math.imul(once ^ (once >>> 15), 0x735a2d97);
-  return (twice ^ (twice >>> 15)) >>> 0;
 }
 
 /**

@@ -1,7 +1,9 @@
 /** The tables that the user has opened. They stay in this browser: a link holds only a table's id. */
 import { isObject } from "../lib/objects.js";
+import { Signal } from "../lib/signal.js";
 import { BadLink } from "../shell/link.js";
 import { notify } from "../shell/notices.js";
+import { mixed } from "./mixing.js";
 
 /**
  * @typedef {object} Table
@@ -12,11 +14,24 @@ import { notify } from "../shell/notices.js";
  * @property {number} [opened] when
  */
 
-const MOST_KEPT = 8;
 const UNKEPT =
   "This browser could not store the table, so it will be gone after a reload. Share can save it in a file.";
 
-/** @type {Map<string, Table>} */
+/** A link names a table that this browser does not have, or has only some columns of. */
+export class MissingTable extends BadLink {
+  /** @param {string} id */
+  constructor(id) {
+    super(
+      "its table is not in this browser. Open the table's file with Table, or ask for a link that includes the rows",
+    );
+    this.id = id;
+  }
+}
+
+/** The link that last failed for lack of its table. `open` opens it with the table of another id, or the same. */
+export const awaited = new Signal(/** @type {{id: string, open: (id: string) => void} | null} */ (null));
+
+/** Those that this page has used. @type {Map<string, Table>} */
 const tables = new Map();
 
 /**
@@ -33,12 +48,7 @@ const resultOf = (request) =>
 async function openStore() {
   const request = indexedDB.open("boundarylab");
   request.onupgradeneeded = () => request.result.createObjectStore("tables", { keyPath: "id" });
-  const database = await resultOf(request);
-  for (const { id, ...table } of await resultOf(
-    database.transaction("tables").objectStore("tables").getAll(),
-  ))
-    tables.set(id, table);
-  return database;
+  return resultOf(request);
 }
 
 /** Null where the browser allows no storage. */
@@ -53,23 +63,52 @@ function store(change) {
   transaction.commit();
 }
 
-/** The ids, newest first. */
-export const shelved = () =>
-  [...tables].sort(([, a], [, b]) => (b.opened ?? 0) - (a.opened ?? 0)).map(([id]) => id);
+/**
+ * @param {string} [id] without it, every table
+ * @returns {Promise<(Table & {id: string})[]>}
+ */
+const stored = async (id) =>
+  database ? resultOf(database.transaction("tables").objectStore("tables").getAll(id)) : [];
+
+/** The tables in the browser's storage, whichever browser tab put them there, newest first. */
+export const shelved = async () => (await stored()).sort((a, b) => (b.opened ?? 0) - (a.opened ?? 0));
+
+/**
+ * Reads the tables that some states use from the browser's storage, so that `tableOf` gives them.
+ * @param {Api.Settings[]} states
+ */
+export async function loadTables(states) {
+  for (const { id } of tablesIn(states)) {
+    if (typeof id !== "string" || tables.get(id)?.columns.every(Boolean)) continue;
+    for (const table of await stored(id)) tables.set(id, table);
+  }
+}
 
 /** @param {string} id */
 export const tableOf = (id) => tables.get(id);
 
 /**
+ * A checksum of a table's columns, so that the same file has the same id in every browser. It is worked out here
+ * because `crypto.subtle` is withheld from plain HTTP, which is how a hall reaches the lecturer's machine.
+ * @param {Table} table
+ */
+export function idOf({ columns }) {
+  const text = JSON.stringify(columns.map((column) => [column?.name, column?.type, column?.values]));
+  let [first, second] = [1, 2];
+  for (let i = 0; i < text.length; i++) {
+    first = mixed(first ^ text.charCodeAt(i));
+    second = mixed(second + first);
+  }
+  return `${first}-${second}`;
+}
+
+/**
  * @param {Table} table
  * @returns {string} its id
  */
-export function shelve(table, id = crypto.getRandomValues(new Uint32Array(2)).join("-")) {
+export function shelve(table, id = idOf(table)) {
   tables.set(id, { ...table, opened: Date.now() });
-  store((kept) => {
-    kept.put({ id, ...tables.get(id) });
-    for (const old of shelved().slice(MOST_KEPT)) kept.delete(old);
-  });
+  store((kept) => kept.put({ ...tables.get(id), id }));
   return id;
 }
 
@@ -77,10 +116,10 @@ export function shelve(table, id = crypto.getRandomValues(new Uint32Array(2)).jo
  * Takes a table out of the browser's storage. Whatever shows it now goes on until the page is closed.
  * @param {string} id
  */
-export function forget(id) {
-  delete tables.get(id)?.opened;
-  store((kept) => kept.delete(id));
-}
+export const forget = (id) => store((kept) => kept.delete(id));
+
+/** The same for every table. */
+export const forgetAll = () => store((kept) => kept.clear());
 
 /**
  * Every use of a table in a state.
@@ -97,8 +136,16 @@ export function tablesIn(node) {
 }
 
 /**
+ * A state with another table in place of its own.
+ * @param {Api.Settings} state
+ * @param {string} id
+ */
+export const withTable = (state, id) => ({ ...state, data: { ...state.data, id } });
+
+/**
  * A state that opens in any browser: with the columns that it uses, and no others.
  * @param {Api.Settings} state
+ * @returns {Api.Settings}
  */
 export function withRows(state) {
   const uses = tablesIn(state);

@@ -6,7 +6,7 @@ import { isRange, isWindow, padded } from "../lib/numbers.js";
 import { Axes } from "../plot/axes.js";
 import { BadLink } from "../shell/link.js";
 import { faultIn, MOST_POINTS, select } from "./selection.js";
-import { tableOf } from "./shelf.js";
+import { MissingTable, tableOf } from "./shelf.js";
 
 /** @import { Window } from "../plot/surface.js" */
 
@@ -117,11 +117,9 @@ export function checkOwn(data, task) {
   if (data.kind !== "table") return;
   const { id, inputs, target, plotted, held } = data;
   const table = tableOf(id);
-  const absent =
-    "its table is not in this browser. Open the table's file, or ask for a link that includes the rows";
-  if (!table) throw new BadLink(absent);
+  if (!table) throw new MissingTable(id);
   if (!allOf(inputs, Number.isInteger)) throw new BadLink("it is damaged");
-  if ([...inputs, target].some((index) => table.columns[index] === null)) throw new BadLink(absent);
+  if ([...inputs, target].some((index) => table.columns[index] === null)) throw new MissingTable(id);
   const sound =
     (task === "unsupervised" ? target === null : Number.isInteger(target)) &&
     !faultIn(table, { inputs, target }, task) &&
@@ -139,7 +137,7 @@ export function checkOwn(data, task) {
  * @param {Api.Settings} data
  * @param {Api.Task} task
  */
-function isDrawing(data, task) {
+export function isDrawing(data, task) {
   const { points, area, classes, range, names, dates } = data;
   const flat = task === "unsupervised" || isCurve(data, task);
   /** @param {Api.Setting} third */

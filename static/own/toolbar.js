@@ -96,8 +96,8 @@ export function toolbar(drawing) {
     value.hidden = !drawing.data.range;
     placeThumb(slider, Math.round(level.value * LEVELS), measured(drawing.value));
     setText(readout, measured(drawing.value));
-    undo.disabled = !history.value.past.length;
-    redo.disabled = !history.value.future.length;
+    undo.disabled = !drawing.canUndo;
+    redo.disabled = !drawing.canRedo;
     clear.disabled = !drawing.points.length;
   });
   return element;

@@ -1,6 +1,6 @@
 /** How a world, its values and a walk through it look. Two boards lie one above the other, in units of a cell. */
 import { chosen, measured } from "../lib/format.js";
-import { extent, shareOf } from "../lib/numbers.js";
+import { along, extent, shareOf } from "../lib/numbers.js";
 import { curve, disc, symbol, words } from "../plot/marks.js";
 import { colour, ramp } from "../plot/palette.js";
 import { KINDS, letterAt } from "./cells.js";
@@ -13,6 +13,7 @@ export const TRAIL = { colour: "flag", width: 2, opacity: 0.8 };
 /** The share of the plot's height that each board's heading takes. */
 const HEADING = 0.05;
 const RAISED = 0.11;
+const SAMPLES_A_CELL = 4;
 const SMALLEST_TEXT_CELL = 24;
 
 export class Board {
@@ -48,6 +49,19 @@ export class Board {
     const [column, row] = [Math.floor(x - this.left), Math.floor(this.top - y)];
     const inside = column >= 0 && column < this.width && row >= 0 && row < this.rows.length;
     return inside ? row * this.width + column : null;
+  }
+
+  /**
+   * The cells that a straight line passes over, in order.
+   * @param {number[]} from
+   * @param {number[]} to
+   */
+  cellsAlong(from, to) {
+    const steps = Math.max(1, Math.ceil(SAMPLES_A_CELL * Math.hypot(to[0] - from[0], to[1] - from[1])));
+    const cells = Array.from({ length: steps + 1 }, (_, i) =>
+      this.cellAt([0, 1].map((axis) => along([from[axis], to[axis]], i / steps))),
+    );
+    return [...new Set(cells)].filter((cell) => cell !== null);
   }
 
   /**

@@ -8,6 +8,7 @@ import { Signal } from "../lib/signal.js";
 import { Latest, sleep } from "../lib/timing.js";
 import { completed, fieldOf, kindsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
+import { keepThroughReload } from "../shell/session-storage.js";
 import { reducedMotion } from "../shell/theme.js";
 import { Player } from "../timeline/player.js";
 
@@ -39,9 +40,13 @@ export class Session {
 
   #latest = new Latest();
   #asking = false;
+  #remember;
+  /** What the user made of each kind of world, so that a look at another loses nothing. @type {Api.Settings} */
+  #edited = keepThroughReload("worlds", () => this.#edited) ?? {};
 
   /** @param {import("../shell/router.js").Host} host */
-  constructor({ catalog, visible }) {
+  constructor({ catalog, visible, remember }) {
+    this.#remember = remember;
     const schema = catalog.labs.reinforce;
     const { world, frames, ...agent } = schema.properties ?? {};
     this.visible = visible;
@@ -89,9 +94,36 @@ export class Session {
     return { world, ...Object.fromEntries(agent) };
   }
 
+  /** @param {string} kind */
+  #preset(kind) {
+    return this.completed({ world: { kind } }).world;
+  }
+
+  /** Whether the world on screen differs from its preset. */
+  get isEdited() {
+    const { world } = this.spec.value;
+    return !same(world, this.#preset(world.kind));
+  }
+
+  /** @param {string} kind */
+  chooseWorld(kind) {
+    const { world } = this.spec.value;
+    if (this.isEdited) this.#edited[world.kind] = world;
+    this.change({
+      ...this.spec.value,
+      world: this.completed({ world: this.#edited[kind] ?? { kind } }).world,
+    });
+  }
+
+  resetWorld() {
+    this.#remember();
+    this.change({ ...this.spec.value, world: this.#preset(this.spec.value.world.kind) });
+  }
+
   /** @param {Api.Settings} spec */
   change(spec) {
     if (same(spec, this.spec.value)) return;
+    if (!same(spec.world, this.spec.value.world)) this.#edited[spec.world.kind] = spec.world;
     if (spec.world.kind !== this.spec.value.world.kind) this.picked.set(null);
     this.spec.set(spec);
     this.player.seek(null);

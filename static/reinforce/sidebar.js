@@ -3,7 +3,6 @@
 import { linkButton } from "../lib/buttons.js";
 import { choices } from "../lib/choices.js";
 import { el, fill, setText } from "../lib/dom.js";
-import { same } from "../lib/objects.js";
 import { inWords, problemLine } from "../lib/problems.js";
 import { effect } from "../lib/signal.js";
 import { form } from "../settings/form.js";
@@ -21,24 +20,17 @@ export function sidebar(session) {
       () => spec.value,
       (next) => session.change(next),
     );
-  /** @param {string} kind */
-  const preset = (kind) => session.completed({ world: { kind } }).world;
-  /** What was painted in each world, so that a look at another loses nothing. @type {Map<string, Api.Settings>} */
-  const remembered = new Map();
   const options = worlds.map(({ kind, title, description }) => ({ value: kind, title, help: description }));
-  const picker = choices("World", "pills", options, (kind) => {
-    remembered.set(spec.value.world.kind, spec.value.world);
-    session.change({ ...spec.value, world: remembered.get(kind) ?? preset(kind) });
-  });
-  const onclick = () => session.change({ ...spec.value, world: preset(spec.value.world.kind) });
-  const reset = linkButton("Reset this world", onclick);
+  const picker = choices("World", "pills", options, (kind) => session.chooseWorld(kind));
+  const reset = linkButton("Reset this world", () => session.resetWorld());
+  reset.title = "The browser's Back button undoes this.";
   const [world, agent] = [formOf([fieldOf("world", worlds[0].schema)]), formOf(session.fields)];
   const problem = problemLine();
   fill(/** @type {HTMLElement} */ (world.element.querySelector("summary")), "Rewards and ice");
 
   effect([spec], () => {
     picker.show(spec.value.world.kind);
-    reset.hidden = same(spec.value.world, preset(spec.value.world.kind));
+    reset.hidden = !session.isEdited;
     for (const part of [world, agent]) part.show(spec.value, 2);
   });
   effect([problems], () => {

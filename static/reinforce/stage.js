@@ -48,21 +48,37 @@ function listenForPainting(session, surface, brush) {
   const { element } = surface;
   /** @returns {string[]} */
   const rows = () => session.spec.value.world.cells;
-  /** @param {number} cell */
-  const paint = (cell) => {
+  /** @param {number[]} cells */
+  const paint = (cells, onto = rows()) => {
     if (brush.value === LOOK) return;
-    session.change(withValue(session.spec.value, ["world", "cells"], painted(rows(), cell, brush.value)));
+    const after = cells.reduce((before, cell) => painted(before, cell, brush.value), onto);
+    session.change(withValue(session.spec.value, ["world", "cells"], after));
   };
+  /** A stroke keeps to the first board that it meets. @type {{last: number[], before: string[], board?: Board} | null} */
+  let stroke = null;
   /** @param {PointerEvent} event */
-  const touch = (event) => {
-    const [upper, lower] = boardsOf(rows()).map((board) => board.cellAt(surface.pointAt(event)));
-    const cell = upper ?? lower;
-    if (cell === null || event.buttons !== 1) return;
-    if (brush.value === LOOK) session.picked.set(cell);
-    paint(cell);
+  const travel = (event) => {
+    if (!stroke || !event.isPrimary) return;
+    const [from, to] = [stroke.last, surface.pointAt(event)];
+    stroke.last = to;
+    stroke.board ??= boardsOf(rows()).find((board) => board.cellsAlong(from, to).length);
+    const cells = stroke.board?.cellsAlong(from, to) ?? [];
+    if (!cells.length) return;
+    if (brush.value === LOOK) session.picked.set(cells[cells.length - 1]);
+    // The start is carried: the cells that it passes over stay as they were.
+    else if (brush.value === "S") paint(cells.slice(-1), stroke.before);
+    else paint(cells);
   };
-  element.addEventListener("pointerdown", touch);
-  element.addEventListener("pointermove", touch);
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || !event.isPrimary) return;
+    element.setPointerCapture(event.pointerId);
+    stroke = { last: surface.pointAt(event), before: rows() };
+    travel(event);
+  });
+  element.addEventListener("pointermove", travel);
+  element.addEventListener("lostpointercapture", (event) => {
+    if (event.isPrimary) stroke = null;
+  });
   element.addEventListener("keydown", (event) => {
     const [width, arrow] = [rows()[0].length, ARROWS[event.key]];
     const cell = session.picked.value ?? Math.max(0, rows().join("").indexOf("S"));
@@ -70,7 +86,7 @@ function listenForPainting(session, surface, brush) {
     if (arrow) {
       const row = clamp(Math.floor(cell / width) - arrow[1], 0, rows().length - 1);
       session.picked.set(row * width + clamp((cell % width) + arrow[0], 0, width - 1));
-    } else if (event.key === "Enter" || event.key === " ") paint(cell);
+    } else if (event.key === "Enter" || event.key === " ") paint([cell]);
     else return;
     event.preventDefault();
   });

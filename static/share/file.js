@@ -15,6 +15,20 @@ export function saveFile(router) {
 }
 
 /**
+ * Whether a file is meant as a saved experiment, though it may be damaged.
+ * @param {File} file
+ */
+export async function isExperiment(file) {
+  const start = await file
+    .slice(0, 200)
+    .text()
+    .catch(() => "");
+  return (
+    file.name.endsWith(".boundarylab.json") || (start.trimStart().startsWith("{") && start.includes(FORMAT))
+  );
+}
+
+/**
  * @param {File} file
  * @returns {Promise<Api.Settings>}
  */

@@ -3,14 +3,14 @@ import { ask } from "../api/client.js";
 import { problemsOf } from "../api/connection.js";
 import { action, copyButton } from "../lib/buttons.js";
 import { el, fill, picture } from "../lib/dom.js";
-import { tablesIn, withRows } from "../own/shelf.js";
+import { tablesIn } from "../own/shelf.js";
 import { closeSheet, openSheet } from "../shell/dialog.js";
-import { encodeLink } from "../shell/link.js";
 import { openFile, saveFile } from "./file.js";
 
 /** @import { Address } from "../shell/address.js" */
 
 const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+const EMBEDDING = "In a course page";
 const QUIET_ZONE = 4;
 const LONGEST_FOR_QR = 2953;
 /** Chromium opens no address of more than 2 MB, and Firefox none of more than 1 MB. */
@@ -47,6 +47,22 @@ function copyable(title, text, label) {
   return el("section", {}, el("h3", {}, title), field, copyButton(label, field));
 }
 
+/** @param {string} src */
+function embedding(src) {
+  const frame = el("iframe", { title: "Boundary Lab", width: "100%", height: 680, allow: "fullscreen" });
+  const snippet = frame.outerHTML.replace("<iframe", () => `<iframe src="${src.replaceAll("&", "&amp;")}"`);
+  return copyable(EMBEDDING, snippet, "Copy the HTML");
+}
+
+/** @param {boolean} tooLong */
+function notEmbeddable(tooLong) {
+  const cause = "A course page cannot read the tables kept in a browser, so its HTML must hold the rows.";
+  const remedy = tooLong
+    ? "Use fewer columns or a shorter table."
+    : "Tick “Include the table's rows” to get it.";
+  return el("section", {}, el("h3", {}, EMBEDDING), el("p", {}, `${cause} ${remedy}`));
+}
+
 /** @param {Address} address */
 function files(address) {
   const picker = el("input", { type: "file", accept: ".json,application/json", hidden: true });
@@ -80,7 +96,7 @@ function rowsChoice(address, checked, tooLong) {
     ? "The rows are too many for a link. Save a file instead: it holds the columns that are in use."
     : checked
       ? "Anyone with this link gets every row of the columns in use."
-      : "Without them, the link opens only in this browser. A saved file always holds them.";
+      : "Without them, the link opens only in this browser, or for someone who has the table's file. A saved experiment always holds them.";
   const box = el("input", { type: "checkbox", checked, onchange });
   return el(
     "label",
@@ -96,14 +112,11 @@ function rowsChoice(address, checked, tooLong) {
  */
 export async function showShare(address, rows) {
   const [page, state] = [location.origin + location.pathname, address.router.state()];
-  const whole = rows ? encodeLink(withRows(state)) : "";
+  const whole = rows ? address.fragmentWithRows : "";
   const tooLong = whole.length > LONGEST_LINK;
   const fragment = whole && !tooLong ? whole : address.fragment;
   const choice = tablesIn(state).length > 0 && rowsChoice(address, fragment === whole, tooLong);
   const link = page + fragment;
-  const src = `${page}?embed${fragment}`;
-  const frame = el("iframe", { title: "Boundary Lab", width: "100%", height: 680, allow: "fullscreen" });
-  const snippet = frame.outerHTML.replace("<iframe", () => `<iframe src="${src.replaceAll("&", "&amp;")}"`);
   const code = el("div", { class: "qr" });
   openSheet(
     "Share",
@@ -116,7 +129,7 @@ export async function showShare(address, rows) {
       choice,
       copyable("Link", link, "Copy the link"),
       files(address),
-      copyable("In a course page", snippet, "Copy the HTML"),
+      choice && fragment !== whole ? notEmbeddable(tooLong) : embedding(`${page}?embed${fragment}`),
     ),
   );
   if (choice && rows !== undefined) choice.querySelector("input")?.focus();

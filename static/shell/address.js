@@ -1,9 +1,13 @@
-/** Keeps the URL and the page equal: the state of the tab that is shown, and the lesson that is open. */
+/**
+ * Keeps the URL and the page equal: the state of the tab that is shown, and the lesson that is open.
+ * The other tabs' states go with the URL into the history's entry, so that a reload and Back restore them too.
+ */
 
 import { effect } from "../lib/signal.js";
 import { throttle } from "../lib/timing.js";
+import { awaited, MissingTable, withRows, withTable } from "../own/shelf.js";
 import { closeSheet } from "./dialog.js";
-import { BadLink, decodeLink, encodeLink } from "./link.js";
+import { BadLink, decodeLink, encodeLink, VERSION } from "./link.js";
 import { notify } from "./notices.js";
 import { showIndex } from "./sheets.js";
 
@@ -11,13 +15,13 @@ const UNWRITTEN = "boundarylab.unwritten";
 
 function catchUp() {
   try {
-    const [meant, ...addresses] = JSON.parse(sessionStorage.getItem(UNWRITTEN) ?? "[]");
+    const { entry, fragment, addresses = [] } = JSON.parse(sessionStorage.getItem(UNWRITTEN) ?? "{}");
     sessionStorage.removeItem(UNWRITTEN);
     const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
       performance.getEntriesByType("navigation")
     );
     if (arrival?.type === "reload" && addresses.includes(location.hash))
-      history.replaceState(null, "", meant);
+      history.replaceState(entry, "", fragment);
   } catch {
     // As in `leave`.
   }
@@ -45,6 +49,9 @@ export class Address {
     effect([router.changes, course.place], () => (this.#jumping ? this.#write() : write()));
     router.jumps.watch(() => this.remember());
     addEventListener("hashchange", () => this.#open().then(write));
+    addEventListener("click", ({ target }) => {
+      if (target instanceof Element && target.closest('a[href^="#"]')) this.#write();
+    });
     addEventListener("pagehide", () => this.#leave());
     catchUp();
     this.#open().then(write);
@@ -52,8 +59,23 @@ export class Address {
 
   /** The fragment that restores what is on screen. A lesson that is as its author left it needs no state. */
   get fragment() {
-    const state = this.course.untouched ? "" : encodeLink(this.router.state()).slice(1);
-    return `#${[this.course.parameters, state].filter(Boolean).join("&")}`;
+    return this.#fragmentOf(this.course.untouched ? null : this.router.state());
+  }
+
+  /** The same with the rows of any table in use, so that it opens in any browser. */
+  get fragmentWithRows() {
+    const state = withRows(this.router.state());
+    return state.tables ? this.#fragmentOf(state) : this.fragment;
+  }
+
+  /** @param {Api.Settings | null} state */
+  #fragmentOf(state, lesson = this.course.parameters) {
+    return `#${[lesson, state && encodeLink(state).slice(1)].filter(Boolean).join("&")}`;
+  }
+
+  /** What the history holds beside the URL. */
+  get #entry() {
+    return { version: VERSION, hidden: this.router.hiddenTabs() };
   }
 
   /** Keeps what is on screen as an entry in the history: the next change starts a new one. */
@@ -77,11 +99,11 @@ export class Address {
    * @param {Api.Settings} state
    */
   async show(state) {
-    await this.router.prepare([state.tab]);
+    await this.router.prepare([state]);
     this.#write();
     this.router.open(state);
     this.course.close();
-    history.pushState(null, "", this.fragment);
+    history.pushState(this.#entry, "", this.fragment);
     [this.#written, this.#jumping] = [location.hash, false];
   }
 
@@ -89,8 +111,12 @@ export class Address {
   #leave() {
     try {
       const behind = !this.#opening && location.hash === this.#written && this.router.shown.value;
-      if (behind)
-        sessionStorage.setItem(UNWRITTEN, JSON.stringify([this.fragment, location.hash, ...this.#replaced]));
+      if (!behind) return;
+      const addresses = [location.hash, ...this.#replaced];
+      sessionStorage.setItem(
+        UNWRITTEN,
+        JSON.stringify({ entry: this.#entry, fragment: this.fragment, addresses }),
+      );
     } catch {
       // Without storage, a reload loses at most the last moment's change.
     }
@@ -99,18 +125,33 @@ export class Address {
   #write() {
     if (this.#opening || !this.router.shown.value || location.hash !== this.#written) return;
     const { fragment } = this;
-    if (fragment === location.hash) return;
+    const jumped = this.#jumping && fragment !== location.hash;
     this.#replaced = [location.hash, ...this.#replaced.slice(0, 2)];
-    if (this.#jumping) history.pushState(null, "", fragment);
-    else history.replaceState(null, "", fragment);
-    [this.#written, this.#jumping] = [location.hash, false];
+    history[jumped ? "pushState" : "replaceState"](this.#entry, "", fragment);
+    this.#written = location.hash;
+    if (jumped) this.#jumping = false;
+  }
+
+  /**
+   * Opens a link that names a table which this browser lacks, once the user has opened the table's file.
+   * @param {string} id of that table
+   * @param {string} fragment
+   */
+  #awaitTable(id, fragment) {
+    const lesson = new URLSearchParams(fragment.slice(1));
+    if (!lesson.has("v")) return;
+    for (const name of ["v", "s"]) lesson.delete(name);
+    /** @param {string} found */
+    const open = (found) => this.go(this.#fragmentOf(withTable(decodeLink(fragment), found), String(lesson)));
+    awaited.set({ id, open });
   }
 
   async #open() {
-    const fragment = location.hash;
+    const [fragment, entry] = [location.hash, history.state];
     const parts = new URLSearchParams(fragment.slice(1));
     [this.#written, this.#opening, this.#jumping] = [fragment, true, false];
     notify("link", null);
+    awaited.set(null);
     closeSheet();
     try {
       if (parts.has("lessons")) {
@@ -118,7 +159,7 @@ export class Address {
       } else if (fragment) {
         const lesson = parts.has("lesson") ? await this.course.load(parts.get("lesson") ?? "") : null;
         const state = lesson && !parts.has("v") ? null : decodeLink(fragment);
-        await this.router.prepare([state?.tab, ...(lesson?.pages.map((page) => page.state.tab) ?? [])]);
+        await this.router.prepare([state ?? {}, ...(lesson?.pages.map((page) => page.state) ?? [])]);
         if (fragment !== location.hash) return;
         if (lesson) this.course.open(lesson, parts, state);
         else if (state) {
@@ -128,11 +169,13 @@ export class Address {
       }
     } catch (error) {
       if (!(error instanceof BadLink)) throw error;
+      if (error instanceof MissingTable) this.#awaitTable(error.id, fragment);
       notify("link", `This link cannot be opened: ${error.message}. Nothing from it is shown.`);
     } finally {
       // A newer link may be on its way.
       if (this.#written === fragment) this.#opening = false;
     }
+    if (entry?.version === VERSION) this.router.restoreHidden(entry.hidden);
     await this.router.start();
   }
 }

@@ -60,7 +60,8 @@ export function startPresenting(address, ...tools) {
   if (!new URLSearchParams(location.search).has("embed")) return;
   root.classList.add("embedded");
   const whole = el("a", { id: "whole", href: "./", target: "_blank" }, "Open in Boundary Lab");
+  // A frame in another site has a storage of its own, so the whole page would not find its table.
   for (const type of ["pointerdown", "focus", "click"])
-    whole.addEventListener(type, () => whole.setAttribute("href", `./${address.fragment}`));
+    whole.addEventListener(type, () => whole.setAttribute("href", `./${address.fragmentWithRows}`));
   byId("tools").append(whole);
 }

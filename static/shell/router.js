@@ -2,8 +2,9 @@
 import { choices } from "../lib/choices.js";
 import { byId, fill } from "../lib/dom.js";
 import { Signal } from "../lib/signal.js";
-import { takeRows } from "../own/shelf.js";
+import { loadTables, takeRows } from "../own/shelf.js";
 import { BadLink } from "./link.js";
+import { notify } from "./notices.js";
 
 /**
  * @typedef {object} Host what the page gives a workspace
@@ -12,6 +13,7 @@ import { BadLink } from "./link.js";
  * @property {() => void} onChange to call when `save` would give something new
  * @property {() => void} remember to call just before a jump: the browser's Back then returns to what is on screen
  *   now, and Forward to what the workspace changed it to
+ * @property {(tab: string) => Api.Settings | undefined} stateOf what another tab holds, if it has been opened
  *
  * @typedef {object} Workspace
  * @property {HTMLElement} element
@@ -22,6 +24,10 @@ import { BadLink } from "./link.js";
  *
  * @typedef {(host: Host) => Workspace} Creator
  * @typedef {{id: string, title: string, load: () => Promise<Creator>}} Tab
+ *
+ * @typedef {object} HiddenTab the work in a tab that is not shown
+ * @property {Api.Settings} state
+ * @property {number} opening names the last time that a link, a lesson or a file replaced the tab's work; 0 if never
  */
 
 export class Router {
@@ -29,7 +35,7 @@ export class Router {
   shown = new Signal(/** @type {(Workspace & {tab: string}) | null} */ (null));
   /** Counts the changes to what `state` gives. */
   changes = new Signal(0);
-  /** Counts the calls of a host's `remember`. */
+  /** Counts the calls of `remember`. */
   jumps = new Signal(0);
 
   #tabs;
@@ -41,6 +47,10 @@ export class Router {
   #creators = new Map();
   /** @type {Map<unknown, Workspace & {tab: string, visible: Signal<boolean>}>} */
   #created = new Map();
+  /** The states that hidden tabs take when they are next shown. @type {Map<unknown, Api.Settings>} */
+  #waiting = new Map();
+  /** Each tab's `opening`. @type {Map<unknown, number>} */
+  #openings = new Map();
 
   /**
    * @param {Tab[]} tabs
@@ -59,11 +69,37 @@ export class Router {
     return { tab: this.shown.value?.tab, ...this.shown.value?.save(brief) };
   }
 
+  /** @returns {HiddenTab[]} */
+  hiddenTabs() {
+    return this.#tabs.flatMap(({ id }) => {
+      const state = id !== this.shown.value?.tab && this.#stateOf(id);
+      return state ? [{ state, opening: this.#openings.get(id) ?? 0 }] : [];
+    });
+  }
+
   /**
-   * Loads the code of these tabs.
-   * @param {unknown[]} ids
+   * Puts back those of `hiddenTabs` that a reload or a jump has replaced since. The others keep their newer work.
+   * @param {HiddenTab[]} tabs
    */
-  async prepare(ids) {
+  restoreHidden(tabs) {
+    for (const { state, opening } of tabs) {
+      const kept = this.#stateOf(state.tab) && opening === (this.#openings.get(state.tab) ?? 0);
+      if (kept || state.tab === this.shown.value?.tab) continue;
+      this.#waiting.set(state.tab, state);
+      this.#openings.set(state.tab, opening);
+    }
+  }
+
+  /** As a host's. */
+  remember = () => this.jumps.set(this.jumps.value + 1);
+
+  /**
+   * Loads the code and the tables that these states need.
+   * @param {Api.Settings[]} states
+   */
+  async prepare(states) {
+    const ids = states.map(({ tab }) => tab);
+    await loadTables(states);
     for (const { id, load } of this.#tabs) {
       if (!ids.includes(id) || this.#creators.has(id)) continue;
       byId("main").ariaBusy = "true";
@@ -72,13 +108,15 @@ export class Router {
   }
 
   /**
-   * Shows a state, whose tab has been prepared. Throws BadLink, having changed nothing, if it cannot.
+   * Shows a state that has been prepared. Throws BadLink, having changed nothing, if it cannot.
    * @param {Api.Settings} saved
    */
   open(saved) {
     const workspace = this.#workspace(saved.tab);
     takeRows(saved);
     workspace.restore(saved);
+    this.#waiting.delete(saved.tab);
+    this.#openings.set(saved.tab, Math.random());
     this.#show(saved.tab);
   }
 
@@ -91,16 +129,35 @@ export class Router {
   async #turnTo(id) {
     this.#wanted = id;
     try {
-      await this.prepare([id]);
-      if (this.#wanted === id) this.#show(id);
+      await this.prepare([this.#waiting.get(id) ?? { tab: id }]);
+      if (this.#wanted !== id) return;
+      this.#takeWaiting(id);
+      this.#show(id);
     } catch (error) {
       this.#picker.show(this.shown.value?.tab ?? "");
       throw error;
     }
   }
 
+  /** @param {string} id */
+  #takeWaiting(id) {
+    const state = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    try {
+      if (state) this.#workspace(id).restore(state);
+    } catch (error) {
+      if (!(error instanceof BadLink)) throw error;
+      notify("link", `The earlier work in this tab cannot be opened: ${error.message}.`);
+    }
+  }
+
+  /** @type {Host["stateOf"]} */
+  #stateOf = (tab) => {
+    const workspace = this.#created.get(tab);
+    return this.#waiting.get(tab) ?? (workspace && { tab, ...workspace.save(false) });
+  };
+
   #onChange = () => this.changes.set(this.changes.value + 1);
-  #remember = () => this.jumps.set(this.jumps.value + 1);
 
   /** @param {unknown} id */
   #workspace(id) {
@@ -108,7 +165,13 @@ export class Router {
     if (!create) throw new BadLink("it is for a tab that this version does not have");
     const visible = new Signal(false);
     const workspace = this.#created.get(id) ?? {
-      ...create({ catalog: this.#catalog, visible, onChange: this.#onChange, remember: this.#remember }),
+      ...create({
+        catalog: this.#catalog,
+        visible,
+        onChange: this.#onChange,
+        remember: this.remember,
+        stateOf: this.#stateOf,
+      }),
       tab: String(id),
       visible,
     };

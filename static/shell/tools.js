@@ -1,7 +1,8 @@
-/** What the page offers on every tab: lessons, sharing, export, presenting, shortcuts and the theme. */
+/** What the page offers on every tab: lessons, sharing, export, files, presenting, shortcuts and the theme. */
 import { startLessonPanel } from "../course/panel.js";
 import { action } from "../lib/buttons.js";
 import { byId, el } from "../lib/dom.js";
+import { listenForFiles } from "./drops.js";
 import { presenting, startPresenting } from "./present.js";
 import { showExport, showIndex, showShare } from "./sheets.js";
 import { listenForShortcuts, showShortcuts } from "./shortcuts.js";
@@ -24,4 +25,5 @@ export function addTools(address) {
   startLessonPanel(address);
   startPresenting(address, action("Lessons", lessons), action("Share", share));
   listenForShortcuts(address);
+  listenForFiles(address);
 }

@@ -1,0 +1,54 @@
+/** Files that are dropped or pasted anywhere on the page: saved experiments, and tables. */
+import { isExperiment, openFile } from "../share/file.js";
+import { closeSheet } from "./dialog.js";
+import { notify } from "./notices.js";
+
+const NOT_HERE = "This tab takes no table. Open the file in Classify, Regress or Cluster.";
+
+/** @type {{visible: {value: boolean}, take: (file: File) => unknown}[]} */
+const tableTakers = [];
+/** @type {import("./address.js").Address} */
+let page;
+
+/**
+ * @param {{value: boolean}} visible of a workspace
+ * @param {(file: File) => unknown} take gets the tables that come while it is shown
+ */
+export const acceptTables = (visible, take) => tableTakers.push({ visible, take });
+
+/** @param {File} file */
+export async function takeFile(file) {
+  notify("file", null);
+  if (await isExperiment(file)) {
+    closeSheet();
+    return openFile(page, file);
+  }
+  const taker = tableTakers.find(({ visible }) => visible.value);
+  if (taker) taker.take(file);
+  else notify("file", NOT_HERE);
+}
+
+/** @param {DataTransfer | null} transfer what was dropped or pasted */
+function fileIn(transfer) {
+  const text = transfer?.getData("text/plain") ?? "";
+  // A spreadsheet's cells come with a picture of them, so the text goes first.
+  return text.trim().includes("\n") ? new File([text], "Pasted table") : transfer?.files[0];
+}
+
+/** @param {import("./address.js").Address} address */
+export function listenForFiles(address) {
+  page = address;
+  /**
+   * @param {Event} event
+   * @param {DataTransfer | null} transfer
+   */
+  const take = (event, transfer) => {
+    const file = fileIn(transfer);
+    if (!file) return;
+    event.preventDefault();
+    takeFile(file);
+  };
+  document.addEventListener("dragover", (event) => event.preventDefault());
+  document.addEventListener("drop", (event) => take(event, event.dataTransfer));
+  document.addEventListener("paste", (event) => take(event, event.clipboardData));
+}
