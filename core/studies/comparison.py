@@ -27,6 +27,7 @@ class Standing:
     train_error: Average = field(default_factory=Average)
     seconds: float = float("inf")  # of the quickest fit: the one least delayed by other work
     diverged: int = 0
+    refusal: Refusal | None = None  # why the model does not suit the dataset; it then has no results
 
 
 class _Trial(NamedTuple):
@@ -45,59 +46,96 @@ class Comparison:
             raise ValueError("A comparison needs at least one dataset and one model.")
         for model in models:
             check_instance("Each of models", model, Model)
-        self.models, self.replicates = models, check_int("replicates", replicates, 1)
-        self.draws = [self._admitted(i, dataset, seed) for i, dataset in enumerate(datasets)]
+        self.datasets, self.models, self.replicates = datasets, models, check_int("replicates", replicates, 1)
         self.table = [[Standing() for _ in models] for _ in datasets]
+        self.draws = [self._admitted(i, seed) for i in range(len(datasets))]
         self.outcomes = Outcomes()
+        # The dataset and the model of each cell that was admitted, row by row.
+        self.cells = [(i, j) for i, row in enumerate(self.table) for j, cell in enumerate(row) if not cell.refusal]
 
-    def _admitted(self, i: int, dataset: Dataset, seed: int) -> Draws:
+    def _admitted(self, i: int, seed: int) -> Draws:
         pause()
         try:
-            draws = Draws.of(dataset, seed, any(model.needs_validation for model in self.models))
+            draws = Draws.of(self.datasets[i], seed, any(model.needs_validation for model in self.models))
         except Refusal as refusal:
             raise Refusal(str(refusal), "datasets", i, *refusal.path[1:]) from None
         for j, model in enumerate(self.models):
             try:
                 model.admit(draws.shape)
             except Refusal as refusal:
-                message = f"On dataset {i} ({dataset.title}): {refusal}"
-                raise Refusal(message, "models", j, *refusal.path[1:]) from None
+                self.leave_out(i, j, refusal)
         return draws
+
+    def leave_out(self, i: int, j: int, refusal: Refusal) -> None:
+        """Empties the cell of dataset i and model j. Raises a `Refusal` if no other cell is left."""
+        self.table[i][j] = Standing(refusal=refusal)
+        if all(standing.refusal for row in self.table for standing in row):
+            self._raise_first_refusal()
+
+    def _raise_first_refusal(self) -> None:
+        for i, row in enumerate(self.table):
+            for j, standing in enumerate(row):
+                if refusal := standing.refusal:
+                    path = ("datasets", i) if refusal.path[:1] == ("data",) else ("models", j)
+                    message = f"On dataset {i} ({self.datasets[i].title}): {refusal}"
+                    raise Refusal(message, *path, *refusal.path[1:]) from None
+
+    def warnings(self) -> list[str]:
+        """Each model that is left out somewhere, with the cause in its first such cell; then those of the fits."""
+        lines = []
+        for j, model in enumerate(self.models):
+            if refused := [i for i, row in enumerate(self.table) if row[j].refusal]:
+                where = ", ".join(self.datasets[i].title for i in refused)
+                cause = self.table[refused[0]][j].refusal
+                first = f" On {self.datasets[refused[0]].title}:" if len(refused) > 1 else ""
+                lines.append(f"{model.title} was not run on {where}.{first} {cause}")
+        return lines + self.outcomes.warnings()
 
     def cost(self) -> Cost:
         """Of one replicate, and of one more point to predict at, over the whole table."""
-        costs = [(model.cost(draws.shape), draws) for draws in self.draws for model in self.models]
+        costs = [(self.models[j].cost(self.draws[i].shape), self.draws[i]) for i, j in self.cells]
         seconds = sum(1e-4 + cost.fit + (len(draws.x) + draws.shape.rows) * cost.point for cost, draws in costs)
         held = sum(draws.x.nbytes + draws.truth.nbytes + draws.splits.points.nbytes for draws in self.draws)
         return Cost(seconds, sum(cost.point for cost, _ in costs), held + max(cost.memory for cost, _ in costs))
 
     def result(self) -> list[list[Standing]]:
+        """The whole table, or a `Refusal` if a model does not suit a dataset. `run` goes on without such a cell."""
+        self._raise_first_refusal()
         with BLAS:
             for _ in self.run():
                 pass
+        self._raise_first_refusal()
         return self.table
 
     def run(self) -> Iterator[int]:
         """Fills `table`, the whole of it once for each replicate. Yields the number of fits made."""
-        width, cells = len(self.models), len(self.draws) * len(self.models)
+        cells = self.cells
 
-        def trial(task: int) -> _Trial:
-            index, (i, j) = task // cells, divmod(task % cells, width)
+        def trial(task: int) -> _Trial | Refusal:
+            index, (i, j) = task // len(cells), cells[task % len(cells)]
+            if refused := self.table[i][j].refusal:
+                return refused
             draws = self.draws[i]
             data, start = draws.data(index), perf_counter()
-            fitted = self.models[j].fit(data, draws.learner_seed(index))
+            try:
+                fitted = self.models[j].fit(data, draws.learner_seed(index))
+            except Refusal as refusal:
+                return refusal
             seconds, seen = perf_counter() - start, data.usable()
             train_error = weighted_mean(losses(fitted.scores(seen.x), seen.y), seen.weights)
             return _Trial(fitted.status, fitted.step.warnings, draws.error(fitted, data), train_error, seconds)
 
-        for task, result in enumerate(in_order(trial, cells * self.replicates, self.cost().fit / cells)):
-            i, j = divmod(task % cells, width)
+        for task, result in enumerate(in_order(trial, len(cells) * self.replicates, self.cost().fit / len(cells))):
+            i, j = cells[task % len(cells)]
             standing = self.table[i][j]
-            standing.error.add(result.error)
-            standing.train_error.add(result.train_error)
-            standing.seconds = min(standing.seconds, result.seconds)
-            standing.diverged += result.status == "diverged"
-            self.outcomes.add(result.status, result.warnings)
-            if task // cells == self.replicates - 1 and not standing.error.count:
-                raise Refusal("No resample left a point out. Use more replicates, or give `test`.", "replicates")
+            if isinstance(result, Refusal):
+                self.leave_out(i, j, standing.refusal or result)
+            elif not standing.refusal:
+                standing.error.add(result.error)
+                standing.train_error.add(result.train_error)
+                standing.seconds = min(standing.seconds, result.seconds)
+                standing.diverged += result.status == "diverged"
+                self.outcomes.add(result.status, result.warnings)
+                if task // len(cells) == self.replicates - 1 and not standing.error.count:
+                    raise Refusal("No resample left a point out. Use more replicates, or give `test`.", "replicates")
             yield task + 1

@@ -10,7 +10,7 @@ from core.data import AnyDataset, Moons, RandomLabels, Spirals
 from core.models import KNN, AnyModel, Linear, Tree
 from core.models.contract import spread
 from core.models.fitted import Status
-from core.spec import Spec, Whole, seed_setting
+from core.spec import Refusal, Spec, Whole, seed_setting
 from core.studies.comparison import Comparison, Standing
 from core.studies.parallel import in_order
 from server.answers import Answer, Grid
@@ -51,14 +51,20 @@ class CompareFrame(Answer):
     bayes_error: list[float | None]
     """One for each dataset."""
     grids: list[list[Grid | None]] | None
+    """One more fit in each cell, on the dataset's own points: the one that /api/fit makes."""
+    grid_error: list[list[float | None]] | None
+    """The true error of the fit in `grids`. On the user's points, that on `test`; null if there is none."""
+    refusals: list[list[str | None]]
+    """Why a model does not suit a dataset. That cell has no mean, and the others are run."""
 
 
 def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
     study = Comparison(request.datasets, request.models, request.replicates, request.seed)
     splits, width = [draws.splits for draws in study.draws], len(request.models)
     canvases = [Canvas(request.grid, *pair) for pair in zip(request.datasets, splits, strict=True) if request.grid]
-    pictures, cells, cost = len(canvases) * width, len(splits) * width, study.cost()
-    planned = pictures + cells * request.replicates
+    cells, cost = study.cells, study.cost()
+    pictures = len(cells) if canvases else 0
+    planned = pictures + len(cells) * request.replicates
     stops = spread(range(min(width, planned), planned + 1), request.frames if streaming else 1)
     drawing = memory = scoring = 0.0
     for canvas, draws in zip(canvases, study.draws, strict=False):
@@ -70,13 +76,23 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
     check_repeats(request.replicates, each, cost.memory + memory + scoring, "replicates", 1, "models")
     grids: list[list[Grid | None]] = [[None] * width for _ in canvases]
 
-    def picture(cell: int) -> Grid:
-        i, j = divmod(cell, width)
-        return canvases[i].of_model(request.models[j].fit(splits[i].train, request.seed))
+    grid_error: list[list[float | None]] = [[None] * width for _ in canvases]
+
+    def picture(cell: int) -> tuple[Grid, float | None] | Refusal:
+        i, j = cells[cell]
+        try:
+            fitted = request.models[j].fit(splits[i].train, request.seed)
+        except Refusal as refusal:
+            return refusal
+        return canvases[i].of_model(fitted), study.draws[i].error(fitted, splits[i].train)
 
     def work() -> Iterator[int]:
-        for cell, grid in enumerate(in_order(picture, pictures, drawing / pictures) if pictures else ()):
-            grids[cell // width][cell % width] = grid
+        for cell, drawn in enumerate(in_order(picture, pictures, drawing / pictures) if pictures else ()):
+            i, j = cells[cell]
+            if isinstance(drawn, Refusal):
+                study.leave_out(i, j, drawn)
+            else:
+                grids[i][j], grid_error[i][j] = drawn
             yield cell + 1
         yield from (pictures + fits for fits in study.run())
 
@@ -87,7 +103,7 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
         if fits in stops:
             yield CompareFrame(
                 status=study.outcomes.status(fits == planned),
-                warnings=[*(warning for one in splits for warning in one.warnings), *study.outcomes.warnings()],
+                warnings=[*(warning for one in splits for warning in one.warnings), *study.warnings()],
                 fits=fits,
                 planned_fits=planned,
                 error=table(lambda cell: cell.error.mean if cell.error.count else None),
@@ -97,6 +113,8 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
                 diverged=table(lambda cell: cell.diverged),
                 bayes_error=[one.distribution.bayes_error if one.distribution else None for one in splits],
                 grids=[row.copy() for row in grids] or None,
+                grid_error=[row.copy() for row in grid_error] or None,
+                refusals=table(lambda cell: str(cell.refusal) if cell.refusal else None),
             )
 
 

@@ -1,5 +1,5 @@
-/** The table of models by datasets: each cell's boundary, error and fit time. */
-import { el, fill } from "../lib/dom.js";
+/** The table of models by datasets: in each cell one fit with its error, and the mean error and time of many. */
+import { el, fill, setText } from "../lib/dom.js";
 import { errorFormat, fixed, measured } from "../lib/format.js";
 import { Surface } from "../plot/surface.js";
 
@@ -9,14 +9,15 @@ import { Surface } from "../plot/surface.js";
 
 /**
  * For each model, whether it is the best on a dataset or too close to the best to tell apart: within two
- * standard errors of their difference.
+ * standard errors of their difference. A huge error has a huge standard error, which must not make it a leader, so
+ * each is first scaled to what it would be at the best error.
  * @param {Api.Comparison} comparison
  * @param {number} row
  */
 export function leaders({ error, standard_error }, row) {
   const errors = error[row].map((value) => value ?? Infinity);
   const best = errors.indexOf(Math.min(...errors));
-  const margins = standard_error[row].map((value) => value ?? 0);
+  const margins = standard_error[row].map((value, j) => (value ? (value * errors[best]) / errors[j] : 0));
   return errors.map((value, j) => value - errors[best] <= 2 * Math.hypot(margins[j], margins[best]) + 1e-9);
 }
 
@@ -38,7 +39,7 @@ export function gallery() {
   const element = el("div", { class: "gallery", role: "table", "aria-label": "Models by datasets" });
   /** Surfaces are kept and used again, since each stays subscribed to the theme. @type {Surface[]} */
   const surfaces = [];
-  /** @type {{floor: HTMLElement, cells: {link: HTMLElement, surface: Surface, numbers: HTMLElement, drawn: boolean}[]}[]} */
+  /** @type {{floor: HTMLElement, cells: {link: HTMLElement, surface: Surface, own: HTMLElement, numbers: HTMLElement, drawn: boolean}[]}[]} */
   let rows = [];
 
   /** @type {(heading: Heading, role: string, more?: HTMLElement) => HTMLElement} */
@@ -52,23 +53,23 @@ export function gallery() {
      * Empties the table, and gives it these rows and columns.
      * @param {Heading[]} datasets
      * @param {Heading[]} models
-     * @param {(row: number, column: number) => string} linkTo
      */
-    lay(datasets, models, linkTo) {
+    lay(datasets, models) {
       rows = datasets.map((dataset, i) => ({
         floor: el("small"),
         cells: models.map((model, j) => {
           surfaces[i * models.length + j] ??= new Surface("");
           const [surface, numbers] = [surfaces[i * models.length + j], el("span", { class: "numbers" })];
           surface.draw({ only: [] });
+          const own = el("small", { class: "this-fit" });
           const title = `Open ${model.title} on ${dataset.title}`;
           const link = el(
             "a",
-            { class: "tile", href: linkTo(i, j), title },
-            el("span", { class: "square" }, surface.element),
+            { class: "tile", title },
+            el("span", { class: "square" }, surface.element, own),
             numbers,
           );
-          return { link, surface, numbers, drawn: false };
+          return { link, surface, own, numbers, drawn: false };
         }),
       }));
       element.style.cssText = `--rows: ${datasets.length}; --columns: ${models.length}`;
@@ -91,6 +92,12 @@ export function gallery() {
       );
     },
 
+    /** @param {(row: number, column: number) => string} linkTo */
+    link(linkTo) {
+      for (const [i, { cells }] of rows.entries())
+        for (const [j, { link }] of cells.entries()) link.setAttribute("href", linkTo(i, j));
+    },
+
     /**
      * @param {Api.Comparison} comparison
      * @param {Sample[]} samples none until they have come
@@ -100,6 +107,7 @@ export function gallery() {
       const format = errorFormat(task);
       for (const [i, { floor, cells }] of rows.entries()) {
         const [sample, ahead] = [samples[i], leaders(comparison, i)];
+        const someBehind = ahead.some((leads, j) => !leads && !comparison.refusals[i][j]);
         fill(floor, `Best possible ${format(comparison.bayes_error[i] ?? 0)}`);
         for (const [j, cell] of cells.entries()) {
           const grid = comparison.grids?.[i][j];
@@ -125,10 +133,10 @@ export function gallery() {
             comparison.standard_error,
             comparison.diverged,
           ].map((table) => table[i][j]);
-          cell.link.classList.toggle(
-            "best",
-            comparison.status !== "running" && ahead[j] && ahead.includes(false),
-          );
+          cell.link.classList.toggle("best", comparison.status !== "running" && ahead[j] && someBehind);
+          const [own, refusal] = [comparison.grid_error?.[i][j] ?? null, comparison.refusals[i][j]];
+          setText(cell.own, own === null ? "" : `This fit ${format(own)}`);
+          if (refusal) fill(cell.numbers, el("small", { title: refusal }, "Not run"));
           if (error === null) continue;
           const spread =
             margin === null
@@ -136,6 +144,7 @@ export function gallery() {
               : `± ${task === "classification" ? format(margin) : asPreciseAs(error, margin)}`;
           fill(
             cell.numbers,
+            el("small", {}, "Mean"),
             el("b", {}, format(error)),
             el("small", {}, spread),
             el(

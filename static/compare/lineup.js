@@ -3,6 +3,7 @@ import { Signal } from "../lib/signal.js";
 import { differences } from "../settings/leaves.js";
 import { applicable, completed, fieldOf, settingsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
+import { keepThroughReload } from "../shell/session-storage.js";
 import { SEED } from "../supervised/experiment.js";
 
 /**
@@ -39,6 +40,10 @@ const REPLICATES = fieldOf("replicates", {
 
 export class Lineup {
   #catalog;
+  /** The datasets and models that each task had when it was left. @type {Api.Settings} */
+  #left = keepThroughReload("lineups", () => this.#left) ?? {};
+  /** The settings of the kinds that were taken out, by task and kind. @type {Map<string, Api.Settings[]>} */
+  #removed = new Map();
 
   /** @param {Api.Catalog} catalog */
   constructor(catalog) {
@@ -57,15 +62,28 @@ export class Lineup {
   }
 
   /**
-   * Adds a kind at its defaults, or takes it out.
+   * Takes a kind out, or adds it: as it was when taken out, or else at its defaults.
    * @param {Part} part
    * @param {string} kind
    */
   toggle(part, kind) {
     const { task, [part]: included } = this.state.value;
+    const key = `${task} ${part} ${kind}`;
     const others = included.filter((settings) => settings.kind !== kind);
-    const added = others.length === included.length ? [this.#whole(part, task, { kind })] : [];
+    const taken = included.filter((settings) => settings.kind === kind);
+    const added = taken.length ? [] : (this.#removed.get(key) ?? [this.#whole(part, task, { kind })]);
+    if (taken.length) this.#removed.set(key, taken);
     this.state.set({ ...this.state.value, [part]: [...others, ...added] });
+  }
+
+  /**
+   * Shows the other task, with the datasets and models that it last had.
+   * @param {keyof typeof TASKS} next
+   */
+  turnTo(next) {
+    const { task, datasets, models, ...numbers } = this.state.value;
+    this.#left[task] = { datasets, models };
+    this.restore({ ...numbers, ...this.#left[next], task: next });
   }
 
   /** @param {Api.Settings} saved */

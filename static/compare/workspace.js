@@ -60,12 +60,15 @@ function checklist(lineup, part, title) {
 function conclusion(comparison, models, datasets) {
   const ahead = datasets.map((_, i) => leaders(comparison, i));
   const everywhere = models.filter((_, j) => ahead.every((row) => row[j]));
+  // A model that was not run on a dataset has not lost there, so nothing is said of every dataset.
+  const incomplete = comparison.refusals.flat().some(Boolean);
+  const beaten = models.every((_, j) => ahead.some((row, i) => !row[j] && !comparison.refusals[i][j]));
   const guessed = datasets.some(({ kind }) => kind === "random_labels")
     ? " On random labels every model is at chance on new points."
     : "";
   if (models.length < 2 || everywhere.length === models.length) return ["", guessed.trim()];
-  if (!everywhere.length)
-    return ["No winner", `None of these models is among the best on every dataset.${guessed}`];
+  if (beaten) return ["No winner", `None of these models is among the best on every dataset.${guessed}`];
+  if (incomplete) return ["", guessed.trim()];
   const names = new Intl.ListFormat("en-GB").format(everywhere);
   const where = datasets.length > 1 ? "each of these datasets" : "this dataset";
   return [
@@ -78,7 +81,7 @@ function conclusion(comparison, models, datasets) {
  * @param {import("../shell/router.js").Host} host
  * @returns {import("../shell/router.js").Workspace}
  */
-export function compareWorkspace({ catalog, visible, onChange, remember }) {
+export function compareWorkspace({ catalog, visible, onChange, remember, stateOf }) {
   const lineup = new Lineup(catalog);
   const { state } = lineup;
   /** @type {Study<Api.Comparison>} */
@@ -110,7 +113,7 @@ export function compareWorkspace({ catalog, visible, onChange, remember }) {
     tasks.map((value) => ({ value, title: TASKS[value].title })),
     (task) => {
       remember();
-      lineup.restore({ task });
+      lineup.turnTo(task);
     },
   );
   const numbers = form(
@@ -143,7 +146,7 @@ export function compareWorkspace({ catalog, visible, onChange, remember }) {
 
   /** @type {object | null} */
   let laid = null;
-  effect([state, study.frame, study.state, points], () => {
+  effect([state, study.frame, study.state, points, visible], () => {
     const { task, replicates } = state.value;
     const { datasets, models, seed } = request();
     const frame = study.answers(request()) ? study.frame.value : null;
@@ -152,7 +155,7 @@ export function compareWorkspace({ catalog, visible, onChange, remember }) {
     numbers.show(state.value, 2);
     table.element.classList.toggle("stale", !frame);
     element.dataset.phase = frame && frame.status !== "running" && drawn ? "complete" : "streaming";
-    const summary = `Mean true error of ${replicates} fits ± its standard error, and the time of one fit. Green: the best, or too close to tell.`;
+    const summary = `True error of the fit shown, and the mean of ${replicates} fits on other draws ± its standard error; time of one fit. Green: the best, or too close to tell.`;
     status.show(frame, frame?.fits ?? 0, frame?.planned_fits ?? 0, summary);
     const names = lineup
       .headings("models")
@@ -161,24 +164,35 @@ export function compareWorkspace({ catalog, visible, onChange, remember }) {
     verdict.show(text ? [{ kind: "finding", title: lead, text }] : [], [], false);
     if (!frame) return;
     if (!same(laid, state.value)) {
-      /** @type {(i: number, j: number) => string} */
-      const linkTo = (i, j) =>
-        encodeLink({ tab: TASKS[task].tab, data: datasets[i], model: models[j], seed });
-      table.lay(lineup.headings("datasets"), lineup.headings("models"), linkTo);
+      table.lay(lineup.headings("datasets"), lineup.headings("models"));
       laid = state.value;
     }
+    // A model that is pinned there stays pinned beside the one that a cell opens.
+    const { tab } = TASKS[task];
+    const pin = stateOf(tab)?.options?.pin;
+    table.link((i, j) =>
+      encodeLink({ tab, data: datasets[i], model: models[j], seed, ...(pin && { options: { pin } }) }),
+    );
     table.show(frame, drawn ? points.value.samples : [], task);
   });
   offerTable(element, "Comparison", () => {
     const frame = study.answers(request()) ? study.frame.value : null;
-    const columns = /** @type {const} */ (["error", "standard_error", "train_error", "seconds", "diverged"]);
+    const columns = /** @type {const} */ ([
+      "error",
+      "standard_error",
+      "train_error",
+      "seconds",
+      "diverged",
+      "grid_error",
+    ]);
     return (
       frame &&
       lineup.headings("datasets").flatMap((dataset, i) =>
         lineup.headings("models").map((model, j) => ({
           dataset: `${dataset.title} ${dataset.detail}`.trim(),
           model: `${model.title} ${model.detail}`.trim(),
-          ...Object.fromEntries(columns.map((name) => [name, frame[name][i][j]])),
+          ...Object.fromEntries(columns.map((name) => [name, frame[name]?.[i][j] ?? null])),
+          refusal: frame.refusals[i][j],
         })),
       )
     );

@@ -4,6 +4,10 @@ from statistics import NormalDist
 
 import pytest
 
+from core.data import Moons
+from core.models import KNN, Tree
+from core.spec import Refusal
+from core.studies.comparison import Comparison
 from server.catalog import MODELS, kind_of
 
 RANDOM = {"kind": "random_labels", "n": 40}
@@ -49,10 +53,44 @@ def test_a_stream_fills_the_table_and_draws_what_a_fit_draws(api):
     assert frames[-1]["grids"][1][1] == api.ask("fit", data={"kind": "xor"}, model=NEAREST, grid=grid)["grid"]
 
 
+@pytest.mark.parametrize("data", [{"kind": "moons"}, {"kind": "sine"}])
+def test_a_picture_comes_with_the_error_of_its_own_fit(api, data):
+    models = [{"kind": "tree"}, {"kind": "forest"}]
+    answer = api.ask("compare", datasets=[data], models=models, replicates=2, seed=3, grid={"size": 8})
+    fits = [api.ask("fit", data=data, model=model, seed=3, grid=None) for model in models]
+    assert answer["grid_error"][0] == pytest.approx([fit["metrics"]["true"]["error"] for fit in fits])
+    assert answer["grid_error"][0] != pytest.approx(answer["error"][0])
+
+
+HUGE = {"kind": "points", "x": [[1e12 * i] for i in range(12)], "y": [0, 1] * 6, "standardize": False}
+
+
+@pytest.mark.parametrize("grid", [None, {"size": 8}])
+@pytest.mark.parametrize(
+    ("data", "model", "words"),
+    [
+        (RANDOM, {"kind": "knn", "k": 41}, "the limit is 40"),
+        (HUGE, {"kind": "svm", "kernel": "poly", "degree": 10, "gamma": 1000}, "overflow"),  # found by training
+    ],
+)
+def test_an_unsuitable_cell_leaves_the_others_as_they_are_alone(api, data, model, words, grid):
+    xor, tree = {"kind": "xor", "n": 50}, {"kind": "tree"}
+    last = api.stream("compare", datasets=[data, xor], models=[model, tree], replicates=3, grid=grid)[-1]
+    (cause, *others), rest = last["refusals"]
+    assert words in cause
+    assert cause in last["warnings"][0]
+    assert [*others, *rest] == [None] * 3
+    assert last["error"][0][0] is last["seconds"][0][0] is None
+    assert (last["status"], last["fits"]) == ("done", last["planned_fits"])
+    alone = api.ask("compare", datasets=[data, xor], models=[tree], replicates=3)
+    assert [row[1:] for row in last["error"]] == alone["error"]
+    assert last["error"][1][0] > 0
+
+
 @pytest.mark.parametrize(
     ("body", "field", "words"),
     [
-        ({"datasets": [RANDOM], "models": [LINE, {"kind": "knn", "k": 41}]}, "models.1.k", "the limit is 40"),
+        ({"datasets": [RANDOM], "models": [{"kind": "knn", "k": 41}]}, "models.0.k", "the limit is 40"),
         ({"datasets": [{"kind": "sine"}], "models": [{"kind": "lda"}]}, "models.0.kind", "Sine"),
         ({"datasets": [RANDOM, {"kind": "points", "x": [[0]], "y": [0, 1]}]}, "datasets.1.y", "as many"),
         ({"datasets": []}, "datasets", "at least 1"),
@@ -63,3 +101,8 @@ def test_refusals_name_the_cell(api, body, field, words):
     blamed, message = api.refusal("compare/stream", **body)
     assert blamed == field
     assert words in message
+
+
+def test_a_table_for_python_has_no_empty_cell_to_mistake_for_zero_error():
+    with pytest.raises(Refusal, match="the limit is 40"):
+        Comparison([Moons(n=40)], [Tree(), KNN(k=41)]).result()
