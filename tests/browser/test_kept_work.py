@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import Lab, link_to
 from tests.browser.test_own_data import BLANK, TREE, place, points
-from tests.browser.test_touch import ROOM, cells, centre
+from tests.browser.test_strokes import ROOM, cells, centre
 
 LINE_UP = {"tab": "compare", "datasets": [{"kind": "xor"}], "models": [{"kind": "tree"}], "replicates": 2}
 
