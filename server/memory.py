@@ -14,7 +14,7 @@ M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def limit_heaps() -> None:
-    """Linux's allocator keeps freed memory in up to eight heaps for each core, which can come to hundreds of megabytes."""
+    """Linux's allocator keeps freed memory in up to eight heaps a core: hundreds of megabytes in all."""
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, THREADS)
 

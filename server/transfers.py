@@ -30,7 +30,7 @@ class Transfers:
             return await self.app(scope, receive, send)
         transfer = Transfer(self.memory, self.parsing, scope, receive, send)
         with transfer.claim, transfer.cancel_scope:
-            await self.app(scope | {"claim": transfer.claim}, transfer.receive, transfer.send)
+            await self.app({**scope, "claim": transfer.claim}, transfer.receive, transfer.send)
         if transfer.cancel_scope.cancelled_caught and not transfer.started:
             with anyio.move_on_after(limits.STALLED_SECONDS):
                 await transfer.refuse()
@@ -91,7 +91,7 @@ class Transfer:
         for start in range(0, len(body) or 1, size):
             part = {"body": body[start : start + size], "more_body": more or start + size < len(body)}
             self._wait_for_client()
-            await self._send(message | part if body else message)
+            await self._send({**message, **part} if body else message)
             self._stop_waiting()
         self.started, self.complete = True, message["type"] == "http.response.body" and not more
 

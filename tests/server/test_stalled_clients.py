@@ -1,5 +1,6 @@
 """Clients that stall or ask for too much, over real sockets, and the memory that they are given."""
 
+import asyncio
 import math
 import socket
 import threading
@@ -132,10 +133,10 @@ def test_a_large_body_waits_as_long_as_the_last_one_took_to_parse(monkeypatch):
         clock.now += 10
 
     async def main():
-        async with anyio.create_task_group() as tasks:
+        async with asyncio.timeout(20), anyio.create_task_group() as tasks:
             tasks.start_soon(parse)
             tasks.start_soon(parse)
-            await anyio.wait_all_tasks_blocked()
+            await anyio.sleep(0.01)
             assert began == [0]
             clock.now += 10
 
