@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import field_validator
 
 from core.data.sample import Data, Shape
-from core.models.committee import Alone, Bags, Committee, Voter, forbid_nesting, kept_bytes, out_of_bag_fact
+from core.models.committee import (
+    Alone,
+    Bags,
+    Committee,
+    Voter,
+    forbid_nesting,
+    kept_bytes,
+    out_of_bag_fact,
+    points_bytes,
+)
 from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.outcomes import Outcomes
@@ -62,7 +71,7 @@ class Bagging(Model, title="Bagging"):
     def cost(self, shape: Shape) -> Cost:
         each = self.base.cost(shape)
         point = each.point + 1e-9 * shape.outputs
-        kept = self.members * kept_bytes(each, shape)
+        kept = self.members * kept_bytes(each, shape) + points_bytes(shape)
         seconds = self.members * (1e-4 + each.fit + shape.rows * point)
         return Cost(seconds, self.members * point, each.memory + kept, additive=True, kept=kept)
 

@@ -85,7 +85,8 @@ class GaussianProcess(Model, title="Gaussian process"):
     def cost(self, shape: Shape) -> Cost:
         point = 4e-10 * (3 + shape.inputs) * shape.rows
         seconds = 1e-4 + shape.rows * point + 1.5e-11 * shape.rows**3
-        return Cost(seconds, point, 9 * shape.rows**2, kept=8 * shape.rows**2, deviation=_deviation_seconds(shape.rows))
+        kept = 8 * shape.rows * (shape.rows + shape.inputs + 4) + 6000
+        return Cost(seconds, point, kept + shape.rows**2, kept=kept, deviation=_deviation_seconds(shape.rows))
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         # The user's values may be in any unit. Then the prior and the noise are in their standard deviations.

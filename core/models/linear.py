@@ -31,6 +31,7 @@ from core.inside.margins import margins_offer
 from core.inside.offers import Offer, Offers
 from core.inside.weight_path import DECAYS, weight_path
 from core.models.contract import Cost, Model, Run, automatic_facts, widening
+from core.models.descent_bytes import descent_bytes
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
 from core.pausing import in_slices
@@ -167,9 +168,12 @@ class Linear(Model, title="Linear"):
     def cost(self, shape: Shape) -> Cost:
         size, loss = min(self._count(shape), MOST_FEATURES) + 1, self._loss(shape.classes)
         point, memory = 2e-9 * (size + shape.inputs) + 2e-10 * size * loss.outputs, 32.0 * size * shape.rows
+        features = 8 * size * (shape.inputs + 4)  # bytes, to say what each is
         if self.resumable:
             network = Network(np.array([size - 1, loss.outputs]), LINEAR)
-            return Cost((self.training.epochs + 1) * self.training.epoch_seconds(network, shape.rows), point, memory)
+            seconds = (self.training.epochs + 1) * self.training.epoch_seconds(network, shape.rows)
+            training, kept = descent_bytes(network, self.training, shape)
+            return Cost(seconds, point, memory + training, kept=kept + features + 16 * network.size)
         rank = min(size, shape.rows)
         seconds = 3e-5 + shape.rows * size * (1e-8 + 2e-10 * rank)
         if self.loss == "zero_one":
@@ -181,8 +185,9 @@ class Linear(Model, title="Linear"):
             # Curves can often part some of many classes from the rest, and then those weights grow for long.
             unbounded = joint > 2 and size > shape.inputs + 1 and not self.l2
             seconds += (100 if unbounded else 60 if self.l1 or loss.kind == HINGE else 15) * step * loss.outputs / joint
-            memory += 16 * (joint * rank) ** 2
-        return Cost(seconds, point, memory)
+            memory += 16 * (joint * rank) ** 2 + 40 * min(shape.rows, newton.PIECE) * joint * rank
+        kept = features + 16 * size * loss.outputs + 6000
+        return Cost(seconds, point, memory + 24 * size * rank + 64 * shape.rows * loss.outputs + 2 * kept, kept=kept)
 
     def automatic(self, data: Data, seed: int) -> dict[str, float]:
         if not self._decays_if_separable(data):

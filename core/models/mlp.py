@@ -28,6 +28,7 @@ from core.inside.margins import margins_offer
 from core.inside.network import Learning, NetworkInside
 from core.inside.offers import Offers
 from core.models.contract import Cost, Model, Run, automatic_facts
+from core.models.descent_bytes import descent_bytes
 from core.models.fitted import Step
 from core.models.predictor import Predictor
 from core.pausing import in_slices
@@ -117,7 +118,8 @@ class MLP(Model, title="Neural network"):
     def cost(self, shape: Shape) -> Cost:
         network = self._network(shape)
         seconds = (self.training.epochs + 1) * self.training.epoch_seconds(network, shape.rows)
-        return Cost(seconds, point_seconds(network), 24 * self.training.batch(shape.rows) * network.widths.sum())
+        memory, kept = descent_bytes(network, self.training, shape)
+        return Cost(seconds, point_seconds(network), memory, kept=kept)
 
     def automatic(self, data: Data, seed: int) -> dict[str, float]:
         return {"l2": 1e-4 if data.x.shape[1] <= 2 else 2e-3} if self.l2 is None else {}

@@ -77,7 +77,9 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
     def cost(self, shape: Shape) -> Cost:
         each = self.base.cost(shape._replace(rows=shape.rows + shape.unlabelled))
         fits = 1 + min(self.rounds, shape.unlabelled)
-        return Cost(fits * (1e-4 + each.fit + shape.unlabelled * each.point), each.point, each.memory)
+        seconds = fits * (1e-4 + each.fit + shape.unlabelled * each.point)
+        # Besides the model in training, there are its naive twin and the models of the last round and the last frame.
+        return Cost(seconds, each.point, each.memory + 3 * each.kept, kept=each.kept)
 
     def naive(self, data: Data, seed: int) -> Naive:
         return Naive("Labelled points only", self.fit_base(data, data.y, seed, scaled=False))

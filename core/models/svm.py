@@ -144,8 +144,10 @@ class SVM(Model, title="Support vector machine"):
         steps = min(_budget(shape), span / machines * (1 + (1000 if self.margin == "hard" else self.c or 1) ** 0.6))
         seconds = machines * 4e-5 + steps * (machines * 1e-7 + span * 1e-9) + span**2 / machines * each / 2
         point = machines * 5e-9 + (machines if self.kernel == "linear" else span / 2) * each
-        points = 8 * span * (shape.inputs + 4)  # bytes: each machine has its own copy of its points
-        return Cost(seconds, point, min(CACHE_BYTES, 8 * span**2 / machines) + 4 * points, kept=points)
+        points = 8 * span * (shape.inputs + 4) + 800 * machines  # bytes: each machine has a copy of its points
+        return Cost(
+            seconds, point, min(CACHE_BYTES, 8 * span**2 / machines) + 4 * points + 3000 * machines, kept=points + 6000
+        )
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         # The linear machine is the same wherever the origin is, and far from it the products lose their digits.

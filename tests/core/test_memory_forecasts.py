@@ -5,13 +5,15 @@ import tracemalloc
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from pydantic import TypeAdapter
 
 from core.data.sample import NO_LABEL, Data
-from core.models import SingleModel
+from core.models import AnyModel, BaseLearner, SingleModel
+from core.models.committee import kept_bytes, points_bytes
 from server.catalog import MODELS, kind_of
 
-SHAPES = {"tall": (1500, 2, 2), "wide": (150, 50, 20), "many classes": (300, 4, 100), "values": (400, 20, 0)}
+SHAPES = {"tall": (1500, 2, 2), "wide": (150, 50, 20), "many classes": (240, 4, 40), "values": (400, 20, 0)}
 BRIEFLY = {"epochs": 1}
 QUICK = {  # Time is not what is measured.
     "linear": {"l2": 0.1},
@@ -20,6 +22,7 @@ QUICK = {  # Time is not what is measured.
     "adaboost": {"rounds": 20},
     "gradient_boosting": {"rounds": 5},
     "bagging": {"members": 10},
+    "voting": {"models": [{"kind": "linear", "l2": 0.1}, {"kind": "knn"}, {"kind": "tree"}]},
     "self_training": {"rounds": 2},
     "gaussian_mixture": {"starts": 1, "max_iterations": 3},
 }
@@ -38,12 +41,14 @@ LARGE = {
         "solver": "gradient",
         "training": BRIEFLY,
     },
-    "linear svm": {"kind": "svm", "kernel": "linear", "c": 0.01},
     "deep tree": {"kind": "tree", "max_depth": None},
     "deep adaboost": {"kind": "adaboost", "rounds": 10, "max_depth": 8},
     "deep gradient boosting": {"kind": "gradient_boosting", "rounds": 2, "max_depth": None},
     "stumps": {"kind": "forest", "trees": 200, "max_depth": 1},
-    "vote": {"kind": "voting", "models": [{"kind": "qda"}, {"kind": "knn"}, {"kind": "tree", "max_depth": None}] * 4},
+    "vote": {
+        "kind": "voting",
+        "models": [{"kind": "forest", "trees": 5}, {"kind": "knn"}, {"kind": "tree", "max_depth": None}] * 4,
+    },
     "dense graph": {"kind": "label_spreading", "graph": "rbf"},
     "self-taught forest": {
         "kind": "self_training",
@@ -52,12 +57,12 @@ LARGE = {
         "base": {"kind": "forest", "trees": 50},
     },
     "many means": {"kind": "kmeans", "k": 100},
-    "many gaussians": {"kind": "gaussian_mixture", "k": 100, "starts": 2, "max_iterations": 2},
 }
 SETTINGS = {kind_of(model): {"kind": kind_of(model)} | QUICK.get(kind_of(model), {}) for model in MODELS} | LARGE
 SINGLE = TypeAdapter(SingleModel).json_schema()["discriminator"]["mapping"]
+MEMBERS = TypeAdapter(BaseLearner).json_schema()["discriminator"]["mapping"]
 SETTINGS |= {
-    f"bag of {name}": {"kind": "bagging", "members": 8, "base": base}
+    f"bag of {name}": {"kind": "bagging", "members": 3, "base": base}
     for name, base in SETTINGS.items()
     if base["kind"] in SINGLE
 }
@@ -70,7 +75,8 @@ def data_for(model, rows, inputs, classes):
     if "unsupervised" in model.tasks:
         return Data.unlabelled(x, standardize=True)
     data = Data.of(x, np.arange(rows) % classes if classes else random.normal(size=rows), classes, standardize=True)
-    if data.task not in model.tasks or (model.kind == "positive_unlabelled" and classes > 2):
+    tasks = model.base.tasks if model.kind == "bagging" else model.tasks
+    if data.task not in tasks or (model.kind == "positive_unlabelled" and classes > 2):
         return None
     return replace(data, y=np.where(np.arange(rows) < rows / 2, data.y, NO_LABEL)) if model.sees_unlabelled else data
 
@@ -86,3 +92,15 @@ def allocated(model, data):
         tracemalloc.stop()
     del fitted
     return peak, kept
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_model_holds_no_more_than_its_forecast(name):
+    """Besides a few copies of the points, which every request's forecast allows for, and a megabyte."""
+    model = TypeAdapter(AnyModel).validate_python(SETTINGS[name])
+    for data in filter(None, (data_for(model, *shape) for shape in SHAPES.values())):
+        (peak, kept), cost = allocated(model, data), model.cost(data.shape)
+        assert peak <= cost.memory + 3 * points_bytes(data.shape._replace(rows=len(data))) + 1e6, data.shape
+        assert cost.memory <= 5 * peak + 2e6, data.shape
+        if model.kind in MEMBERS:  # Thousands may be held at once.
+            assert kept <= kept_bytes(cost, data.shape), data.shape

@@ -18,6 +18,8 @@ BY_PATH = {endpoint.path: endpoint for endpoint in ENDPOINTS}
 MANY = {"kind": "moons", "n": 10_000}
 LARGEST_GRID = {"size": 512, "lines": True}
 BAG_OF_NETWORKS = {"kind": "bagging", "base": {"kind": "mlp"}}
+UNTRAINED_NETWORK = {"kind": "mlp", "hidden": [64] * 10, "training": {"epochs": 0}}
+WIDE = {"kind": "blobs", "n": 60, "classes": 20, "irrelevant": 48}
 HUNDRED = {"kind": "points", "x": [[i, i % 7] for i in range(200)], "y": [*range(100)] * 2}
 
 
@@ -70,6 +72,8 @@ def test_a_thousand_replicates(kind):
         ("fit", {"data": MANY, "model": {"kind": "linear", "features": "random", "ramps": 2000}}),
         ("fit", {"data": MANY, "model": {"kind": "bagging", "members": 2000, "base": {"kind": "svm"}}}),
         ("fit", {"data": MANY | {"labels": "few"}, "model": {"kind": "self_training", "base": BAG_OF_NETWORKS}}),
+        ("fit", {"model": {"kind": "bagging", "members": 2000, "base": UNTRAINED_NETWORK}, "grid": None}),
+        ("fit", {"data": WIDE, "model": {"kind": "bagging", "members": 2000, "base": {"kind": "qda"}}, "grid": None}),
         ("bias-variance", {"data": MANY, "replicates": 10_000}),
         ("sweep", {"data": MANY, "replicates": 10_000}),
         ("cross-validate", {"data": MANY, "folds": 10_000}),
