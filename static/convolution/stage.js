@@ -90,7 +90,9 @@ export function stage(room) {
     layers.style.setProperty("--columns", String(Math.max(8, found.length / 2)));
     for (const { name, maps } of rows) {
       const values = seen.value[name];
-      const most = Math.max(...extent(values).map(Math.abs)) || 1;
+      // With no shape, a map holds only its small bias, which must not look like a find.
+      const least = name === "filters" || hasShape(seen.value) ? 0 : 1;
+      const most = Math.max(least, ...extent(values).map(Math.abs)) || 1;
       maps.show(values, name === "second" || name === "found" ? found.length : found.length / 2, [
         name === "filters" ? -most : 0,
         most,
