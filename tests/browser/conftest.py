@@ -1,4 +1,3 @@
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -9,7 +8,7 @@ import pytest
 from playwright.sync_api import Browser, Error, Page, expect, sync_playwright
 
 from benchmarks.serving import Server
-from tests.browser.lab import Lab
+from tests.browser.lab import Lab, give_up
 
 expect.set_options(timeout=20_000)
 
@@ -30,7 +29,6 @@ def browser() -> Iterator[Browser]:
         try:
             launched = playwright.chromium.launch(executable_path=next(found, None))
         except Error as error:
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
             give_up(f"No Chromium; run `playwright install chromium`. {error.message.splitlines()[0]}")
         yield launched
         launched.close()

@@ -2,10 +2,12 @@
 
 import base64
 import json
+import os
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pytest
 from playwright.sync_api import Locator, Page, expect
 
 from benchmarks.serving import link_to
@@ -16,6 +18,11 @@ FOLLOW = """link => new Promise((done) => {
   if (location.hash === link) done();
   location.hash = link;
 })"""
+
+
+def give_up(message: str) -> None:
+    """A missing browser skips its tests, except in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
 
 
 def state_in(url: str) -> dict[str, Any]:
