@@ -1,13 +1,16 @@
-"""What a fit's errors say about it, in a sentence; nothing, where they do not decide.
+"""What the errors of one fit prove by themselves, in a sentence; nothing, where they do not decide.
 
-Underfitting is error well above the best possible, already on the training points. Overfitting is error well
-above the best possible on new points, from a model that does as well as is possible, or better, on its own.
+One fit cannot tell whether another setting would do better. `core.advice` finds that out by trying.
 """
 
 from dataclasses import dataclass
 from typing import Literal
 
-from core.metrics import Metrics
+import numpy as np
+
+from core.data.dataset import Splits
+from core.data.distributions import Distribution
+from core.data.sample import Data
 
 
 @dataclass(frozen=True)
@@ -16,34 +19,73 @@ class Diagnosis:
     text: str
 
 
-def diagnose(
-    train: Metrics, new: float, new_uncertainty: float, best: float | None, spread: float | None
-) -> Diagnosis | None:
-    """`new` is the true error, or a validation error with its standard error. `best` is the Bayes error, if
-    known. `spread` is the variance of a regression's values, and None for classes."""
-    floor = 0.02 if spread is None else 0.01 * spread
-    notable = max(floor, 0.25 * (train.error if best is None else best))
+@dataclass(frozen=True)
+class Baselines:
+    """The two errors between which a model is judged."""
 
-    def written(error: float) -> str:
-        return f"{error:.1%}" if spread is None else f"{error:.3g}"
+    classifying: bool
+    guessing: float  # of always predicting the most common class, or the mean
+    best: float | None = None  # the Bayes error, if the distribution is known
 
-    measure = "error" if spread is None else "squared error"
-    figures = f"{written(train.error)} {measure} on the training points, {written(new)} on new ones"
-    if best is not None:
-        figures += f"; {written(best)} is the best possible"
-        if train.confusion is not None:
-            learnable = 1 - 1 / len(train.confusion) - best  # how far the best possible is from guessing
-            if learnable < 1e-3:
-                return Diagnosis("chance", f"Nothing to learn: {figures}, the same as guessing.")
-            notable = max(floor, min(notable, 0.25 * learnable))
-        if new - best <= notable:
-            return Diagnosis("good", f"A good fit: {figures}.")
-        excess = train.error - best
-        if excess > max(notable, 2 * train.standard_error) and excess > new - train.error:
-            return Diagnosis("underfitting", f"Underfitting: {figures}.")
-        if excess > floor / 2:
-            return None
-    # Three standard errors: at two, one lucky draw in forty would make a model that underfits look overfitted.
-    if new - train.error > max(notable, 3 * (train.standard_error**2 + new_uncertainty**2) ** 0.5):
-        return Diagnosis("overfitting", f"Overfitting: {figures}.")
+    @classmethod
+    def of(cls, splits: Splits) -> "Baselines | None":
+        """None for the user's own points, if there are no validation points to measure on."""
+        if splits.distribution:
+            return cls.known(splits.distribution, bool(splits.classes))
+        if splits.validation:
+            return cls(bool(splits.classes), guessing_error(splits.train, splits.validation))
+        return None
+
+    @classmethod
+    def known(cls, distribution: Distribution, classifying: bool) -> "Baselines":
+        truth, best = distribution.probes.truth, distribution.bayes_error
+        return cls(classifying, float(1 - truth.mean(axis=1).max() if classifying else best + truth.var()), best)
+
+    @property
+    def learnable(self) -> float:
+        """The most by which a model can beat guessing."""
+        return self.guessing - (self.best or 0)
+
+    @property
+    def nothing_to_learn(self) -> bool:
+        return self.learnable <= 0.002 * self.guessing
+
+    def notable(self, error: float) -> float:
+        """The smallest difference from this error that is worth a word."""
+        floor = (0.02 if self.classifying else 0.01) * self.learnable
+        return max(floor, min(0.07 * error, 0.1 * self.learnable + 0.07 * max(0, error - self.guessing)))
+
+    def written(self, error: float) -> str:
+        if self.classifying:
+            return f"{error:.1%}"
+        return f"{error:,.0f}" if 1000 <= error < 1e6 else f"{error:.3g}"
+
+    @property
+    def measure(self) -> str:
+        return "error" if self.classifying else "mean squared error"
+
+    @property
+    def guess(self) -> str:
+        return "always guessing the most common class" if self.classifying else "always guessing the mean"
+
+
+def guessing_error(train: Data, test: Data) -> float:
+    """The error on `test` of the most common class in `train`, or of its mean."""
+    y = train.y[train.labelled]
+    return float(np.mean(test.y != np.bincount(y).argmax() if train.classes else (test.y - y.mean()) ** 2))
+
+
+def diagnose(train: float, new: float, baselines: Baselines) -> Diagnosis | None:
+    """`train` is the training error. `new` is the true error, or else the validation error."""
+    written, best, guessing = baselines.written, baselines.best, baselines.guessing
+    figures = f"{written(train)} {baselines.measure} on the training points, {written(new)} on new ones"
+    if best is not None and baselines.nothing_to_learn:
+        return Diagnosis(
+            "chance", f"Nothing to learn: {figures}. No model can beat {baselines.guess}: {written(best)}."
+        )
+    if best is not None and new - best <= baselines.notable(best):
+        return Diagnosis("good", f"A good fit: {figures}; {written(best)} is the best possible.")
+    # A constant has less capacity than any model, and here it would do far better.
+    if not baselines.classifying and 2 * train < guessing < new / 2:
+        return Diagnosis("overfitting", f"Overfitting: {figures}; {baselines.guess} gives {written(guessing)}.")
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any, Literal, TypedDict, Unpack
+from typing import Annotated, Any, Literal, Self, TypedDict, Unpack
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
@@ -44,6 +44,10 @@ class Spec(BaseModel):
             message = f"This has {len(given):,} fields, and only {len(cls.model_fields)} are known."
             raise PydanticCustomError("extra_forbidden", message)
         return given
+
+    def with_values(self, values: Mapping[str, object]) -> Self:
+        """A validated copy."""
+        return self.model_validate({name: getattr(self, name) for name in self.model_fields_set} | dict(values))
 
     @property
     def title(self) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from server.endpoints import (
+    advise,
     bias_variance,
     code,
     compare,
@@ -25,6 +26,7 @@ ENDPOINTS: list[Endpoint[Any]] = [
     data.ENDPOINT,
     distances.ENDPOINT,
     fit.ENDPOINT,
+    advise.ENDPOINT,
     bias_variance.ENDPOINT,
     sweep.ENDPOINT,
     cross_validate.ENDPOINT,

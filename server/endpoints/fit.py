@@ -11,7 +11,7 @@ from core.arrays import Floats
 from core.clusters import Finding
 from core.data.dataset import Splits
 from core.data.points import matrix_of
-from core.diagnosis import Diagnosis, diagnose
+from core.diagnosis import Baselines, Diagnosis, diagnose
 from core.models.committee import one_member
 from core.models.fitted import Fitted, Follower, Status
 from core.models.unsupervised import Coder
@@ -97,6 +97,7 @@ class Reporter:
         self.places = {name: slice(*span) for name, span in zip(points, edges, strict=True)}
         self.on_points = Follower(np.concatenate(list(points.values())))
         self.on_cells = Follower(self.canvas.lattice) if self.canvas else None
+        self.baselines = None if self.unsupervised else Baselines.of(splits)
         self._forecast = self._foresee()
 
     def _foresee(self) -> Forecast:
@@ -190,12 +191,8 @@ class Reporter:
             return unsupervised_diagnosis(fitted, self.splits, on_train)
         if comparison:
             return comparison.diagnosis(metrics)
-        spread = None if self.splits.classes else float(self.scored.get("validation", self.scored["train"]).y.var())
-        if metrics.true:
-            return diagnose(metrics.train, metrics.true.error, 0, metrics.true.bayes_error, spread)
-        if held_out := metrics.validation:
-            return diagnose(metrics.train, held_out.error, held_out.standard_error, None, spread)
-        return None
+        new = metrics.true or metrics.validation
+        return diagnose(metrics.train.error, new.error, self.baselines) if new and self.baselines else None
 
     def _answers(self, fitted: Fitted, scores: Scores) -> Query:
         predicted: list[Any] = scores.predicted.tolist()

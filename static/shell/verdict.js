@@ -1,15 +1,40 @@
 /** A workspace's bottom line. */
 
+import { action } from "../lib/buttons.js";
 import { el, fill } from "../lib/dom.js";
+import { capitalized } from "../lib/format.js";
 import { same } from "../lib/objects.js";
 import { inWords } from "../lib/problems.js";
+import { Signal } from "../lib/signal.js";
 
-/** @typedef {{kind: string, title: string, text: string}} Remark */
+/**
+ * @typedef {{label: string, run: () => void}} Action
+ * @typedef {{kind: string, title: string, text: string, actions?: Action[]}} Remark
+ */
+
+/** Whether to say if a fit overfits or underfits. A lesson's page may turn that off. */
+export const verdictsShown = new Signal(true);
+
+/**
+ * The words before a sentence's colon become its title.
+ * @param {{kind: string, text: string}} finding
+ * @returns {Remark}
+ */
+export function remarkOf({ kind, text }) {
+  const [, title = "", rest = text] = text.match(/^([^:.]{1,26}): (.*)$/s) ?? [];
+  return { kind, title, text: capitalized(rest) };
+}
 
 export function bottomLine() {
-  const element = el("footer", { class: "verdict", role: "status" });
+  const element = el("footer", { class: "verdict", role: "status", tabindex: -1 });
   /** @type {Remark[]} */
   let shown = [];
+  /** @param {Action} offered */
+  const button = ({ label, run }) =>
+    action(label, () => {
+      element.focus({ preventScroll: true }); // The button is about to go.
+      run();
+    });
   return {
     element,
     /**
@@ -28,8 +53,8 @@ export function bottomLine() {
       shown = remarks;
       fill(
         element,
-        ...remarks.map(({ kind, title, text }) =>
-          el("p", { class: kind }, title && el("b", {}, title), " ", text),
+        ...remarks.map(({ kind, title, text, actions = [] }) =>
+          el("p", { class: kind }, title && el("b", {}, title), " ", text, " ", ...actions.map(button)),
         ),
       );
     },

@@ -1,7 +1,7 @@
-/** The bottom line: what the numbers on screen say, and anything that went wrong. */
-import { capitalized } from "../lib/format.js";
+/** The bottom line: what the numbers on screen say, what does better, and anything that went wrong. */
 import { effect } from "../lib/signal.js";
-import { bottomLine } from "../shell/verdict.js";
+import { bottomLine, remarkOf, verdictsShown } from "../shell/verdict.js";
+import { advice } from "./advice.js";
 
 /** @import { Remark } from "../shell/verdict.js" */
 
@@ -10,22 +10,28 @@ const STATUS_TITLES = { diverged: "Diverged", not_converged: "Not converged" };
 
 /**
  * @param {Api.Fit} frame
+ * @param {Remark | null} advised about the end of training. It takes the place of the fit's own diagnosis, unless
+ *   that is a comparison with a naive model
  * @returns {Remark[]}
  */
-function remarksOn({ status, warnings, diagnosis }) {
+function remarksOn({ status, warnings, diagnosis, naive }, advised) {
   const text = warnings.join(" ");
   const title = STATUS_TITLES[status] ?? (text && "Note");
   const remarks = title ? [{ kind: "warning", title, text }] : [];
-  if (!diagnosis) return remarks;
-  const [, lead = "", rest = diagnosis.text] = diagnosis.text.match(/^([^:.]{1,24}): (.*)$/s) ?? [];
-  return [...remarks, { kind: diagnosis.kind, title: lead, text: capitalized(rest) }];
+  if (diagnosis && (naive || (verdictsShown.value && !advised))) remarks.push(remarkOf(diagnosis));
+  return advised ? [...remarks, advised] : remarks;
 }
 
-/** @param {import("./experiment.js").Experiment} experiment */
-export function verdict({ frame, trainer, player }) {
-  const line = bottomLine();
-  effect([frame, trainer.problems, player.playing], () => {
-    const remarks = frame.value && remarksOn(frame.value);
+/**
+ * @param {import("./experiment.js").Experiment} experiment
+ * @param {() => void} remember
+ */
+export function verdict(experiment, remember) {
+  const { frame, trainer, player } = experiment;
+  const [line, { remark, signals }] = [bottomLine(), advice(experiment, remember)];
+  effect([frame, trainer.problems, player.playing, verdictsShown, ...signals], () => {
+    const atEnd = verdictsShown.value && frame.value?.status !== "running";
+    const remarks = frame.value && remarksOn(frame.value, atEnd ? remark() : null);
     line.show(remarks, trainer.problems.value, player.playing.value);
   });
   return line.element;

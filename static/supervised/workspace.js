@@ -45,7 +45,7 @@ export function workspaceOf(host, experiment, cards, phaseOf) {
       progress(experiment),
       transport(experiment, phaseOf),
     ),
-    verdict(experiment),
+    verdict(experiment, host.remember),
     sidebar(experiment, own),
     el("div", { class: "readings" }, ...cards),
   );

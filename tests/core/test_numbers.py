@@ -9,9 +9,9 @@ from scipy import stats
 from sklearn import metrics
 
 from core import fastmath
-from core.diagnosis import diagnose
+from core.diagnosis import Baselines, diagnose
 from core.gradient.matrices import multiply
-from core.metrics import Metrics, classification_metrics, regression_metrics
+from core.metrics import classification_metrics, regression_metrics
 from core.models.contract import spread
 from core.randomness import permutation, subkey, uniforms
 
@@ -75,23 +75,20 @@ def test_frames_fall_on_distinct_steps_and_end_at_the_last(steps, count):
 
 
 @pytest.mark.parametrize(
-    ("train", "new", "best", "expected"),
+    ("train", "new", "baselines", "expected"),
     [
-        (0.01, 0.14, 0.08, "overfitting"),
-        (0.24, 0.25, 0.08, "underfitting"),
-        (0.07, 0.09, 0.08, "good"),
-        (0.12, 0.06, 0.05, "good"),  # Less error on new points than on its own is luck, not underfitting.
-        (0.15, 0.30, 0.08, None),  # some of both
-        (0.113, 0.158, 0.113, None),  # a straight line on the moons, after a lucky draw
-        (0.00, 0.20, None, "overfitting"),
-        (0.30, 0.31, None, None),  # With no best to compare with, 30% may be all that is possible.
-        (0.10, 0.14, None, None),  # within what 250 points can tell
+        (0.07, 0.085, Baselines(True, 0.5, 0.08), "good"),
+        (0.12, 0.055, Baselines(True, 0.5, 0.05), "good"),  # Less error on new points than on its own is luck.
+        (0.0, 0.194, Baselines(True, 0.5, 0.159), None),  # Only trying can tell whether less capacity helps.
+        (0.24, 0.25, Baselines(True, 0.5, 0.08), None),  # or more
+        (0.05, 0.05, Baselines(True, 0.05, 0.032), None),  # always the common class
+        (1.21, 1.21, Baselines(False, 1.21, 1.0), None),  # a constant
+        (0.0, 0.5, Baselines(True, 0.5, 0.5), "chance"),
+        (0.05, 0.05, Baselines(True, 0.05, 0.05), "chance"),
+        (1e-26, 1871, Baselines(False, 84), "overfitting"),
+        (20, 25, Baselines(False, 84), None),
     ],
 )
-def test_diagnosis(train, new, best, expected):
-    def uncertainty(error):
-        return (error * (1 - error) / 250) ** 0.5
-
-    measured = Metrics(250, train, uncertainty(train))
-    found = diagnose(measured, new, 0 if best else uncertainty(new), best, None)
+def test_diagnosis(train, new, baselines, expected):
+    found = diagnose(train, new, baselines)
     assert (found and found.kind) == expected

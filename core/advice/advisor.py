@@ -1,0 +1,140 @@
+"""Plans which changes to try and on how many trials, and runs them. The plan follows from forecasts of the work,
+never from the clock, so the same request always gets the same advice."""
+
+from contextlib import suppress
+
+from core.advice.nearby import Change, nearby
+from core.advice.race import FINALISTS, Entry, results, screen
+from core.advice.trials import Folds, FreshDraws, Trials, error_on
+from core.advice.verdict import Advice, Findings, MoreData, not_tried, one_answer
+from core.data.dataset import MOST_POINTS, Dataset, Generated
+from core.data.labels import HiddenLabels
+from core.diagnosis import Baselines, Diagnosis, diagnose
+from core.models.contract import Cost, Model
+from core.spec import Refusal
+from core.studies.draws import check_supervised
+from core.wording import counted
+
+STAGE_SECONDS = 0.18  # of one core. Screening and confirming each do more than their least only while it fits in this.
+MOST_SECONDS = 20
+SCREENING = (2, 6)  # the fewest and the most trials
+FEWEST_CONFIRMING = 6
+
+
+class Advisor:
+    def __init__(self, dataset: Dataset, model: Model, seed: int = 0) -> None:
+        self.dataset, self.model, self.seed = dataset, model, seed
+        self.splits = splits = model.splits_of(dataset)
+        check_supervised(splits.train.shape)
+        model.admit(splits.train.shape)
+        self._known = None if isinstance(dataset, Generated) else one_answer(splits)
+        if self._known:
+            return
+        self._own = Entry(model, self._trials())
+        self._changes, self._more = self._affordable_changes(), self._more_data()
+        if self._seconds() > MOST_SECONDS:
+            self._known = not_tried(self._seconds(), MOST_SECONDS)
+
+    def cost(self) -> Cost:
+        if self._known:
+            return Cost(0, 0)
+        entries = [self._own, *self._entries(self._changes), *self._extra()]
+        return Cost(self._seconds(), 0, max(entry.model.cost(entry.trials.shape).memory for entry in entries))
+
+    def advice(self) -> Advice:
+        if self._known:
+            return self._known
+        own = self._own
+        finalists = screen(own, self._changes, self._screening_trials())
+        others = [*self._entries(finalists), *self._extra()]
+        present, tried = results(own, others, range(self._confirming_trials(others)))
+        return Findings(
+            own.trials,
+            present,
+            [(change, result) for change, result in zip(finalists, tried, strict=False) if result],
+            (self._more, tried[-1]) if self._more and tried[-1] else None,
+            len(self._changes),
+        ).advice(self._diagnosis())
+
+    def _trials(self) -> Trials:
+        if isinstance(self.dataset, Generated):
+            return FreshDraws(self.dataset, self.seed, self.model)
+        folds = Folds(self.splits, self.seed)
+        try:
+            self.model.admit(folds.shape)
+        except Refusal as refusal:
+            context = f"Advice is measured on folds, which leave {counted(folds.shape.rows, 'point')} to train on."
+            raise Refusal(f"{context} {refusal}", *refusal.path, kind=refusal.kind) from None
+        return folds
+
+    def _affordable_changes(self) -> list[Change]:
+        """The first in each direction of each setting, and as many of the others as there is time for."""
+        chosen, seconds, trials = [], 0.0, self._own.trials
+        for change in nearby(self.model, trials.shape.task):
+            with suppress(Refusal):
+                for shape in (trials.shape, self.splits.train.shape):
+                    change.model.admit(shape)
+                needed = SCREENING[0] * trials.seconds(change.model)
+                if not change.rank or seconds + needed <= STAGE_SECONDS:
+                    chosen.append(change)
+                    seconds += needed
+        return chosen
+
+    def _more_data(self) -> MoreData | None:
+        """Four times the data, or twice if that is too slow. The user's own rows can only be halved."""
+        dataset, longest = self.dataset, max(5 * self._own.seconds, STAGE_SECONDS / FEWEST_CONFIRMING)
+        if not isinstance(dataset, Generated):
+            with suppress(Refusal):
+                self.model.admit((halved := Folds(self.splits, self.seed, halved=True)).shape)
+                return MoreData("half of the points", {}, halved)
+            return None
+        few = isinstance(dataset, HiddenLabels) and dataset.labels == "few" and self._own.trials.shape.unlabelled
+        name, noun = ("labels_per_class", "labels a class") if few else ("n", "points")
+        for factor in (4, 2):
+            with suppress(Refusal):
+                if (value := min(MOST_POINTS, factor * getattr(dataset, name))) > getattr(dataset, name):
+                    trials = FreshDraws(dataset.with_values({name: value}), self.seed, self.model)
+                    self.model.admit(trials.shape)
+                    if factor == 2 or trials.seconds(self.model) <= longest:
+                        return MoreData(f"{value:,} {noun}", {f"data.{name}": value}, trials)
+        return None
+
+    def _entries(self, changes: list[Change]) -> list[Entry]:
+        return [Entry(change.model, self._own.trials) for change in changes]
+
+    def _extra(self) -> list[Entry]:
+        return [Entry(self.model, self._more.trials)] if self._more else []
+
+    def _round_seconds(self, others: list[Entry]) -> float:
+        """Of one trial for the model and for each of the others."""
+        return self._own.seconds + sum(entry.seconds for entry in others)
+
+    def _screening_trials(self) -> int:
+        fitting = int(STAGE_SECONDS / self._round_seconds(self._entries(self._changes)))
+        return min(max(fitting, SCREENING[0]), SCREENING[1])
+
+    def _confirming_trials(self, others: list[Entry]) -> int:
+        """Of folds, always all, so that every row is tested once."""
+        trials, fitting = self._own.trials, int(STAGE_SECONDS / self._round_seconds(others))
+        return trials.most if isinstance(trials, Folds) else min(max(fitting, FEWEST_CONFIRMING), trials.most)
+
+    def _seconds(self) -> float:
+        """A forecast of all the work, if the finalists are as slow as the model itself."""
+        finalists = [*[self._own] * FINALISTS, *self._extra()]
+        screening = self._screening_trials() * self._round_seconds(self._entries(self._changes))
+        return screening + self._confirming_trials(finalists) * self._round_seconds(finalists)
+
+    def _diagnosis(self) -> Diagnosis | None:
+        """Of the one fit that these settings give, which the advice must not contradict."""
+        splits = self.splits
+        if not (baselines := Baselines.of(splits)):
+            return None
+        fitted = self.model.fit(splits.train, self.seed)
+        if distribution := splits.distribution:
+            new = distribution.true_error(fitted.predict(distribution.probes.x))
+        else:
+            assert splits.validation
+            new = error_on(fitted, splits.validation)
+        return (
+            None if fitted.status == "diverged" else diagnose(error_on(fitted, splits.train.usable()), new, baselines)
+        )
