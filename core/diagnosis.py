@@ -52,13 +52,15 @@ class Baselines:
 
     def notable(self, error: float) -> float:
         """The smallest difference from this error that is worth a word."""
-        floor = (0.02 if self.classifying else 0.01) * self.learnable
-        return max(floor, min(0.07 * error, 0.1 * self.learnable + 0.07 * max(0, error - self.guessing)))
+        floor = (0.015 if self.classifying else 0.0075) * self.learnable
+        return max(floor, min(0.05 * error, 0.1 * self.learnable + 0.05 * max(0, error - self.guessing)))
 
     def written(self, error: float) -> str:
         if self.classifying:
             return f"{error:.1%}"
-        return f"{error:,.0f}" if 1000 <= error < 1e6 else f"{error:.3g}"
+        if error and not 1e-4 <= error < 1e6:
+            return np.format_float_scientific(error, 1, unique=False, exp_digits=1).replace("+", "")
+        return f"{error:,.0f}" if error >= 99.95 or not error else f"{error:#.3g}"
 
     @property
     def measure(self) -> str:

@@ -17,7 +17,7 @@ from core.wording import counted
 
 STAGE_SECONDS = 0.18  # of one core. Screening and confirming each do more than their least only while it fits in this.
 MOST_SECONDS = 20
-SCREENING = (2, 6)  # the fewest and the most trials
+SCREENING = (2, 20)  # the fewest and the most trials
 FEWEST_CONFIRMING = 6
 
 
@@ -111,7 +111,7 @@ class Advisor:
 
     def _screening_trials(self) -> int:
         fitting = int(STAGE_SECONDS / self._round_seconds(self._entries(self._changes)))
-        return min(max(fitting, SCREENING[0]), SCREENING[1])
+        return min(max(fitting, SCREENING[0]), SCREENING[1], max(2, self._own.trials.most))
 
     def _confirming_trials(self, others: list[Entry]) -> int:
         """Of folds, always all, so that every row is tested once."""

@@ -55,10 +55,16 @@ def _changes(model: Model, task: Task, part: Spec, path: Path, inner: Model | No
         for at, held in setting.parts():
             yield from _changes(model, task, held, at, held if isinstance(held, Model) else inner)
         for rank, value in () if setting.parts() else _values(setting, task):
-            edits = {setting.name: value, **setting.control.get("implies", {}).get(value, {})}
+            edits = {setting.name: value, **_implied(setting, value)}
             label = f"{f'{inner.title}, ' if inner else ''}{_title(setting)} = {_written(setting, value)}"
             with suppress(ValidationError):
                 yield change(part.with_values(edits), list(edits), label, _capacity(setting, value), rank)
+
+
+def _implied(setting: Declared, choice: Any) -> dict[str, object]:
+    """The settings that the new choice needs. Those that only the present one needed go back to their defaults."""
+    implies, fields = setting.control.get("implies", {}), type(setting.owner).model_fields
+    return {**{name: fields[name].default for name in implies.get(setting.value, {})}, **implies.get(choice, {})}
 
 
 def _values(setting: Declared, task: Task) -> Iterator[tuple[int, Any]]:

@@ -62,7 +62,7 @@ class FreshDraws(Trials):
     """New training points each time, judged against the truth. If predicting is most of `model`'s work, they are
     judged on only some of the probes."""
 
-    most = 24
+    most = 50
 
     def __init__(self, dataset: Generated, seed: int, model: Model) -> None:
         self._draws = draws = Fresh(dataset, seed, validation=True)

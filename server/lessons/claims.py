@@ -65,8 +65,27 @@ def value_of(expression: str, names: dict[str, Any]) -> Any:
     return EvalWithCompoundTypes(functions=dict(FUNCTIONS), names=names).eval(f"({expression})")
 
 
+def wrong_verdicts(lesson: Lesson) -> Iterator[str]:
+    """A sentence for each page whose advice, on screen, is not of the kind that it declares."""
+    kinds: dict[str, str] = {}  # Most pages show the settings of the page before.
+    for number, page in enumerate(lesson.pages, start=1):
+        if page.verdict in (None, "none"):
+            continue
+        try:
+            endpoint, request = request_of(lesson, Run.model_validate({"ask": "advise", "page": number}))
+            if (asked := request.model_dump_json()) not in kinds:
+                (advice,) = endpoint.frames(request, False)
+                kinds[asked] = vars(advice)["kind"]
+        except ValueError as error:
+            yield f"The verdict of page {number} cannot be checked: {error}"
+            continue
+        if kinds[asked] != page.verdict:
+            yield f"Page {number} declares the verdict “{page.verdict}”, but its advice is “{kinds[asked]}”."
+
+
 def failures(lesson: Lesson) -> Iterator[str]:
-    """A sentence for each claim and seed on which it does not hold."""
+    """A sentence for each wrong verdict, and for each claim and seed on which it does not hold."""
+    yield from wrong_verdicts(lesson)
     for shift in SEEDS:
         try:
             names = answers(lesson, shift)

@@ -2,11 +2,15 @@
 
 import base64
 import json
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qs, urlsplit
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
+from core.advice.verdict import Kind
+
+Verdict = Kind | Literal["none"]
+ADVISED_TABS = ("classify", "regress")
 State = dict[str, Any]
 Words = Annotated[str, Field(min_length=1, max_length=20_000)]
 
@@ -50,6 +54,7 @@ class Page(Table):
         None, description="A link from Share, in place of the state of the page before."
     )
     controls: list[str] | None = Field(None, description="The settings to offer from this page on.")
+    verdict: Verdict | None = Field(None, description="The kind of advice that this page shows, or none to hide it.")
 
 
 class Question(Page):
@@ -102,6 +107,9 @@ class Lesson(Table):
     def _hangs_together(self) -> Self:
         if "tab" not in self.states()[0]:
             raise ValueError("the question needs a `link`, or a `show` that names a `tab`")
+        for number, (page, state) in enumerate(zip(self.pages, self.states(), strict=True), start=1):
+            if page.verdict not in (None, "none") and state["tab"] not in ADVISED_TABS:
+                raise ValueError(f"page {number} has a `verdict`, but only Classify and Regress give advice")
         for name, run in self.runs.items():
             if (run.page or 0) > len(self.pages):
                 raise ValueError(f"the run “{name}” is of page {run.page}, but there are only {len(self.pages)}")

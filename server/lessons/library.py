@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from server.answers import Answer
 from server.errors import in_words
 from server.lessons.claims import request_of
-from server.lessons.format import Lesson, Run
+from server.lessons.format import ADVISED_TABS, Lesson, Run, Verdict
 from server.lessons.text import Node, typeset
 from server.page import STATIC
 
@@ -38,6 +38,8 @@ class LessonPage(Answer):
     """What the playground shows, as a link holds it."""
     controls: list[str]
     """The paths of the settings that are offered."""
+    verdict: Verdict | None
+    """The kind of advice that its author expects. `none` hides the advice."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ def _check_settings(lesson: Lesson) -> None:
     """The runs, and the data and model of each page. The page itself checks the rest of a state."""
     runs = {f"run “{name}”": run for name, run in lesson.runs.items()}
     for number, state in enumerate(lesson.states(), start=1):
-        if state["tab"] in ("classify", "regress"):
+        if state["tab"] in ADVISED_TABS:
             parts = {part: state[part] for part in ("data", "model", "seed") if part in state}
             if isinstance(data := parts.get("data"), dict) and data.get("kind") in ("drawing", "table"):
                 del parts["data"]  # Only the page knows these kinds.
@@ -127,7 +129,7 @@ def _shown(name: str, lesson: Lesson) -> LessonAnswer:
     controls: list[str] = []
     for stage, page, state in zip(stages, lesson.pages, lesson.states(), strict=True):
         controls = controls if page.controls is None else page.controls
-        pages.append(LessonPage(stage, typeset(page.text), state, controls))
+        pages.append(LessonPage(stage, typeset(page.text), state, controls, page.verdict))
     choices = [typeset(choice, inline=True) for choice in lesson.question.choices]
     lesson_id = re.sub(r"^\d+-(?=.)", "", Path(name).stem)
     return LessonAnswer(lesson_id, lesson.title, lesson.part, name, pages, choices, lesson.question.answer - 1)

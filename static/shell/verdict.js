@@ -8,7 +8,7 @@ import { inWords } from "../lib/problems.js";
 import { Signal } from "../lib/signal.js";
 
 /**
- * @typedef {{label: string, run: () => void}} Action
+ * @typedef {{label: string, figure?: string, run: () => void}} Action
  * @typedef {{kind: string, title: string, text: string, actions?: Action[]}} Remark
  */
 
@@ -30,11 +30,14 @@ export function bottomLine() {
   /** @type {Remark[]} */
   let shown = [];
   /** @param {Action} offered */
-  const button = ({ label, run }) =>
-    action(label, () => {
+  function button({ label, figure, run }) {
+    const made = action(label, () => {
       element.focus({ preventScroll: true }); // The button is about to go.
       run();
     });
+    if (figure) made.append(": ", el("strong", {}, figure));
+    return made;
+  }
   return {
     element,
     /**

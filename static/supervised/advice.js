@@ -43,7 +43,8 @@ export function advice(experiment, remember) {
     if (!asked) return null;
     if (answer && study.answers(asked)) {
       const actions = answer.remedies.map(({ label, error }, index) => ({
-        label: `${label}: ${errorFormat(task)(error)}`,
+        label,
+        figure: errorFormat(task)(error),
         run: () => apply(index),
       }));
       return { ...remarkOf(answer), actions };

@@ -29,6 +29,7 @@ function remarksOn({ status, warnings, diagnosis, naive }, advised) {
 export function verdict(experiment, remember) {
   const { frame, trainer, player } = experiment;
   const [line, { remark, signals }] = [bottomLine(), advice(experiment, remember)];
+  line.element.classList.toggle("advising", experiment.task !== "unsupervised");
   effect([frame, trainer.problems, player.playing, verdictsShown, ...signals], () => {
     const atEnd = verdictsShown.value && frame.value?.status !== "running";
     const remarks = frame.value && remarksOn(frame.value, atEnd ? remark() : null);

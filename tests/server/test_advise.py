@@ -1,13 +1,12 @@
 """Advice: its verdicts on the textbook cases, and its figures against independent ones."""
 
-import copy
-
 import numpy as np
 import pytest
 from scipy.stats import wilcoxon
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 
+from benchmarks.advice import applied, mean_true_error
 from core.advice.nearby import nearby
 from core.advice.race import signed_rank
 from server.catalog import MODELS, kind_of, variants
@@ -16,23 +15,6 @@ from server.requests import ModelRequest
 MOONS, SINE = {"kind": "moons"}, {"kind": "sine", "n": 30}
 QUICK = {"kind": "mlp", "training": {"epochs": 40}}
 SUPERVISED = [(model, task) for model in MODELS for task in model.tasks if task != "unsupervised"]
-
-
-def applied(body, values):
-    """As a program would apply a remedy to the request that it sent."""
-    body = copy.deepcopy(body)
-    for path, value in values.items():
-        *parents, name = path.split(".")
-        node = body
-        for parent in parents:
-            node = node.setdefault(parent, {})
-        node[name] = value
-    return body
-
-
-def mean_true_error(api, body, seeds=range(100, 108)):
-    fits = [api.ask("fit", **applied(body, {"data.seed": seed, "seed": seed}), grid=None) for seed in seeds]
-    return np.mean([fit["metrics"]["true"]["error"] for fit in fits])
 
 
 def points(x, y, **more):
@@ -81,7 +63,7 @@ def test_the_verdict_is_right_and_its_remedy_helps_on_other_draws(api, data, mod
     assert any(path in remedy["set"] for remedy in remedies), advice
     errors = [remedy["error"] for remedy in remedies]
     assert [*errors, advice["error"]] == sorted([*errors, advice["error"]])
-    assert mean_true_error(api, applied(body, remedies[0]["set"])) < mean_true_error(api, body)
+    assert mean_true_error(applied(body, remedies[0]["set"])) < mean_true_error(body)
     diagnosis = api.ask("fit", **body, grid=None)["diagnosis"]
     assert diagnosis is None or diagnosis["kind"] == kind
 
@@ -173,11 +155,9 @@ def test_a_change_put_in_a_request_gives_the_model_that_was_tried(model, task):
 
 
 def test_settings_that_do_not_apply_are_not_tried():
-    tried = {
-        change.path[0]
-        for change in nearby(ModelRequest(model={"kind": "svm", "kernel": "linear"}).model, "classification")
-    }
-    assert tried == {"kernel", "c"}
+    model = ModelRequest(model={"kind": "svm", "kernel": "linear"}).model
+    tried = {change.path[0] for change in nearby(model, "classification")}
+    assert tried & {"kernel", "c", "gamma", "degree", "epsilon"} == {"kernel", "c"}
 
 
 def test_the_signed_rank_statistic_is_scipys():
