@@ -118,9 +118,9 @@ class Findings:
         if self._like_guessing:
             return "chance", f"No better than guessing: {figures}; {self._guess_gives}. {NONE_BETTER}{self._more_data}"
         figures += "" if best is None else f"; {baselines.written(best)} is the best possible"
-        if self.present.error - (best or 0) <= 3 * baselines.notable(best or 0):
+        if self.present.error - (best or 0) <= 4 * baselines.notable(best or 0):
             return "good", f"A good fit: {figures}. {NONE_BETTER}"
-        return "limited", f"No better setting nearby: {figures}.{self._more_data}"
+        return "limited", f"No clearly better setting: {figures}.{self._more_data}"
 
     def _beats(self, result: Result) -> bool:
         return clearly_better(result, self.present, self._notable)
