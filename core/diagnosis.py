@@ -52,7 +52,7 @@ class Baselines:
 
     def notable(self, error: float) -> float:
         """The smallest difference from this error that is worth a word."""
-        floor = 0.0075 * self.learnable
+        floor = (0.0125 if self.classifying else 0.0075) * self.learnable
         return max(floor, min(0.05 * error, 0.1 * self.learnable + 0.05 * max(0, error - self.guessing)))
 
     def written(self, error: float) -> str:
@@ -85,7 +85,7 @@ def diagnose(train: float, new: float, baselines: Baselines) -> Diagnosis | None
         return Diagnosis(
             "chance", f"Nothing to learn: {figures}. No model can beat {baselines.guess}: {written(best)}."
         )
-    if best is not None and new - best <= 2 * baselines.notable(best):
+    if best is not None and new - best <= baselines.notable(best):
         return Diagnosis("good", f"A good fit: {figures}; {written(best)} is the best possible.")
     # A constant has less capacity than any model, and here it would do far better.
     if not baselines.classifying and 2 * train < guessing < new / 2:

@@ -31,7 +31,10 @@ class Advisor:
         if self._known:
             return
         self._own = Entry(model, self._trials())
-        self._changes, self._more = self._affordable_changes(), self._more_data()
+        self._more = self._more_data()
+        self._changes: list[Change] = []
+        if self._seconds() <= MOST_SECONDS:  # Listing the changes can take a fit, to learn an Automatic value.
+            self._changes = self._affordable_changes()
         if self._seconds() > MOST_SECONDS:
             self._known = not_tried(self._seconds(), MOST_SECONDS)
 
@@ -70,7 +73,7 @@ class Advisor:
     def _affordable_changes(self) -> list[Change]:
         """The first in each direction of each setting, and as many of the others as there is time for."""
         chosen, seconds, trials = [], 0.0, self._own.trials
-        for change in nearby(self.model, trials.shape.task):
+        for change in nearby(self.model, self.splits.train):
             with suppress(Refusal):
                 for shape in (trials.shape, self.splits.train.shape):
                     change.model.admit(shape)

@@ -7,8 +7,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from core.data.sample import Data
 from core.models.contract import Model
-from core.spec import Spec, Task
+from core.spec import Refusal, Spec, Task
 from core.studies.settings import ROUND, Declared, Path, changed, fields_of, nearest_round
 
 FACTORS = (3, 10, 1.7)  # for a setting with a logarithmic slider
@@ -29,15 +30,15 @@ class Change:
     rank: int = 0  # 0 for the first value to try in its direction, and so on
 
 
-def nearby(model: Model, task: Task) -> list[Change]:
-    """The most promising first, so that a slow model can try only those."""
+def nearby(model: Model, data: Data) -> list[Change]:
+    """The most promising first, so that a slow model can try only those. `data` is what it trains on."""
     changes: dict[Model, Change] = {}
-    for change in sorted(_changes(model, task, model, (), None), key=lambda change: change.rank):
+    for change in sorted(_changes(model, data, model, (), None), key=lambda change: change.rank):
         changes.setdefault(change.model, change)
     return list(changes.values())
 
 
-def _changes(model: Model, task: Task, part: Spec, path: Path, inner: Model | None) -> Iterator[Change]:
+def _changes(model: Model, data: Data, part: Spec, path: Path, inner: Model | None) -> Iterator[Change]:
     """Those of one part of the model, at `path`. `inner` is the model inside it, if any, to which that belongs."""
 
     def change(new: Spec, edits: list[str], label: str, capacity: float = 0, rank: int = 0) -> Change:
@@ -49,16 +50,25 @@ def _changes(model: Model, task: Task, part: Spec, path: Path, inner: Model | No
 
     for relative in part.relatives() if isinstance(part, Model) else ():
         yield change(relative, ["kind"], f"{relative.title} in place of {part.title}")
+    resolved = _resolved(part, data)
     for setting in fields_of(part, *path):
-        if setting.control.get("hidden") or not setting.applies(task):
+        present = getattr(resolved, setting.name)
+        if setting.control.get("hidden") or not setting.applies(data.task):
             continue
         for at, held in setting.parts():
-            yield from _changes(model, task, held, at, held if isinstance(held, Model) else inner)
-        for rank, value in () if setting.parts() else _values(setting, task):
+            yield from _changes(model, data, held, at, held if isinstance(held, Model) else inner)
+        for rank, value in () if setting.parts() else _values(setting, present, data.task):
             edits = {setting.name: value, **_implied(setting, value)}
             label = f"{f'{inner.title}, ' if inner else ''}{_title(setting)} = {_written(setting, value)}"
             with suppress(ValidationError):
-                yield change(part.with_values(edits), list(edits), label, _capacity(setting, value), rank)
+                yield change(part.with_values(edits), list(edits), label, _capacity(setting, present, value), rank)
+
+
+def _resolved(part: Spec, data: Data) -> Spec:
+    """With numbers in place of Automatic. A model inside another may be unable to train on this data by itself."""
+    with suppress(Refusal):
+        return part.resolved(data) if isinstance(part, Model) else part
+    return part
 
 
 def _implied(setting: Declared, choice: Any) -> dict[str, object]:
@@ -67,9 +77,9 @@ def _implied(setting: Declared, choice: Any) -> dict[str, object]:
     return {**{name: fields[name].default for name in implies.get(setting.value, {})}, **implies.get(choice, {})}
 
 
-def _values(setting: Declared, task: Task) -> Iterator[tuple[int, Any]]:
-    """Other values, with their ranks. A setting that declares no effect is only tried at its default."""
-    value, control, schema = setting.value, setting.control, setting.schema
+def _values(setting: Declared, value: Any, task: Task) -> Iterator[tuple[int, Any]]:
+    """Values other than this, with their ranks. A setting that declares no effect is only tried at its default."""
+    control, schema = setting.control, setting.schema
     ladders: list[list[Any]] = [[setting.default]]
     if "effect" not in control:
         pass
@@ -85,9 +95,9 @@ def _values(setting: Declared, task: Task) -> Iterator[tuple[int, Any]]:
         spread = [_along_slider(setting, place) for place in PLACES]
         ladders += [spread[0::2], spread[1::2]]
     else:
-        ladders += [_ladder(setting, 1), _ladder(setting, -1)]
+        ladders += [_ladder(setting, value, 1), _ladder(setting, value, -1)]
     for ladder in ladders:
-        yield from enumerate(other for other in dict.fromkeys(ladder) if other != value)
+        yield from enumerate(other for other in dict.fromkeys(ladder) if other not in (value, setting.value))
 
 
 def _layers(widths: tuple[int, ...]) -> list[list[tuple[int, ...]]]:
@@ -95,17 +105,18 @@ def _layers(widths: tuple[int, ...]) -> list[list[tuple[int, ...]]]:
     return [[wider, widths + widths[-1:]], [narrower, widths[:-1]]]
 
 
-def _ladder(setting: Declared, sign: int) -> list[float]:
-    """Values above the present one, or below. They stay on the slider, unless the present one is off it."""
-    value, (low, high) = setting.value, setting.slider
-    if setting.control.get("log"):
+def _ladder(setting: Declared, value: float, sign: int) -> list[float]:
+    """Values above this one, or below. They stay on the slider, unless this one is in the data's own unit."""
+    low, high = setting.slider
+    in_own_unit = bool(value) and (setting.value is None or not low <= value <= high)
+    if setting.control.get("log") or (in_own_unit and not setting.whole):
         values = [nearest_round(value * factor**sign, ROUND) for factor in FACTORS]
     elif setting.whole:
         values = [value + sign * step for step in STEPS]
         values = [value * 2.0**sign, *values, value * 3.0**sign] if value > 5 else values
     else:
         values = [round(value + sign * share * (high - low), 2) for share in SHARES]
-    if not low <= value <= high:
+    if in_own_unit:
         low, high = setting.schema["minimum"], setting.schema["maximum"]
     values = [min(max(other, low), high) for other in values]
     return [round(other) for other in values] if setting.whole else values
@@ -119,11 +130,11 @@ def _along_slider(setting: Declared, place: float) -> float:
     return round(low + place * (high - low), 2)
 
 
-def _capacity(setting: Declared, value: Any) -> float:
+def _capacity(setting: Declared, present: Any, value: Any) -> float:
     sign = {"capacity": 1, "regularization": -1}.get(setting.control.get("effect", ""), 0)
-    if not sign or value is None or setting.value is None:
+    if not sign or value is None or present is None:
         return 0
-    return sign * (sum(value) - sum(setting.value) if isinstance(value, tuple) else value - setting.value)
+    return sign * (sum(value) - sum(present) if isinstance(value, tuple) else value - present)
 
 
 def _title(setting: Declared) -> str:

@@ -52,7 +52,7 @@ class MoreData(NamedTuple):
 
 
 def not_tried(seconds: float, limit: float) -> Advice:
-    cause = f"trying other settings would take about {seconds:,.0f} s of computing, and the limit is {limit:g} s"
+    cause = f"trying other settings would take over {int(seconds):,} s of computing, and the limit is {limit:g} s"
     return Advice("limited", f"Too costly to advise on: {cause}.", None)
 
 
@@ -99,8 +99,10 @@ class Findings:
             # A model that does worse on its own points than the other does on new ones has failed to fit them.
             if closer and (train > result.error or (fits_poorly and change.capacity >= 0)):
                 return "underfitting", f"Underfitting: {figures} A closer fit to the training points does better."
-            if change.capacity < 0 or (change.capacity == 0 and result.train_error > train):
+            if change.capacity < 0:
                 return "overfitting", f"Overfitting: {figures} Less capacity or more regularization does better."
+            if change.capacity == 0 and result.train_error > train:
+                return "overfitting", f"Overfitting: {figures} A looser fit to the training points does better."
         # It fits the training points well already, and yet less capacity does not help. Neither word is apt.
         change, result = better[0]
         if change.capacity > 0:
@@ -118,7 +120,7 @@ class Findings:
         if self._like_guessing:
             return "chance", f"No better than guessing: {figures}; {self._guess_gives}. {NONE_BETTER}{self._more_data}"
         figures += "" if best is None else f"; {baselines.written(best)} is the best possible"
-        if self.present.error - (best or 0) <= 4 * baselines.notable(best or 0):
+        if self.present.error - (best or 0) <= 3 * baselines.notable(best or 0):
             return "good", f"A good fit: {figures}. {NONE_BETTER}"
         return "limited", f"No clearly better setting: {figures}.{self._more_data}"
 

@@ -9,6 +9,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 from benchmarks.advice import applied, mean_true_error
 from core.advice.nearby import nearby
 from core.advice.race import signed_rank
+from core.data import Moons, Sine
+from core.data.sample import Data
+from core.models import SVM
 from server.catalog import MODELS, kind_of, variants
 from server.requests import ModelRequest
 
@@ -112,6 +115,14 @@ def test_huge_errors_do_not_hide_overfitting(api):
     assert api.ask("advise", **body)["kind"] == api.ask("fit", **body, grid=None)["diagnosis"]["kind"] == "overfitting"
 
 
+@pytest.mark.parametrize("unit", [1e-5, 1e5])
+def test_an_automatic_setting_is_tried_around_the_value_that_it_chose(unit):
+    x = np.linspace(0, 1, 20)
+    data = Data.of(x[:, None], unit * x / x.std(), standardize=True)
+    tried = [change.set["model.c"] for change in nearby(SVM(), data) if "model.c" in change.set]
+    assert sorted(tried) == pytest.approx([share * unit for share in (0.1, 0.3, 0.6, 1.5, 3, 10)])
+
+
 def test_early_stopping_gets_validation_rows_in_every_fold(api):
     x = np.random.default_rng(3).normal(size=(40, 2))
     data = points(x, (x[:, 0] > 0).astype(int).tolist(), validation_fraction=0.25)
@@ -146,8 +157,9 @@ def test_refusals_name_their_cause(api):
 
 @pytest.mark.parametrize(("model", "task"), SUPERVISED, ids=lambda one: one if isinstance(one, str) else kind_of(one))
 def test_a_change_put_in_a_request_gives_the_model_that_was_tried(model, task):
+    data = (Moons if task == "classification" else Sine)(n=30).splits().train
     for variant in variants(model):
-        changes = nearby(ModelRequest(model=variant).model, task)
+        changes = nearby(ModelRequest(model=variant).model, data)
         assert changes
         for change in changes:
             asked = ModelRequest.model_validate(applied({"model": variant}, change.set)).model
@@ -156,7 +168,7 @@ def test_a_change_put_in_a_request_gives_the_model_that_was_tried(model, task):
 
 def test_settings_that_do_not_apply_are_not_tried():
     model = ModelRequest(model={"kind": "svm", "kernel": "linear"}).model
-    tried = {change.path[0] for change in nearby(model, "classification")}
+    tried = {change.path[0] for change in nearby(model, Moons().splits().train)}
     assert tried & {"kernel", "c", "gamma", "degree", "epsilon"} == {"kernel", "c"}
 
 
