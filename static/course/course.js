@@ -5,6 +5,7 @@ import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 import { BadLink } from "../shell/link.js";
 import { notify } from "../shell/notices.js";
+import { verdictsShown } from "../shell/verdict.js";
 
 /** @typedef {{lesson: Api.Lesson, page: number, prediction: number | null}} Place */
 
@@ -23,6 +24,10 @@ export class Course {
   /** @param {import("../shell/router.js").Router} router */
   constructor(router) {
     this.#router = router;
+    this.place.watch(() => {
+      const place = this.place.value;
+      verdictsShown.set(place?.lesson.pages[place.page].verdict !== "none");
+    });
   }
 
   /** Whether the playground is as the lesson's page set it. */

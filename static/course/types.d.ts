@@ -19,6 +19,7 @@ declare namespace Api {
     text: RichText;
     state: Settings;
     controls: string[];
+    verdict: Advice["kind"] | "none" | null;
   }
 
   interface Lesson extends LessonEntry {

@@ -9,7 +9,6 @@ import { Latest, sleep } from "../lib/timing.js";
 import { completed, fieldOf, kindsOf } from "../settings/schema.js";
 import { BadLink } from "../shell/link.js";
 import { keepThroughReload } from "../shell/session-storage.js";
-import { reducedMotion } from "../shell/theme.js";
 import { Player } from "../timeline/player.js";
 
 /**
@@ -58,7 +57,7 @@ export class Session {
     online.watch(() => online.value && catchUp());
     visible.watch(() => {
       if (!visible.value) return this.stop();
-      const opening = !this.run.value && this.player.cursor.value === null && !reducedMotion.matches;
+      const opening = !this.run.value && this.player.autoplays;
       catchUp();
       if (opening) this.player.play();
     });
@@ -150,7 +149,7 @@ export class Session {
     this.stop();
     this.spec.set(spec);
     this.picked.set(picked);
-    this.player.cursor.set(step);
+    this.player.restore(step);
     if (this.visible.value) this.#train();
   }
 

@@ -28,7 +28,7 @@ OPEN_AFRESH = """async (states) => {
       await new Promise((resolve) => later(resolve, 10));
     if (!drawn() || problems()) faults.push([link, "is not drawn", problems()]);
     if (!same(save(true), given)) faults.push([link, "changes its state", save(true)]);
-    if (state.tab !== "reinforce" && element.querySelector(".transport [aria-label=Pause]"))
+    if (element.querySelector(".transport [aria-label=Pause]"))
       faults.push([link, "plays"]);
     visible.set(false);
   }
