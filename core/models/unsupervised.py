@@ -10,8 +10,8 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.checks import check_int
 from core.data.dataset import Dataset, Generated, Splits
+from core.data.lattice import points_of
 from core.data.sample import Data, Shape
-from core.data.scaling import Scaling
 from core.metrics import Metrics
 from core.models.contract import Model, front_loaded
 from core.models.fitted import Fitted
@@ -80,29 +80,30 @@ class Coder:
     """A fitted `Representation`, taking and giving the user's own units."""
 
     representation: Representation
-    scaling: Scaling | None
+    fitted: Fitted
 
     @classmethod
     def of(cls, fitted: Fitted) -> "Coder":
-        assert isinstance(fitted.predictor, Representation)
-        return cls(fitted.predictor, fitted.scaling)
+        if not isinstance(fitted.predictor, Representation):
+            raise ValueError("Only a model that learns without labels gives its points a code.")
+        return cls(fitted.predictor, fitted)
 
     def scaled(self, x: Floats) -> Floats:
-        return self.scaling.points(x) if self.scaling else x
+        return points_of(self.fitted.scaled(x))
 
     def code(self, x: Floats) -> Floats:
         return self.representation.code(self.scaled(x))
 
     def rebuild(self, x: Floats) -> Floats:
         rebuilt = self.representation.rebuild(self.scaled(x))
-        return self.scaling.undo(rebuilt) if self.scaling else rebuilt
+        return self.fitted.scaling.undo(rebuilt) if self.fitted.scaling else rebuilt
 
     def metrics(self, data: Data) -> Metrics:
         """The error is the mean squared distance from a point to its rebuilt self, as the model measures distance."""
         x, loss = self.scaled(data.x), None
         misses = np.minimum(((x - self.representation.rebuild(x)) ** 2).sum(axis=1), LARGEST_SCORE**2)
         if (log_density := self.representation.log_density(x)) is not None:
-            loss = (self.scaling.log_volume if self.scaling else 0) - float(log_density.mean())
+            loss = (self.fitted.scaling.log_volume if self.fitted.scaling else 0) - float(log_density.mean())
         return Metrics(len(x), float(misses.mean()), float(misses.std()) / len(x) ** 0.5, loss)
 
 
