@@ -189,22 +189,21 @@ def _checked_answers(y: ArrayLike, rows: int, classes: int, largest: float, part
 
 def _checked_weights(given: ArrayLike, rows: int) -> Floats:
     weights = check_floats("weights", given, (rows,), MOST_WEIGHT)
-    negative, positive = _signs(weights)
+    negative, total = _negatives_and_total(weights)
     if negative:
         raise ValueError(f"weights[{weights.argmin()}] is {weights.min():g}, but no weight may be negative.")
-    if rows and not positive:
-        raise ValueError("Every weight is 0, so there is nothing to learn from.")
+    if rows and not round(total):
+        raise ValueError(f"A weight counts copies of its row, and these add up to {total:g}, less than one row.")
     return weights
 
 
-@kernel
-def _signs(values: Floats) -> tuple[int, int]:
-    """How many are negative, and how many positive."""
-    negative = positive = 0
+@summing_kernel
+def _negatives_and_total(values: Floats) -> tuple[int, float]:
+    negative, total = 0, 0.0
     for i in range(len(values)):
         negative += values[i] < 0
-        positive += values[i] > 0
-    return negative, positive
+        total += values[i]
+    return negative, total
 
 
 @inlined

@@ -21,6 +21,9 @@ from core.labs.shapes import Images, Shapes
 from core.labs.surfaces import Bowl
 from core.metrics import classification_metrics, regression_metrics, roc
 from core.models import KNN, MLP, Linear, Tree
+from core.models.kmeans import KMeans
+from core.models.pca import PCA
+from core.models.unsupervised import Coder
 from core.studies.bias_variance import BiasVariance
 from core.studies.comparison import Comparison
 from core.studies.cross_validation import CrossValidation
@@ -77,7 +80,8 @@ BAD = [
     (lambda: DATA.weighted([1, -1, 1, 1]), "weights[1] is -1"),
     (lambda: DATA.weighted([1, np.nan, 1, 1]), "weights[1] is NaN"),
     (lambda: DATA.weighted([1, 1e19, 1, 1]), "weights[1] is 1e+19"),
-    (lambda: DATA.weighted([0, 0, 0, 0]), "Every weight is 0"),
+    (lambda: DATA.weighted([0, 0, 0, 0]), "add up to 0,"),
+    (lambda: DATA.weighted([1e-9] * 4), "less than one row"),
     (lambda: DATA.take([4]), "index[0] is 4"),
     (lambda: DATA.take(Y == 1), "not a mask"),
     (lambda: replace(DATA, x=X[:3]), "y must have the shape (3,)"),
@@ -139,6 +143,9 @@ BAD = [
     ),
     (lambda: Tree().fit(DATA).viewpoint(Data.of(X[:, :1], Y, 2), PLOT, Focus()), "input"),
     (lambda: Tree().fit(DATA).viewpoint(Data.of(X, Y, 3), PLOT, Focus()), "trained on 2 classes"),
+    (lambda: Coder.of(KMeans(k=2).fit(Data.unlabelled(X))).code(X[:, :1]), "shape (points, 2)"),
+    (lambda: Coder.of(PCA().fit(Data.unlabelled(X))).rebuild(spoilt(np.nan)), "x[2, 1] is NaN"),
+    (lambda: Coder.of(Tree().fit(DATA)), "learns without labels"),
     # Labs
     (lambda: descend(BOWL, Racer(), (np.nan, 0), 5), "start[0] is NaN"),
     (lambda: descend(BOWL, Racer(), (0, 0), -1), "steps must be"),
