@@ -23,6 +23,7 @@ SEATS = (THREADS + 1, THREADS, 16 * THREADS)
 TURN = 0.05  # seconds, for frames and then for studies
 # Seconds. However many fits come, frames and studies that have waited so long are owed so long a turn.
 LONGEST_WAIT, OWED_TURN = 1.0, 4 * TURN
+REFUSALS_A_SECOND, LONGEST_DELAY = 40, 5.0
 
 
 class Crowd:
@@ -31,6 +32,13 @@ class Crowd:
         self.seats = [anyio.Semaphore(count, fast_acquire=True) for count in SEATS]
         self.changed = threading.Condition()
         self.owed_until = -math.inf  # Until then, frames and studies go on beside the fits.
+        self._refusing_until = -math.inf
+
+    def refusal_delay(self) -> float:
+        """Seconds to hold a 503 back: none for a hall, but enough to slow a program that asks again at once."""
+        now = time.monotonic()
+        self._refusing_until = min(max(now - 1, self._refusing_until) + 1 / REFUSALS_A_SECOND, now + LONGEST_DELAY)
+        return max(0, self._refusing_until - now)
 
     def holds_back(self, rank: int) -> bool:
         if rank == PROMPT:

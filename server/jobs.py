@@ -28,12 +28,6 @@ FAULT = Problem([], "The server failed on this request. That is a fault in Bound
 OPEN_BYTES = 10**6  # what any request holds while its answer is read, whatever its forecast
 
 
-def _refusal(problem: Problem, rank: int) -> Response:
-    if problem is FULL:
-        return full(1 if rank == PROMPT else 2)
-    return refused(500 if problem is FAULT else 422, [problem])
-
-
 class Piece(NamedTuple):
     lines: bytes  # none after the last frame
     problem: Problem | None  # what ended the work after those
@@ -65,7 +59,7 @@ class Job(Response):
             self.ticket.admit()
             await self._serve(scope, receive, send)
         except Full:
-            await _refusal(FULL, self.ticket.rank)(scope, receive, send)
+            await self._refuse(FULL, scope, receive, send)
         finally:
             self.abandoned = True
             self.frames = iter(())  # Unfinished work holds megabytes, which must not wait for the garbage collector.
@@ -92,7 +86,7 @@ class Job(Response):
         lines, problem = await self._piece(0)
         self.claim.size = max(self.claim.size, OPEN_BYTES + len(lines))
         if problem:
-            await _refusal(problem, self.ticket.rank)(scope, receive, send)
+            await self._refuse(problem, scope, receive, send)
         elif not self.streaming:
             await Response(lines, media_type="application/json")(scope, receive, send)
         else:
@@ -103,6 +97,13 @@ class Job(Response):
                 lines, problem = await self._piece(pausing.SLICE)
             ending = to_json(ErrorFrame([problem.msg], [problem])) if problem else b""
             await send({"type": "http.response.body", "body": lines + ending})
+
+    async def _refuse(self, problem: Problem, scope: Scope, receive: Receive, send: Send) -> None:
+        if problem is FULL:
+            await anyio.sleep(self.jobs.crowd.refusal_delay())
+            await full(1 if self.ticket.rank == PROMPT else 2)(scope, receive, send)
+        else:
+            await refused(500 if problem is FAULT else 422, [problem])(scope, receive, send)
 
     async def _piece(self, seconds: float) -> Piece:
         with self.ticket.busy():

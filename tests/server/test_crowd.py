@@ -67,6 +67,15 @@ def test_a_study_that_has_waited_gets_a_whole_turn_even_if_the_fits_never_end(mo
     assert pauses * pausing.SLICE / 60 == pytest.approx(1 / 6, abs=0.02)  # 0.2 s after each second of waiting
 
 
+def test_refusals_are_held_back_only_in_a_flood(monkeypatch):
+    hall, clock = Crowd(), SimpleNamespace(now=0.0)
+    monkeypatch.setattr(crowd, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    delays = [hall.refusal_delay() for _ in range(1000)]
+    assert (max(delays[:39]), delays[79], delays[-1]) == pytest.approx((0, 1, 5))
+    clock.now = 6
+    assert hall.refusal_delay() == 0
+
+
 def test_a_fit_that_turns_out_long_loses_its_rank(monkeypatch):
     monkeypatch.setattr(crowd, "KEEPS_RANK", (-1, -1, 1000))
     hall = Crowd()
