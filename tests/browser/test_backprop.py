@@ -3,8 +3,8 @@
 import math
 import re
 from decimal import Decimal
+from itertools import product
 
-import pytest
 from playwright.sync_api import expect
 from simpleeval import simple_eval
 
@@ -45,14 +45,11 @@ def calculated(written):
     return simple_eval(python, functions={"sigmoid": lambda z: 1 / (1 + math.exp(-z))})
 
 
-@pytest.mark.parametrize(
-    ("data", "activation", "epochs"),
-    [("moons", "relu", 300), ("moons", "tanh", 0), ("blobs", "relu", 100), ("sine", "tanh", 100)],
-)
-def test_every_sum_gives_its_result_as_printed(lab: Lab, data, activation, epochs):
+def test_every_sum_gives_its_result_as_printed(lab: Lab):
     lab.open(model={"kind": "knn"})
-    model = {"kind": "mlp", "hidden": [6, 3], "activation": activation, "training": {"epochs": epochs}}
-    for row in range(6):
+    networks = [("moons", "relu", 300), ("moons", "tanh", 0), ("blobs", "relu", 100), ("sine", "tanh", 100)]
+    for (data, activation, epochs), row in product(networks, range(6)):
+        model = {"kind": "mlp", "hidden": [6, 3], "activation": activation, "training": {"epochs": epochs}}
         request = {"data": {"kind": data}, "model": model, "views": ["backprop"], "focus": {"row": row}}
         for text in lab.page.evaluate(EVERY_LINE, request | {"grid": {"size": 2, "encoding": "base64"}}):
             found = list(equations(text))

@@ -3,7 +3,6 @@
 import re
 from xml.etree import ElementTree
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import Lab
@@ -90,18 +89,15 @@ def test_the_heat_maps_arrow_keys_move_the_way_that_they_point_and_it_exports(la
     assert " ".join(heat.locator("label").all_inner_texts()) in exported(lab, "Sweep")
 
 
-@pytest.mark.parametrize(
-    "model",
-    [
+def test_no_label_is_cut_on_a_laptop(lab: Lab):
+    lab.page.set_viewport_size({"width": 1366, "height": 768})
+    for model in [
         {"kind": "bagging", "members": 2, "base": {"kind": "svm"}},
         {"kind": "self_training", "base": {"kind": "linear", "multiclass": "one_vs_rest"}},
-    ],
-)
-def test_no_label_is_cut_on_a_laptop(lab: Lab, model):
-    lab.page.set_viewport_size({"width": 1366, "height": 768})
-    lab.open(model=model, data={"kind": "blobs"})
-    lab.page.evaluate("document.querySelectorAll('details').forEach((part) => { part.open = true; })")
-    assert lab.page.evaluate(CUT_MENUS) == []
+    ]:
+        lab.open(model=model, data={"kind": "blobs"})
+        lab.page.evaluate("document.querySelectorAll('details').forEach((part) => { part.open = true; })")
+        assert lab.page.evaluate(CUT_MENUS) == []
     lab.open("regress", model={"kind": "linear"})
     for heading in lab.page.locator(".scores th").all():
         assert heading.evaluate("cell => cell.scrollWidth <= cell.clientWidth"), heading.inner_text()
