@@ -65,6 +65,7 @@ def test_twenty_epochs_match_scikit_learn_from_the_same_start():
     model = MLP(hidden=(6, 5), l2=0.01, training={"optimizer": "momentum", "batch_size": None, "epochs": 20})
     first, *_, last = model.steps(data)
     settings = {"solver": "sgd", "learning_rate_init": 0.01, "nesterovs_momentum": False, "batch_size": len(data)}
+    settings |= {"n_iter_no_change": 20, "random_state": 0}  # or the loss of its own random start can stop it early
     theirs = MLPClassifier((6, 5), "tanh", alpha=2 * 0.01 * len(data), max_iter=1, warm_start=True, **settings)
     theirs.fit(data.x, data.y)
     layers = first.predictor.network.split(weights(first))
