@@ -80,13 +80,15 @@ class Data:
             raise ValueError("x is empty: it needs at least one row.")
         answers = _checked_answers(y, count, classes, LARGEST_INPUT, partly_labelled)
         return _unchecked(
-            task="classification" if classes else "regression",
-            x=points.copy(),
-            y=answers.copy(),
-            classes=classes,
-            weights=np.ones(count),
-            rows=np.arange(count),
-            standardize=standardize,
+            {
+                "task": "classification" if classes else "regression",
+                "x": points.copy(),
+                "y": answers.copy(),
+                "classes": classes,
+                "weights": np.ones(count),
+                "rows": np.arange(count),
+                "standardize": standardize,
+            }
         )
 
     @classmethod
@@ -126,16 +128,17 @@ class Data:
 
     def _take(self, index: Ints) -> "Data":
         x, y, weights, rows = self.x.take(index, 0), self.y[index], self.weights[index], self.rows[index]
-        return _unchecked(**vars(self) | {"x": x, "y": y, "weights": weights, "rows": rows})
+        return _unchecked(self.__dict__ | {"x": x, "y": y, "weights": weights, "rows": rows})
 
-    def weighted(self, weights: ArrayLike) -> "Data":
-        return _unchecked(**vars(self) | {"weights": _checked_weights(weights, len(self))})
+    def weighted(self, weights: ArrayLike, check: bool = True) -> "Data":
+        """Leave out the `check` only for weights of our own making, such as a bootstrap's counts."""
+        return _unchecked(self.__dict__ | {"weights": _checked_weights(weights, len(self)) if check else weights})
 
     def mapped(self, transform: Callable[[Floats], Floats]) -> "Data":
         """The same rows, validation included, with `transform(x)` for x. Quicker than `replace`, which checks all."""
         x = check_floats("x", transform(self.x), (len(self), "inputs"))
         validation = self.validation.mapped(transform) if self.validation else None
-        return _unchecked(**vars(self) | {"x": x, "validation": validation})
+        return _unchecked(self.__dict__ | {"x": x, "validation": validation})
 
     def usable(self, unlabelled: bool = False) -> "Data":
         """The rows that a model can learn from. Those with no answer count if asked for, or if none has one."""
@@ -167,10 +170,10 @@ class Data:
         return replace(kept, y=y, classes=len(present), validation=validation)
 
 
-def _unchecked(**fields: object) -> Data:
+def _unchecked(fields: dict[str, object]) -> Data:
     """From fields that are known to be sound. A study makes several for every replicate."""
     data = object.__new__(Data)
-    vars(data).update(fields)
+    object.__setattr__(data, "__dict__", fields)
     return data
 
 

@@ -106,10 +106,10 @@ class Resampled(Draws):
         else:
             counts = bootstrap(key, count)
         if count == len(train):
-            return train.weighted(counts)
+            return train.weighted(counts, check=False)
         weights = np.ones(len(train))
         weights[self._labelled] = counts
-        return train.weighted(weights)
+        return train.weighted(weights, check=False)
 
     def drawn(self, data: Data) -> Floats:
         """How often a sample holds each row of `own`."""
