@@ -76,7 +76,6 @@ class MLP(Model, title="Neural network"):
         "How large the random first weights are. Matched is He's size for ReLUs, and Glorot's for the rest. "
         "Spread is the same, but the first layer's units start by bending at different places.",
         labels=INITIALIZATIONS,
-        effect="other",
     )
     inputs: tuple[InputChoice, ...] = setting(
         ("x1", "x2"),

@@ -104,7 +104,6 @@ class SVM(Model, title="Support vector machine"):
         labels={"soft": "Soft", "hard": "Hard"},
         choice_tasks={"hard": ["classification"]},
         tasks=["classification"],
-        effect="other",
     )
     epsilon: Real | None = setting(
         None,
