@@ -139,6 +139,7 @@ def _grow(
     columns, y, inputs = table.columns, table.y, len(table.columns)
     order, spare, choices = indices[2:], indices[0], indices[1, :inputs]
     left_purity, right_purity, totals = numbers[0], numbers[1], numbers[2, : trees.value.shape[1]]
+    clearly = 1.0 if table.classes else 1 + 1e-9  # Rounding, which follows the unit of y, must not break a tie.
     used = 0
     for j in range(inputs):
         choices[j], used = j, 0
@@ -166,7 +167,7 @@ def _grow(
                 _sweep(rows, end - 1, -1, count - 1, y, weights, value[0], rules, totals, right_purity)
                 for i in range(count - 1):
                     purity = left_purity[i] + right_purity[np.uint64(count - 2 - i)]
-                    if purity > best and column[rows[start + i]] < column[rows[start + i + 1]]:
+                    if purity > best * clearly and column[rows[start + i]] < column[rows[start + i + 1]]:
                         best, feature, cut = purity, j, start + i + 1
         trees.feature[node], trees.left[node], trees.threshold[node] = feature, 0, 0.0
         if feature != LEAF:

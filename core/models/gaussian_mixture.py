@@ -84,7 +84,7 @@ class GaussianMixture(Clustering, title="Gaussian mixture"):
         point = density_seconds(self.k, shape.inputs) + 4e-9 * self.k
         iterations = self.starts * SHORT_RUN + min(self.max_iterations, 150 if self.tolerance >= 1e-5 else 5000)
         seconds = KMeans(k=self.k).cost(shape).fit + iterations * (4e-5 + 2 * shape.rows * point)
-        return Cost(seconds, 3 * point, 40 * self.k * shape.rows)
+        return Cost(seconds, 3 * point, 40 * self.k * (shape.rows + shape.inputs**2))
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         starts = self._starts(data, run.seed)

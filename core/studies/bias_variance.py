@@ -159,7 +159,7 @@ class BiasVariance:
         tally, outcomes, noise = Tally(loss, draws.truth, GROUPS), Outcomes(), overall_noise(draws, loss)
         darts, sketches = [], []
         seconds = self.cost(sum(len(watch.where) for watch in watches)).fit
-        for done, result in enumerate(in_order(replicate, self.replicates, seconds), start=1):
+        for done, result in enumerate(in_order(replicate, self.replicates, seconds, self.cost().memory), start=1):
             outcomes.add(result.status, result.warnings)
             tally.add(result.predictions[0], result.judged)
             for watch, seen in zip(watches, result.predictions[1:], strict=True):

@@ -125,7 +125,8 @@ class Comparison:
             train_error = weighted_mean(losses(fitted.scores(seen.x), seen.y), seen.weights)
             return _Trial(fitted.status, fitted.step.warnings, draws.error(fitted, data), train_error, seconds)
 
-        for task, result in enumerate(in_order(trial, len(cells) * self.replicates, self.cost().fit / len(cells))):
+        cost, trials = self.cost(), len(cells) * self.replicates
+        for task, result in enumerate(in_order(trial, trials, cost.fit / len(cells), cost.memory)):
             i, j = cells[task % len(cells)]
             standing = self.table[i][j]
             if isinstance(result, Refusal):

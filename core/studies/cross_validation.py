@@ -96,7 +96,7 @@ class CrossValidation:
             drawn = sketch(place, fitted) if sketch else None
             return Fold(chosen[place], test, scores.predicted, error, fitted.status, fitted.step.warnings, drawn)
 
-        return in_order(fold, len(chosen), self.cost().fit)
+        return in_order(fold, len(chosen), self.cost().fit, self.cost().memory)
 
     def true_error(self) -> float | None:
         """What cross-validation is used to estimate: the error of the model trained on all the points."""

@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREADS = int(os.environ.get("BOUNDARYLAB_THREADS") or _CORES)
+MOST_SHARED_BYTES = 150e6  # A study's forecast counts one fit, so one that needs more runs its fits in turn.
 TRIAL = 4  # tasks timed together; the first few are slowed by a cold start, and do not count
 WORTH_SHARING = 3e-4  # seconds: shorter tasks are mostly Python, and threads would only queue for its lock
 
@@ -35,7 +36,7 @@ def _executor(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="study")
 
 
-def in_order(task: Callable[[int], Result], count: int, seconds_each: float) -> Iterator[Result]:
+def in_order(task: Callable[[int], Result], count: int, seconds_each: float, memory: float = 0) -> Iterator[Result]:
     """task(0), task(1) and so on. Only a few results are ever held, however slowly they are taken."""
 
     def run(indices: range) -> list[Result]:
@@ -43,13 +44,14 @@ def in_order(task: Callable[[int], Result], count: int, seconds_each: float) -> 
         return [task(index) for index in indices]
 
     size, done, excess = min(per_slice(seconds_each), max(1, count // (8 * THREADS))), 0, 0.0
-    shared = THREADS > 1 and seconds_each > 10 * WORTH_SHARING
+    may_share = THREADS > 1 and memory <= MOST_SHARED_BYTES
+    shared = may_share and seconds_each > 10 * WORTH_SHARING
     while done < count and not shared:  # Below that, a forecast is too rough to go by.
         start = time.thread_time()
         with BLAS:
             results = run(range(done, min(done + min(size, TRIAL), count)))
         excess += time.thread_time() - start - WORTH_SHARING * len(results) if done else 0
-        shared, done = THREADS > 1 and excess > 0, done + len(results)
+        shared, done = may_share and excess > 0, done + len(results)
         yield from results
     batches = (range(start, min(start + size, count)) for start in range(done, count, size))
     waiting: deque[Future[list[Result]]] = deque()

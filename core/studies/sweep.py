@@ -145,7 +145,7 @@ class Sweep(SweepPlan):
         sums: dict[int, _Sums] = {}
         rows: dict[int, SweepRow | None] = {}
         outcomes, stage = Outcomes(), 0
-        for task, result in enumerate(in_order(replicate, fits, self.cost().fit / len(cells))):
+        for task, result in enumerate(in_order(replicate, fits, self.cost().fit / len(cells), self.cost().memory)):
             cell, index = place(task)
             if index == 0:
                 draws = cells[cell].draws()

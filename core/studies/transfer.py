@@ -103,4 +103,4 @@ class Transfer:
         """Unlike `Model.steps`, this keeps an output for a class that the few points miss."""
         present = np.arange(data.classes) if data.classes else None
         for step in model.train_from(data.usable().augmented(), Run(self.seed, stops), start, frozen):
-            yield Fitted(step, None, data.classes, present)
+            yield Fitted(step, None, data.classes, present, data.x.shape[1])

@@ -87,7 +87,7 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
         return canvases[i].of_model(fitted), study.draws[i].error(fitted, splits[i].train)
 
     def work() -> Iterator[int]:
-        for cell, drawn in enumerate(in_order(picture, pictures, drawing / pictures) if pictures else ()):
+        for cell, drawn in enumerate(in_order(picture, pictures, drawing / pictures, cost.memory) if pictures else ()):
             i, j = cells[cell]
             if isinstance(drawn, Refusal):
                 study.leave_out(i, j, drawn)

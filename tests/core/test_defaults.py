@@ -10,7 +10,7 @@ from sklearn.svm import SVC, SVR
 
 from core.data import Bumpy, Moons, Sine, Spirals
 from core.data.sample import NO_LABEL, Data
-from core.models import MLP, SVM, Bagging, Forest, GaussianProcess, LabelSpreading, Linear, SelfTraining, Voting
+from core.models import MLP, SVM, Bagging, GaussianProcess, LabelSpreading, Linear, SelfTraining, Voting
 from core.models.widths import DOUBLINGS, _left_out_errors
 from server.catalog import MODELS
 
@@ -18,8 +18,6 @@ DESCENDING = Linear(solver="gradient")
 INNER = [Linear(), DESCENDING, SVM(), SVM(kernel="linear"), SVM(kernel="poly"), MLP(), GaussianProcess()]
 EVERY = [model() for model in MODELS] + [DESCENDING, SVM(kernel="linear"), LabelSpreading(graph="rbf")]
 EVERY += [Bagging(base=model, members=3) for model in INNER] + [Voting(models=(model, SVM())) for model in INNER]
-DEEP_TREES = [(Forest(), "regression"), (Bagging(), "regression")]
-TIED = [pytest.mark.xfail(reason="Rounding chooses between two equally good splits.")]
 
 
 def takes(model, task):
@@ -31,7 +29,7 @@ def takes(model, task):
 @pytest.mark.parametrize(
     ("model", "task"),
     [
-        pytest.param(model, task, id=f"{number}-{model.kind}-{task}", marks=TIED * ((model, task) in DEEP_TREES))
+        pytest.param(model, task, id=f"{number}-{model.kind}-{task}")
         for number, model in enumerate(EVERY)
         for task in model.tasks
         if takes(model, task)

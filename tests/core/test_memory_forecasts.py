@@ -1,6 +1,7 @@
 """What each model's `cost` says of memory, against what it really allocates. tracemalloc sees the arrays of NumPy and
 of Numba. The labels are random, which makes trees deepest and every point a support vector."""
 
+import threading
 import tracemalloc
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from pydantic import TypeAdapter
 from core.data.sample import NO_LABEL, Data
 from core.models import AnyModel, BaseLearner, SingleModel
 from core.models.committee import kept_bytes, points_bytes
+from core.studies import parallel
 from server.catalog import MODELS, kind_of
 
 SHAPES = {"tall": (1500, 2, 2), "wide": (150, 50, 20), "many classes": (240, 4, 40), "values": (400, 20, 0)}
@@ -56,6 +58,7 @@ LARGE = {
         "threshold": 0.5,
         "base": {"kind": "forest", "trees": 50},
     },
+    "many gaussians": {"kind": "gaussian_mixture", "k": 100, "starts": 2, "max_iterations": 2},
     "many means": {"kind": "kmeans", "k": 100},
 }
 SETTINGS = {kind_of(model): {"kind": kind_of(model)} | QUICK.get(kind_of(model), {}) for model in MODELS} | LARGE
@@ -104,3 +107,10 @@ def test_a_model_holds_no_more_than_its_forecast(name):
         assert cost.memory <= 5 * peak + 2e6, data.shape
         if model.kind in MEMBERS:  # Thousands may be held at once.
             assert kept <= kept_bytes(cost, data.shape), data.shape
+
+
+@pytest.mark.parametrize(("memory", "shared"), [(1e6, True), (400e6, False)])
+def test_a_study_of_large_models_fits_one_at_a_time(monkeypatch, memory, shared):
+    monkeypatch.setattr(parallel, "THREADS", 2)
+    threads = set(parallel.in_order(lambda _: threading.get_ident(), 8, 1, memory))
+    assert (threads != {threading.get_ident()}) == shared

@@ -7,8 +7,9 @@ import pytest
 
 from core.data.lattice import Lattice
 from core.data.sample import Data
-from core.models import Bagging, Linear
+from core.models import PCA, Bagging, Linear
 from core.models.fitted import Follower
+from core.models.unsupervised import Coder
 from server.catalog import MODELS, kind_of
 from tests.core.samples import FOUR_CLASSES, SURFACE, TWO_CLASSES
 
@@ -72,3 +73,11 @@ def test_a_follower_refuses_an_earlier_step_or_other_classes(members, data):
     follower.scores(Bagging(members=3).fit(TWO_CLASSES))
     with pytest.raises(ValueError, match="one run"):
         follower.scores(Bagging(members=members).fit(data))
+
+
+def test_a_coder_checks_its_points():
+    coder = Coder.of(PCA().fit(SURFACE.without_answers()))
+    for call in (coder.code, coder.rebuild):
+        np.testing.assert_array_equal(call(GOOD.tolist()), call(GOOD))
+        with pytest.raises(ValueError, match="shape"):
+            call(np.ones((2, 3)))
