@@ -2,6 +2,7 @@ import { ask, crowded } from "./api/client.js";
 import { online, untilReady } from "./api/connection.js";
 import { Course } from "./course/course.js";
 import { byId } from "./lib/dom.js";
+import { letFingersScrollOverSliders } from "./lib/sliders.js";
 import { sleep } from "./lib/timing.js";
 import { plotlyLoaded } from "./plot/plotly.js";
 import { Address } from "./shell/address.js";
@@ -20,6 +21,7 @@ byId("tools").append(themeButton());
 online.watch(() => notify("connection", online.value ? null : SERVER_GONE));
 crowded.watch(() => notify("crowd", crowded.value ? SERVER_FULL : null, "calm"));
 plotlyLoaded.watch(loadTheRest);
+letFingersScrollOverSliders();
 
 let catalog = null;
 while (!catalog) {

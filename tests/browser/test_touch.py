@@ -36,6 +36,21 @@ def test_a_finger_drags_the_timeline_the_sliders_and_the_plot(phone: Lab):
     phone.saved("state.model.hidden[0] > 8")
 
 
+def test_a_finger_that_scrolls_the_page_changes_nothing_but_a_tap_does(phone: Lab):
+    phone.open(model={"kind": "knn"}, data={"kind": "moons", "noise": 0.1})
+    noise = phone.setting("data.noise").locator("input")
+    for target in (phone.plot, noise):
+        target.evaluate("element => element.scrollIntoView({ block: 'center' })")
+        before, height = phone.page.evaluate("scrollY"), target.bounding_box()["height"]
+        phone.swipe(target, (0.9, 0.5), (0.85, 0.5 - 100 / height))
+        phone.page.wait_for_function(f"() => scrollY > {before}")
+    phone.setting("model.k").locator("input").press("Home")
+    state = phone.saved("state.model.k === 1")
+    assert (state["data"]["noise"], state["window"], state["picked"]) == (0.1, None, None)
+    noise.tap(position={"x": 2, "y": 10})
+    phone.saved("state.data.noise === 0")
+
+
 def test_a_finger_moves_the_optimizers_start_and_draws_on_the_pad(phone: Lab):
     phone.open_tab(tab="optimize", surface={"kind": "rosenbrock"})
     handle, plot = phone.page.locator(".start").bounding_box(), phone.page.locator(".contour-map .surface")
