@@ -131,7 +131,7 @@ export class Components {
         rings([handle], 5, { colour: "plot", width: 10 }),
         rings([handle], 10, { ...TURNED, width: 3.5 }),
       ],
-      keys: [...axes.keys, { label: "Your line: drag it", stroke: TURNED }],
+      keys: [...axes.keys, { label: "Your line", howTo: "drag it", stroke: TURNED }],
     };
   }
 

@@ -60,7 +60,7 @@ function inkMarks({ owner, data, points }) {
  */
 export function drawOn(drawing, surface) {
   const { owner, tool } = drawing;
-  const hint = el("p", {}, "Click or drag to draw points.");
+  const hint = el("p", { class: "instruction" }, "Click or drag to draw points.");
   const [sheet, spoken] = [
     el("div", { class: "drawing-sheet" }, hint),
     el("p", { class: "spoken", role: "status" }),

@@ -168,6 +168,7 @@ export function create(experiment, shown) {
     }
     estimate.show(estimateBars(study, format));
     const large = pictured.find(({ index }) => index === chosenFold.value);
+    hint.classList.toggle("instruction", Boolean(large));
     setText(
       hint,
       large

@@ -2,11 +2,12 @@
 import { el, fill, picture } from "../lib/dom.js";
 import { className } from "../lib/format.js";
 import { same } from "../lib/objects.js";
+import { instruction } from "../panels/parts.js";
 import { classColour, classShape, clusterShape } from "./palette.js";
 
 /**
- * @typedef {{label: string, shape: string, colour: string, hollow?: boolean, ringed?: boolean}} ShapeKey
- * @typedef {{label: string, stroke: import("./marks.js").Stroke}} LineKey
+ * @typedef {{label: string, shape: string, colour: string, hollow?: boolean, ringed?: boolean, howTo?: string}} ShapeKey
+ * @typedef {{label: string, stroke: import("./marks.js").Stroke, howTo?: string}} LineKey
  * @typedef {{label: string, colours: string[], ends: string[]}} ScaleKey
  * @typedef {ShapeKey | LineKey | ScaleKey} Key
  */
@@ -50,7 +51,12 @@ export function keyElement(key) {
       "span",
       { class: "key" },
       swatch(key),
-      el("span", { class: "name", title: key.label.length > 20 && key.label }, key.label),
+      el(
+        "span",
+        { class: "name", title: key.label.length > 20 && key.label },
+        key.label,
+        key.howTo && instruction(`: ${key.howTo}`),
+      ),
     );
   const gradient = `linear-gradient(to right, ${key.colours.map((name) => `var(--${name})`)})`;
   const bar = el("span", { class: "scale", style: `background: ${gradient}` });

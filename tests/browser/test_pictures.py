@@ -56,6 +56,9 @@ def test_an_exported_picture_keeps_its_own_words_and_not_the_interfaces(lab: Lab
     lab.open(model={"kind": "knn"}, options=SWEEP)
     expect(lab.page.locator(".sweep")).to_contain_text("Click a value")
     assert not INTERFACE.search(exported(lab, "Sweep"))
+    lab.open_tab(tab="cluster", data={"kind": "groups"}, model={"kind": "kmeans"})
+    expect(lab.page.locator(".stage")).to_contain_text("Centre: drag it")
+    assert not INTERFACE.search(exported(lab, "Plot"))
     lab.open_tab(tab="convolution", training={"updates": 1})
     assert not INTERFACE.search(exported(lab, "The networks"))
 
