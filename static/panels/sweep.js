@@ -16,7 +16,7 @@ import { studyStatus } from "./status.js";
 import { nameOf, SAMPLE_SIZE, standIn, sweepable } from "./sweep/axes.js";
 import { curveFigure, MARGINS } from "./sweep/curve.js";
 import { shade } from "./sweep/heat.js";
-import { measuresOf } from "./sweep/measures.js";
+import { measuresOf, measureText } from "./sweep/measures.js";
 import { settingMenu } from "./sweep/menu.js";
 import { picker } from "./sweep/picker.js";
 
@@ -137,7 +137,7 @@ export function create(experiment, shown) {
         "div",
         {},
         el("dt", {}, keyElement({ label, stroke })),
-        el("dd", {}, row ? lossFormat(frame.loss)(row[name] ?? 0) : "–"),
+        el("dd", {}, row ? measureText(row, name, lossFormat(frame.loss)) : "–"),
       ),
     );
     fill(numbers, ...items);
@@ -160,7 +160,9 @@ export function create(experiment, shown) {
       leaves.length > 1
         ? `in each cell${current?.loss === "zero_one" ? ", in %" : ""}`
         : "at each value; bands: ± 1 standard error";
-    status.show(current, current?.fits ?? 0, current?.planned_fits ?? 0, summary);
+    const unknown = leaves.length > 1 ? shading.value === "bias" && "?: too noisy" : "▽: upper bound";
+    const key = unknown && current?.rows.some((row) => row.bias_bound !== null) ? `; ${unknown}` : "";
+    status.show(current, current?.fits ?? 0, current?.planned_fits ?? 0, summary + key);
     if (!current) return;
     if (drawn?.frame !== current || drawn.shading !== shading.value) drawn = draw(current, leaves);
     drawn.cells.show(leaves.map(({ value }) => value));

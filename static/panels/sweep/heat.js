@@ -3,7 +3,7 @@ import { el, fill } from "../../lib/dom.js";
 import { fixed, measured } from "../../lib/format.js";
 import { extent, shareOf } from "../../lib/numbers.js";
 import { valueText } from "../../settings/leaves.js";
-import { WIDE } from "./measures.js";
+import { boundOf, WIDE } from "./measures.js";
 
 /** @import { Leaf } from "./axes.js" */
 
@@ -34,7 +34,7 @@ export function heatLayout({ values, second_values }, [across, up]) {
  */
 export function shade({ rows, loss, best, values }, { name, stroke }, cellOf) {
   const numbers = rows.map((row) => row[name] ?? 0);
-  const [least, most] = extent(numbers);
+  const [least, most] = extent(numbers.filter((_, i) => boundOf(rows[i], name) === null));
   const log = loss === "squared" && least > 0 && most > WIDE * least;
   for (const [i, row] of rows.entries()) {
     const [number, cell] = [numbers[i], cellOf(row)];
@@ -42,10 +42,11 @@ export function shade({ rows, loss, best, values }, { name, stroke }, cellOf) {
       ? Math.log(number / least) / Math.log(most / least)
       : shareOf([least, most], number) || 0;
     const text = loss === "zero_one" ? fixed(100 * number, values.length > 10 ? 0 : 1) : measured(number, 2);
+    const told = boundOf(row, name) === null;
     // The square root spends most of the scale on the differences among good settings.
-    cell.style.setProperty("--depth", String(Math.sqrt(share)));
+    cell.style.setProperty("--depth", String(told ? Math.sqrt(share) : 0));
     cell.style.setProperty("--tint", `var(--${stroke.colour === "ink" ? "validation" : stroke.colour})`);
     cell.classList.toggle("best", i === best);
-    fill(cell, text);
+    fill(cell, told ? text : "?");
   }
 }
