@@ -268,9 +268,18 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
 
 @kernel
 def _has_no_optimum(problem: Problem, path: Floats) -> bool:
-    """Near an optimum, Newton's steps shrink to nothing. If the last one still widened some point's lead over
-    another class, and narrowed none, then the loss falls for ever in that direction (Albert and Anderson, 1984)."""
-    gains, targets = problem.z.T @ (path[-1] - path[-2]).T, problem.targets
+    """Near an optimum, Newton's steps shrink to nothing. If one widened some point's lead over another class, and
+    narrowed none, then the loss falls for ever in that direction (Albert and Anderson, 1984). Every step is tried,
+    since the last few can be mere rounding error."""
+    for step in range(len(path) - 1, 0, -1):  # noqa: SIM110
+        if _only_widens(problem, path[step] - path[step - 1]):
+            return True
+    return False
+
+
+@kernel
+def _only_widens(problem: Problem, step: Floats) -> bool:
+    gains, targets = problem.z.T @ step.T, problem.targets
     least = most = 0.0
     for i in range(len(gains)):
         own = gains[i, targets[i].argmax()]
