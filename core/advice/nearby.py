@@ -72,9 +72,16 @@ def _resolved(part: Spec, data: Data) -> Spec:
 
 
 def _implied(setting: Declared, choice: Any) -> dict[str, object]:
-    """The settings that the new choice needs. Those that only the present one needed go back to their defaults."""
-    implies, fields = setting.control.get("implies", {}), type(setting.owner).model_fields
-    return {**{name: fields[name].default for name in implies.get(setting.value, {})}, **implies.get(choice, {})}
+    """The settings that the new choice needs. Those that only the present one needed go back to their defaults, and
+    so do Automatic ones that depend on it: a gamma that suits RBF can make a polynomial kernel train for minutes."""
+    implies = setting.control.get("implies", {})
+    reset = {
+        other.name: other.default
+        for other in fields_of(setting.owner)
+        if other.name in implies.get(setting.value, {})
+        or (other.default is None and other.value is not None and setting.name in other.control.get("when", {}))
+    }
+    return {**reset, **implies.get(choice, {})}
 
 
 def _values(setting: Declared, value: Any, task: Task) -> Iterator[tuple[int, Any]]:

@@ -42,6 +42,8 @@ declare namespace Api {
   }
 
   interface Comparison extends Frame {
+    grid_error: (number | null)[][] | null;
+    refusals: (string | null)[][];
     fits: number;
     planned_fits: number;
     error: (number | null)[][];

@@ -58,6 +58,7 @@ function largeScene(sample, { grid, views }, name) {
 function create({ experiment, open, feed }) {
   const { run, frame, window } = experiment;
   const picked = experiment.freeOption("member", /** @type {number | null} */ (null), isIndexOrNull);
+  experiment.player.uses.watch(() => picked.set(null));
   const [pointed, start] = [new Signal(/** @type {number | null} */ (null)), new Signal(0)];
   effect([picked], () => picked.value === null || start.set(picked.value - (picked.value % PAGE)));
   const wish = (/** @type {import("../supervised/trainer.js").Run} */ { sample }) => ({

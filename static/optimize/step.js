@@ -1,6 +1,6 @@
 /** The selected optimizer's next step, in numbers. */
 import { el, fill, setText } from "../lib/dom.js";
-import { chosen, measured } from "../lib/format.js";
+import { chosen, measured, worked } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
 import { swatch } from "../plot/legend.js";
 import { standings } from "./racers.js";
@@ -38,10 +38,16 @@ export function stepPanel(course, shown) {
     const standing = shown.value && run.value && standings(course, run.value)[selected.value];
     if (!standing) return;
     const { point, gradient, momentum, stepSize, racer, at, label, diverged } = standing;
-    const next = (momentum ?? gradient).map((part, axis) => -stepSize[axis] * part);
-    for (const [i, pair] of [point, gradient, momentum, stepSize, next].entries()) {
+    // For each axis: the next step, then its two factors, with enough digits that their product is as printed.
+    const products = (momentum ?? gradient).map((part, axis) =>
+      worked([stepSize[axis], part], ([size, direction]) => -size * direction, -stepSize[axis] * part),
+    );
+    const [next, sizes, directions] = [0, 1, 2].map((i) => products.map((printed) => printed[i]));
+    const gradients = momentum ? gradient.map((value) => measured(value)) : directions;
+    const points = point.map((value) => measured(value));
+    for (const [i, pair] of [points, gradients, momentum && directions, sizes, next].entries()) {
       rows[i].element.hidden = !pair;
-      for (const [axis, value] of (pair ?? []).entries()) setText(rows[i].cells[axis], measured(value));
+      for (const [axis, text] of (pair ?? []).entries()) setText(rows[i].cells[axis], text);
     }
     fill(
       title,

@@ -112,6 +112,7 @@ export function create(experiment, shown) {
   const replicates = experiment.option("replicates", REPLICATES, "200");
   const picture = experiment.option("study_picture", PICTURES);
   const place = experiment.option("study_place", ["panel", "plot"]);
+  experiment.player.uses.watch(() => place.set("panel"));
   const { whole, darts, mapped, request, reset } = studies(experiment, shown, loss, replicates);
 
   const surface = new Surface(

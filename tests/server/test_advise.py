@@ -37,7 +37,7 @@ CASES = {
     ),
     "a constant": ({"kind": "line", "noise": 1}, {"kind": "linear", "degree": 0}, "underfitting", "model.degree"),
     "no activation": (MOONS, QUICK | {"activation": "linear"}, "underfitting", "model.activation"),
-    "deep sigmoids": (MOONS, QUICK | {"activation": "sigmoid", "hidden": [4] * 8}, "underfitting", "model.activation"),
+    "deep sigmoids": (MOONS, QUICK | {"activation": "sigmoid", "hidden": [4] * 8}, "underfitting", "model.hidden"),
     "a crushing penalty": (MOONS, QUICK | {"l2": 1}, "underfitting", "model.l2"),
     "too high a rate": (MOONS, {"kind": "adaboost", "learning_rate": 3}, "underfitting", "model.learning_rate"),
     "LDA on XOR": ({"kind": "xor"}, {"kind": "lda"}, "underfitting", "model.kind"),
@@ -121,6 +121,11 @@ def test_an_automatic_setting_is_tried_around_the_value_that_it_chose(unit):
     data = Data.of(x[:, None], unit * x / x.std(), standardize=True)
     tried = [change.set["model.c"] for change in nearby(SVM(), data) if "model.c" in change.set]
     assert sorted(tried) == pytest.approx([share * unit for share in (0.1, 0.3, 0.6, 1.5, 3, 10)])
+
+
+def test_another_kernel_is_tried_with_a_gamma_of_its_own():
+    changes = {change.label: change.set for change in nearby(SVM(gamma=1000), Moons().splits().train)}
+    assert changes["Kernel = Polynomial"] == {"model.kernel": "poly", "model.gamma": None, "model.coef0": 1}
 
 
 def test_early_stopping_gets_validation_rows_in_every_fold(api):
