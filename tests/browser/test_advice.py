@@ -48,3 +48,12 @@ def test_advice_is_about_the_end_of_training(lab):
     expect(line).to_have_text("")
     lab.page.locator(".transport input[type=range]").press("End")
     expect(line).to_contain_text("Overfitting")
+
+
+def test_a_lessons_question_is_not_answered_by_the_bottom_line(lab):
+    line = lab.page.locator(".verdict")
+    lab.follow("#lesson=generalization")
+    lab.settle()
+    expect(line).to_have_text("")
+    lab.follow("#lesson=generalization&page=2")
+    expect(line).to_contain_text("Overfitting")

@@ -57,6 +57,19 @@ def test_every_claim_holds_on_five_seeds(name):
     assert list(failures(lesson)) == []
 
 
+def test_each_page_of_the_course_that_could_show_advice_declares_its_verdict():
+    for name, loaded in LESSONS.items():
+        for page in loaded.shown.pages:
+            assert (page.verdict is not None) == (page.state["tab"] in ("classify", "regress")), name
+
+
+@pytest.mark.parametrize(("verdict", "wrong"), [("overfitting", False), ("none", False), ("good", True)])
+def test_a_declared_verdict_is_checked(tmp_path, verdict, wrong):
+    text = OWN.replace("n = 40", "n = 200").replace("show.model.k = 1", f'show.model.k = 1\nverdict = "{verdict}"')
+    expected = ["Page 2 declares the verdict “good”, but its advice is “overfitting”."] * wrong
+    assert list(failures(own_lesson(tmp_path, text))) == expected
+
+
 def test_the_first_seed_is_the_run_on_screen_and_the_others_move_every_seed(tmp_path):
     lesson = own_lesson(tmp_path, OWN.replace("n = 40", "n = 40, seed = 7"))
     requests = [request_of(lesson, lesson.runs["one"], shift)[1] for shift in (0, 4)]
