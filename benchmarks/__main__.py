@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.serving import Server
-from core.studies.parallel import one_blas_thread
+from core.runtime.threads import one_blas_thread
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from benchmarks.serving import Server, posting
 from benchmarks.timing import ms, print_table, seconds
 from core.advice import Advisor
 from core.data.dataset import Generated
-from core.spec import Refusal
-from core.studies.parallel import in_order
+from core.runtime.threads import in_order
+from core.spec import InvalidSettings
 from server.catalog import DATASETS, MODELS, kind_of
 from server.endpoints import fit
 from server.requests import FitRequest, ModelRequest
@@ -71,7 +71,7 @@ def tally(model: type) -> Counter[str]:
         request = FitRequest.model_validate(body | {"grid": None})
         try:
             advice = Advisor(request.data, request.model).advice()
-        except Refusal:  # such as positive-unlabelled learning with more than two classes
+        except InvalidSettings:  # such as positive-unlabelled learning with more than two classes
             continue
         (frame,) = fit.frames(request, False)
         counts["cases"] += 1

@@ -12,7 +12,7 @@ from benchmarks.serving import Server
 from benchmarks.timing import Race, print_ratios
 from core import models
 from core.data import Blobs, Moons, Ripple
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.sample import Data
 
 L2 = 1e-3
@@ -84,11 +84,11 @@ def race(dataset, ours, make_theirs, n: int, grid: bool = True) -> Race:
     train, theirs = dataset(n=n).splits().train, make_theirs(n)
     x, y = train.x, train.y
     edges = list(zip(x.min(axis=0), x.max(axis=0), strict=True))
-    points = Lattice.over(*edges, 128).points
+    points = Grid.over(*edges, 128).points
     if not grid:
         return lambda: ours.fit(Data.of(x, y, train.classes)), lambda: theirs.fit(x, y)
     return (
-        lambda: ours.fit(Data.of(x, y, train.classes)).predict(Lattice.over(*edges, 128)),
+        lambda: ours.fit(Data.of(x, y, train.classes)).predict(Grid.over(*edges, 128)),
         lambda: theirs.fit(x, y).predict(points),
     )
 

@@ -25,7 +25,7 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks.serving import Server
 from benchmarks.timing import Race, ms, print_ratios, print_table, seconds
 from core.data import Moons, Points
-from core.studies import parallel
+from core.runtime import threads
 from core.studies.draws import Draws
 from server.encoding import to_json
 from server.endpoints import cross_validate, sweep
@@ -94,7 +94,7 @@ def race(study: str, name: str, n: int) -> Race:
 def cores(kind: str) -> list[str]:
     work = answering(sweep.ENDPOINT, model={"kind": kind}, replicates=4 if kind in ("mlp", "forest") else 20)
     both = seconds(work, 0.3)
-    with patch.object(parallel, "THREADS", 1):
+    with patch.object(threads, "THREADS", 1):
         one = seconds(work, 0.3, warm=False)
     return [kind, ms(one), ms(both), f"**{one / both:.2f}×**"]
 
@@ -111,7 +111,7 @@ def measure(server: Server) -> None:
     for study, peer in {"sweep": "validation_curve", "folds": "cross_val_score"}.items():
         print_ratios(study, peer, {name: partial(race, study, name) for name in MODELS})
     kinds = ["linear", "svm", "knn", "tree", "forest", "mlp"]
-    print_table(["the usual sweep", "one thread, ms", f"{parallel.THREADS} threads, ms", "ratio"], map(cores, kinds))
+    print_table(["the usual sweep", "one thread, ms", f"{threads.THREADS} threads, ms", "ratio"], map(cores, kinds))
     grid = {"size": 96, "encoding": "base64", "probability": False, "lines": True}
     heat_map = {"model": {"kind": "svm"}, "parameter": "model.c", "second_parameter": "model.gamma"}
     datasets = [{"kind": kind} for kind in ("gaussians", "moons", "spirals", "checkerboard", "random_labels")]

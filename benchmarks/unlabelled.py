@@ -15,7 +15,7 @@ from benchmarks.serving import Server
 from benchmarks.timing import Race, ms, print_ratios, print_table, seconds
 from core import models
 from core.data import Moons
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.unlabelled import Correlated, Groups, Stretched
 
 L2 = 1e-3
@@ -93,7 +93,7 @@ PAIRS = {
 
 def our_work(dataset, model, rows):
     splits = dataset(n=rows).splits()
-    cells = Lattice.over(*splits.square(), 128)
+    cells = Grid.over(*splits.square(), 128)
     return splits.train, cells, lambda: model.fit(splits.train).scores(cells).predicted
 
 

@@ -17,7 +17,7 @@ from benchmarks.peer import CASES, grid_of, pipeline
 from benchmarks.serving import Server, posting
 from benchmarks.timing import Race, print_ratios
 from core.data import AnyDataset, Points
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.sample import Data
 from core.models import AnyModel
 from core.studies.bias_variance import BiasVariance
@@ -36,7 +36,7 @@ def in_python(case: str, n: int) -> Race:
     data, model = points(case, n), TypeAdapter(AnyModel).validate_python(CASES[case][1])
 
     def ours():
-        scores = model.fit(data).scores(Lattice.over(*zip(data.x.min(axis=0), data.x.max(axis=0), strict=True), 128))
+        scores = model.fit(data).scores(Grid.over(*zip(data.x.min(axis=0), data.x.max(axis=0), strict=True), 128))
         return scores.predicted, scores.probability
 
     return ours, lambda: grid_of(case, data.x, data.y)

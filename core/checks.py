@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.arrays import Floats, Ints
-from core.compiled import kernel
+from core.runtime.compiling import jit
 
 LARGEST_FLOAT = sys.float_info.max
 LARGEST_INT = 2**63 - 1
@@ -103,7 +103,7 @@ def _element(name: str, values: NDArray[Any], place: int) -> str:
     return f"{name}[{index}] is {values.flat[place]:.15g}".replace(" nan", " NaN")
 
 
-@kernel
+@jit
 def _first_beyond(values: Floats, largest: float, allow_nan: bool) -> int:
     """Or -1. A loop with no early exit takes four numbers at a time, so the search is left to a second one."""
     count = 0
@@ -115,7 +115,7 @@ def _first_beyond(values: Floats, largest: float, allow_nan: bool) -> int:
     return -1
 
 
-@kernel
+@jit
 def _all_within(values: Ints, least: int, most: int) -> bool:
     count = 0
     for i in range(len(values)):

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.checks import check_int
-from core.compiled import inlined, kernel
+from core.runtime.compiling import inlined, jit
 
 
 class Purpose(IntEnum):
@@ -42,7 +42,7 @@ def _bits(key: int, position: int) -> np.uint64:
     return z ^ (z >> np.uint64(31))
 
 
-@kernel
+@jit
 def subkey(key: int, index: int) -> int:
     return int(np.int64(_bits(key, index) >> np.uint64(1)))
 
@@ -57,7 +57,7 @@ def uniform(key: int, position: int) -> float:
     return (np.int64(_bits(key, position) >> np.uint64(12)) + 0.5) * 2.0**-52
 
 
-@kernel
+@jit
 def uniforms(key: int, count: int) -> Floats:
     numbers = np.empty(count)
     for i in range(count):
@@ -65,7 +65,7 @@ def uniforms(key: int, count: int) -> Floats:
     return numbers
 
 
-@kernel
+@jit
 def shuffle(key: int, order: Ints) -> None:
     """Fills `order` with a permutation of its indices (Fisher and Yates)."""
     for i in range(len(order)):
@@ -80,7 +80,7 @@ def permutation(key: int, count: int) -> Ints:
     return order
 
 
-@kernel
+@jit
 def bootstrap(key: int, count: int) -> Floats:
     """How often each of `count` rows comes up in `count` draws with replacement."""
     times = np.zeros(count)

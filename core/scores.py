@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Answers, Floats, Ints
-from core.compiled import kernel
-from core.fastmath import exp
+from core.runtime.compiling import jit
+from core.runtime.fastmath import exp
 
 # A "value" is a regression's prediction. The others have one row a class, and the highest wins: a "logit" is
 # a log-probability up to a constant, and a "margin" has no probability behind it.
@@ -54,7 +54,7 @@ def per_class(outputs: Floats, classes: int) -> Floats:
     return _HALVES * outputs if classes == 2 else np.ascontiguousarray(outputs)
 
 
-@kernel
+@jit
 def saturate(values: Floats) -> None:
     """Far from its points a polynomial can overflow. Keeps every score a number."""
     flat = values.reshape(-1)
@@ -62,7 +62,7 @@ def saturate(values: Floats) -> None:
         flat[i] = 0.0 if np.isnan(flat[i]) else min(max(flat[i], -LARGEST_SCORE), LARGEST_SCORE)
 
 
-@kernel
+@jit
 def winners(values: Floats) -> Ints:
     best, winner = values[0].copy(), np.zeros(values.shape[1], np.int64)
     for k in range(1, len(values)):
@@ -72,7 +72,7 @@ def winners(values: Floats) -> Ints:
     return winner
 
 
-@kernel
+@jit
 def _one_hot(values: Floats) -> Floats:
     winner, votes = winners(values), np.empty_like(values)
     for k in range(len(values)):
@@ -81,7 +81,7 @@ def _one_hot(values: Floats) -> Floats:
     return votes
 
 
-@kernel
+@jit
 def _lead(values: Floats) -> Floats:
     best, second = values[0].copy(), np.full(values.shape[1], -np.inf)
     for k in range(1, len(values)):
@@ -93,7 +93,7 @@ def _lead(values: Floats) -> Floats:
     return best
 
 
-@kernel
+@jit
 def softmax(logits: Floats) -> Floats:
     classes, points = logits.shape
     best, total, shares = logits[0].copy(), np.zeros(points), np.empty_like(logits)

@@ -22,7 +22,7 @@ def _complete_schema(schema: dict[str, Any], spec: type) -> None:
 
 
 def _name_bounds(node: object) -> None:
-    """For a `Whole` inside a list or a union, pydantic writes its own names for the bounds, not JSON Schema's."""
+    """For a `Int` inside a list or a union, pydantic writes its own names for the bounds, not JSON Schema's."""
     if isinstance(node, dict):
         for ours, standard in _BOUNDS.items():
             if ours in node:
@@ -54,7 +54,7 @@ class Spec(BaseModel):
         return self.model_config.get("title") or type(self).__name__
 
 
-class Refusal(ValueError):
+class InvalidSettings(ValueError):
     """Settings that are each in range but cannot work together. `path` leads to the one to change."""
 
     def __init__(self, message: str, *path: str | int, kind: str = "value_error") -> None:
@@ -68,7 +68,7 @@ def inside(*path: str | int) -> Iterator[None]:
     """For work on a model that is a setting of another: makes its refusals lead there."""
     try:
         yield
-    except Refusal as refusal:
+    except InvalidSettings as refusal:
         if refusal.path[:1] == ("model",):
             refusal.path = ("model", *path, *refusal.path[1:])
         raise
@@ -81,7 +81,7 @@ def _only_numbers(value: object) -> object:
     return value
 
 
-Whole = Annotated[int, BeforeValidator(_only_numbers)]
+Int = Annotated[int, BeforeValidator(_only_numbers)]
 Real = Annotated[float, Field(strict=True)]
 Coordinate = Annotated[Real, Field(ge=-LARGEST_INPUT, le=LARGEST_INPUT)]
 

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict
 
 from core.arrays import Indices, Matrix, Vector, written_as
-from core.clusters import Finding
 from core.data.points import Label
-from core.diagnosis import Diagnosis
+from core.evaluation.clusters import Finding
+from core.evaluation.diagnosis import Diagnosis
+from core.evaluation.metrics import Metrics
 from core.gradient.checkpoint import Checkpoint, History
-from core.metrics import Metrics
 from core.models import AnyDetails
 from core.models.fitted import Status
 from core.spec import Task
@@ -69,7 +69,7 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Grid(Cells):
+class GridAnswer(Cells):
     """A predictor over the plot area."""
 
     value: Array | None = None
@@ -154,7 +154,7 @@ class DataAnswer(Answer):
     """The error of the best possible predictor; null for the user's own points."""
     area: Area
     """The plot area that grids cover by default."""
-    truth: Grid | None
+    truth: GridAnswer | None
     """The best possible predictor, if a `grid` was asked for and the distribution is known."""
     warnings: list[str]
     status: Literal["done"] = "done"
@@ -229,7 +229,7 @@ class FitFrame(Answer):
     """From a model that uses unlabelled points, if there are any."""
     labelled_share: LabelledShare | None
     """From positive-unlabelled learning."""
-    grid: Grid | None
+    grid: GridAnswer | None
     query: Query | None
     details: AnyDetails | None
     """What is particular to the model; null if the training points hold only one class."""
@@ -248,7 +248,7 @@ class TermMaps(Cells):
     """The terms at each cell. Only `variance` for values and Brier, or `disagreement`, can be mapped on the
     user's own points: the others need the truth."""
 
-    main: Grid
+    main: GridAnswer
     """The main prediction. Its `strength` is the lead in votes, or in mean probability."""
     total: Array | None
     noise: Array | None

@@ -8,13 +8,13 @@ from contourpy import LineType, contour_generator
 
 from core.arrays import Answers, Floats
 from core.data.dataset import Dataset, Splits
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.models.fitted import Fitted
-from core.pausing import pause
+from core.runtime.cancellation import pause
 from core.scores import LARGEST_SCORE, Scores
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from core.views import ClassLines, Levels, View
-from server.answers import Area, Array, Grid, Lines
+from server.answers import Area, Array, GridAnswer, Lines
 from server.encoding import encoded
 from server.requests import GridRequest
 
@@ -43,7 +43,7 @@ def _leads(values: Floats, winners: Answers) -> Floats:
 
 def _held(given: list[float | None] | None, x: Floats) -> Floats:
     if given is not None and len(given) != x.shape[1]:
-        raise Refusal(f"Give one value, or null, for each input: the data has {x.shape[1]}.", "grid", "held")
+        raise InvalidSettings(f"Give one value, or null, for each input: the data has {x.shape[1]}.", "grid", "held")
     values = np.array(given or [None] * x.shape[1], dtype=np.float64)
     unknown = np.isnan(values)
     values[unknown] = np.median(x[:, unknown], axis=0)
@@ -54,12 +54,12 @@ class Canvas:
     def __init__(self, request: GridRequest, dataset: Dataset, splits: Splits) -> None:
         inputs, columns = splits.real_inputs, request.columns
         if inputs > 1 and (max(columns) >= inputs or columns[0] == columns[1]):
-            raise Refusal(f"Name two different columns, from 0 to {inputs - 1}.", "grid", "columns")
+            raise InvalidSettings(f"Name two different columns, from 0 to {inputs - 1}.", "grid", "columns")
         usual = default_area(dataset, splits, columns)
         self.request = request
         self.area = Area(request.x or usual.x, usual.y and (request.y or usual.y))
         held = _held(request.held, splits.train.x) if inputs > 2 or splits.irrelevant or request.held else None
-        self.lattice = Lattice.over(self.area.x, self.area.y, request.size, columns, held)
+        self.lattice = Grid.over(self.area.x, self.area.y, request.size, columns, held)
 
     @classmethod
     def of(cls, request: GridRequest | None, dataset: Dataset, splits: Splits) -> "Canvas | None":
@@ -90,17 +90,17 @@ class Canvas:
         """While one model is drawn: the cells' inputs, as given and standardized, and its scores there."""
         return len(self.lattice) * (16 * len(self.lattice.held) + 24 * outputs)
 
-    def of_model(self, fitted: Fitted) -> Grid:
+    def of_model(self, fitted: Fitted) -> GridAnswer:
         return self.grid(fitted.scores(self.lattice), None if fitted.predictor.smooth else fitted.predict)
 
     def map(self, values: Answers) -> Array:
         """From (points,) or (maps, points)."""
         return encoded(values.reshape(*values.shape[:-1], *self.lattice.shape), self.request.encoding)
 
-    def grid(self, scores: Scores, predict: Predict | None = None, views: Sequence[View] = ()) -> Grid:
+    def grid(self, scores: Scores, predict: Predict | None = None, views: Sequence[View] = ()) -> GridAnswer:
         """`predict` is for a model whose scores jump: it is asked where, between two cells, they do."""
         if scores.scale == "value":
-            return Grid(**self.cells, value=self.map(scores.values[0]))
+            return GridAnswer(**self.cells, value=self.map(scores.values[0]))
         probability = scores.probability
         strength = (scores if probability is None else Scores(probability, "probability")).strength
         leads = [lead for view in views if isinstance(view, Levels) for lead in view.leads]
@@ -110,7 +110,7 @@ class Canvas:
         if leads and self.traces_lines:
             first, second = scores.values[scores.values[:, 0] >= -LARGEST_SCORE]  # the two that it was trained on
             levels = self._lines([line for lead in leads for line in self._contours(second - first, lead)])
-        return Grid(
+        return GridAnswer(
             **self.cells,
             class_index=self.map(scores.predicted),
             strength=self.map((100 * strength + 0.5).astype(np.uint8)),

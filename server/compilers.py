@@ -14,8 +14,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from core import kernel_cache
-from core.studies.parallel import THREADS
+from core.runtime import cache
+from core.runtime.threads import THREADS
 from server.rehearsal import Act, rehearse
 
 MOST_COMPILERS = 4
@@ -55,7 +55,7 @@ def _start() -> subprocess.Popen[str]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         cwd=Path(__file__).parents[1],
-        env=os.environ | {"BOUNDARYLAB_CACHE": str(kernel_cache.FOLDER.parent)},
+        env=os.environ | {"BOUNDARYLAB_CACHE": str(cache.FOLDER.parent)},
         start_new_session=True,  # Ctrl-C is for the server alone.
     )
 

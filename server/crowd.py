@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 import anyio
 
-from core.studies.parallel import THREADS
+from core.runtime.threads import THREADS
 from server import limits
 from server.memory import Claim, Full
 

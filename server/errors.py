@@ -10,7 +10,7 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from server.answers import Problem, Refused
 from server.encoding import to_json
 from server.limits import BODY_BYTES, BODY_CONTAINERS
@@ -32,7 +32,7 @@ def full(retry_after: int) -> Response:
     return refused(503, [FULL], {"Retry-After": str(retry_after)})
 
 
-def problem_of(refusal: Refusal) -> Problem:
+def problem_of(refusal: InvalidSettings) -> Problem:
     return Problem(["body", *refusal.path], str(refusal), refusal.kind)
 
 

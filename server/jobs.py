@@ -13,8 +13,8 @@ import anyio
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
-from core import pausing
-from core.spec import Refusal
+from core.runtime import cancellation
+from core.spec import InvalidSettings
 from server.answers import ErrorFrame, Problem
 from server.crowd import BRIEF, LONG, PROMPT, Crowd, Ticket
 from server.encoding import to_json
@@ -94,7 +94,7 @@ class Job(Response):
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             while lines and not problem:
                 await send({"type": "http.response.body", "body": lines, "more_body": True})
-                lines, problem = await self._piece(pausing.SLICE)
+                lines, problem = await self._piece(cancellation.SLICE)
             ending = to_json(ErrorFrame([problem.msg], [problem])) if problem else b""
             await send({"type": "http.response.body", "body": lines + ending})
 
@@ -112,7 +112,7 @@ class Job(Response):
 
     def _next(self, seconds: float) -> Piece:
         """A frame, and more of them until `seconds` have passed."""
-        pausing.hook.set(self._check)
+        cancellation.hook.set(self._check)
         reserve.set(lambda seconds, memory: self.ticket.reserve(self.claim, seconds, memory))
         lines, problem, enough = [], None, 0.0
         try:
@@ -128,7 +128,7 @@ class Job(Response):
             problem = FULL
         except Abandoned:
             pass
-        except Refusal as refusal:
+        except InvalidSettings as refusal:
             problem = problem_of(refusal)
         except Exception:
             logger.exception("A computation failed.")
@@ -142,4 +142,4 @@ class Job(Response):
             raise Abandoned
         if time.monotonic() > self.deadline:
             message = f"This was stopped after {DEADLINE_SECONDS} s. Use fewer points, or a smaller model or study."
-            raise Refusal(message, "model", kind="too_much_work")
+            raise InvalidSettings(message, "model", kind="too_much_work")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 
-from core.spec import Refusal
+from core.spec import InvalidSettings
 
 BODY_BYTES = 16 * 2**20
 BODY_CONTAINERS = 300_000
@@ -28,10 +28,10 @@ def check_work(seconds: float, memory: float, remedy: str, *path: str) -> None:
     """`remedy` says what would fit, and `path` leads to the setting that it is about."""
     if seconds > WORK_SECONDS:
         cause = f"This would take about {seconds:,.0f} s of computing, and the limit is {WORK_SECONDS} s."
-        raise Refusal(f"{cause} {remedy}", *path, kind="too_much_work")
+        raise InvalidSettings(f"{cause} {remedy}", *path, kind="too_much_work")
     if memory > MEMORY_BYTES:
         cause = f"This would need about {memory / 1e6:,.0f} MB, and the limit is {MEMORY_BYTES / 1e6:.0f} MB."
-        raise Refusal(
+        raise InvalidSettings(
             f"{cause} Use fewer points or classes, a smaller grid or a smaller model.", *path, kind="too_much_work"
         )
     reserve.get()(seconds, memory)

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from core.studies.parallel import THREADS
+from core.runtime.threads import THREADS
 from server import limits
 
 M_ARENA_MAX = -8  # from glibc's malloc.h

@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Sequence
 
-from core import pausing
-from core.spec import Refusal
-from core.studies.parallel import one_blas_thread
+from core.runtime import cancellation
+from core.runtime.threads import one_blas_thread
+from core.spec import InvalidSettings
 from server.encoding import to_json
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Body
@@ -22,7 +22,7 @@ def rehearse(act: Act) -> None:
     endpoint, bodies = ENDPOINTS[act[0]], act[1]
     one_blas_thread()
     for body in bodies:
-        with contextlib.suppress(Refusal):  # Not every choice suits every task.
-            pausing.pause()
+        with contextlib.suppress(InvalidSettings):  # Not every choice suits every task.
+            cancellation.pause()
             for frame in endpoint.frames(endpoint.request.model_validate(body), True):
                 to_json(frame)

@@ -8,10 +8,10 @@ from pydantic_core import PydanticCustomError
 from core.data import AnyDataset, Moons
 from core.data.points import MOST_INPUTS, Row
 from core.gradient.checkpoint import Checkpoint
-from core.inside.offers import Focus
 from core.models import MLP, AnyModel
-from core.spec import Coordinate, Spec, Whole, seed_setting
+from core.spec import Coordinate, Int, Spec, seed_setting
 from core.studies.decomposition import Loss
+from core.views.offers import Focus
 
 
 def _rising(edges: tuple[float, float]) -> tuple[float, float]:
@@ -25,13 +25,13 @@ def frames_setting(default: int, most: int) -> Any:
 
 
 Range = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_rising)]
-Column = Annotated[Whole, Field(ge=0)]
+Column = Annotated[Int, Field(ge=0)]
 
 
 class GridRequest(Spec):
     """The cells on which to draw."""
 
-    size: Whole = Field(128, ge=2, le=512, description="Cells a side.")
+    size: Int = Field(128, ge=2, le=512, description="Cells a side.")
     encoding: Literal["list", "base64"] = Field(
         "list", description="Nested lists, or Plotly typed arrays, which are far smaller and quicker."
     )
@@ -57,7 +57,7 @@ class ModelRequest(Spec):
 
     data: AnyDataset = Moons()
     model: AnyModel = MLP()
-    seed: Whole = seed_setting("Fixes the learner's own randomness, and a study's draws.")
+    seed: Int = seed_setting("Fixes the learner's own randomness, and a study's draws.")
 
 
 class FitRequest(ModelRequest):
@@ -69,18 +69,18 @@ class FitRequest(ModelRequest):
         description="Points at which to predict. Irrelevant inputs may be left out.",
     )
     explain: StrictBool = Field(False, description="Give reasons for the predictions at up to 16 points.")
-    frames: Whole = frames_setting(60, most=2000)
-    steps: list[Annotated[Whole, Field(ge=0, le=10**9)]] | None = Field(
+    frames: Int = frames_setting(60, most=2000)
+    steps: list[Annotated[Int, Field(ge=0, le=10**9)]] | None = Field(
         None, max_length=2000, description="In place of `frames`: a stream sends these steps, and the last."
     )
     views: list[Annotated[str, Field(max_length=40)]] = Field(
         [], max_length=16, description="Kinds of view to add to each frame's `views`, from among its `offered`."
     )
     focus: Focus = Focus()
-    member: Whole | None = Field(
+    member: Int | None = Field(
         None, ge=0, le=10**6, description="Answer for this member of a vote, bag or forest alone, counting from 0."
     )
-    until: Whole | None = Field(
+    until: Int | None = Field(
         None, ge=0, le=10**9, description="End at this step, with the model that a stream shows there."
     )
     checkpoint: Checkpoint | None = Field(
@@ -89,7 +89,7 @@ class FitRequest(ModelRequest):
 
 
 class BiasVarianceRequest(ModelRequest):
-    replicates: Whole = Field(200, ge=2, le=10_000, description="How many models to train.")
+    replicates: Int = Field(200, ge=2, le=10_000, description="How many models to train.")
     loss: Loss | None = Field(None, description="By default `zero_one` for classes, `squared` for values.")
     sealed: StrictBool = Field(
         False, description="On your own points, leave the test rows alone, and score on the validation rows."
@@ -98,4 +98,4 @@ class BiasVarianceRequest(ModelRequest):
     query: list[Row] | None = Field(
         None, max_length=16, description="Points at which to report every replicate's prediction."
     )
-    frames: Whole = frames_setting(20, most=200)
+    frames: Int = frames_setting(20, most=200)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from core.data.dataset import Splits
-from core.inside.offers import Offer, Offers
 from core.models.fitted import Fitted
-from core.pausing import pause
-from core.spec import Refusal
+from core.runtime.cancellation import pause
+from core.spec import InvalidSettings
 from core.views import View
 from core.views.offered import Bulk
+from core.views.offers import Offer, Offers
 from server.canvas import Canvas
 from server.encoding import Encoding, encoded
 from server.limits import check_work
@@ -47,9 +47,9 @@ class Showing:
         place = self.request.views.index(kind)
         if kind not in offers:
             on_offer = f"It offers {', '.join(offers)}." if offers else "It offers none."
-            raise Refusal(f"On this data, the model has no such view. {on_offer}", "views", place)
+            raise InvalidSettings(f"On this data, the model has no such view. {on_offer}", "views", place)
         if offers[kind].maps and not self.request.grid:
-            raise Refusal(f"The {kind} view is drawn on the request's grid, so that cannot be null.", "grid")
+            raise InvalidSettings(f"The {kind} view is drawn on the request's grid, so that cannot be null.", "grid")
         return offers[kind]
 
     def _check(self, offers: list[Offer]) -> None:
@@ -57,7 +57,7 @@ class Showing:
         if maps * cells > MOST_MAPPED:
             fitting = int((MOST_MAPPED / maps) ** (1 / len(self.canvas.lattice.shape)))
             message = f"These views need {maps:,} maps. A grid of up to {fitting} cells a side would fit."
-            raise Refusal(message, "grid", "size", kind="too_much_work")
+            raise InvalidSettings(message, "grid", "size", kind="too_much_work")
         seconds = sum(
             (offer.seconds + 5e-8 * offer.maps * cells) * (1 if offer.steady else self.frames) for offer in offers
         )

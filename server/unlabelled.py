@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.clusters import Finding, agreement, compare_with_groups
 from core.data.dataset import Splits
 from core.data.labels import POSITIVE
 from core.data.sample import Data
-from core.metrics import Metrics
+from core.evaluation.clusters import Finding, agreement, compare_with_groups
+from core.evaluation.metrics import Metrics
 from core.models.fitted import Fitted
 from core.models.unsupervised import Coder
 from core.scores import Scores

@@ -7,7 +7,7 @@ import contextlib
 import gc
 import threading
 
-from core import kernel_cache, pausing
+from core.runtime import cache, cancellation
 from server.compilers import Compilers
 from server.logs import logger
 from server.rehearsal import acts, rehearse
@@ -37,8 +37,8 @@ class WarmUp:
         self._compilers.stop()
 
     def run(self) -> None:
-        pausing.hook.set(self._check)
-        kernel_cache.on_miss.set(self._on_miss)
+        cancellation.hook.set(self._check)
+        cache.on_miss.set(self._on_miss)
         try:
             with contextlib.suppress(Stopped):
                 try:
@@ -64,12 +64,12 @@ class WarmUp:
             self.progress += COMPILING_SHARE / len(todo)
 
         self._check()
-        if kernel_cache.writable():
+        if cache.writable():
             logger.info("Compiling the kernels. This takes a minute or so, and only this once.")
             self._compilers.run(todo, advance)
         else:
             remedy = "Set BOUNDARYLAB_CACHE to a folder that can, or every start will be as slow."
-            logger.warning("Compiling the kernels. %s cannot be written to. %s", kernel_cache.FOLDER, remedy)
+            logger.warning("Compiling the kernels. %s cannot be written to. %s", cache.FOLDER, remedy)
 
     def _on_miss(self) -> None:
         if not self.compiling:

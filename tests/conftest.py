@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from starlette.testclient import TestClient
 
-from core.studies.parallel import one_blas_thread
+from core.runtime.threads import one_blas_thread
 from server.app import create_app
 
 # Seeded, and with no clock: the first example of a test may have to compile its kernels.

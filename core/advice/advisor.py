@@ -9,9 +9,9 @@ from core.advice.trials import Folds, FreshDraws, Trials, error_on
 from core.advice.verdict import Advice, Findings, MoreData, not_tried, one_answer
 from core.data.dataset import MOST_POINTS, Dataset, Generated
 from core.data.labels import HiddenLabels
-from core.diagnosis import Baselines, Diagnosis, diagnose
+from core.evaluation.diagnosis import Baselines, Diagnosis, diagnose
 from core.models.contract import Cost, Model
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from core.studies.draws import check_supervised
 from core.wording import counted
 
@@ -65,16 +65,16 @@ class Advisor:
         folds = Folds(self.splits, self.seed)
         try:
             self.model.admit(folds.shape)
-        except Refusal as refusal:
+        except InvalidSettings as refusal:
             context = f"Advice is measured on folds, which leave {counted(folds.shape.rows, 'point')} to train on."
-            raise Refusal(f"{context} {refusal}", *refusal.path, kind=refusal.kind) from None
+            raise InvalidSettings(f"{context} {refusal}", *refusal.path, kind=refusal.kind) from None
         return folds
 
     def _affordable_changes(self) -> list[Change]:
         """The first in each direction of each setting, and as many of the others as there is time for."""
         chosen, seconds, trials = [], 0.0, self._own.trials
         for change in nearby(self.model, self.splits.train):
-            with suppress(Refusal):
+            with suppress(InvalidSettings):
                 for shape in (trials.shape, self.splits.train.shape):
                     change.model.admit(shape)
                 needed = SCREENING[0] * trials.seconds(change.model)
@@ -87,14 +87,14 @@ class Advisor:
         """Four times the data, or twice if that is too slow. The user's own rows can only be halved."""
         dataset, longest = self.dataset, max(5 * self._own.seconds, STAGE_SECONDS / FEWEST_CONFIRMING)
         if not isinstance(dataset, Generated):
-            with suppress(Refusal):
+            with suppress(InvalidSettings):
                 self.model.admit((halved := Folds(self.splits, self.seed, halved=True)).shape)
                 return MoreData("half of the points", {}, halved)
             return None
         few = isinstance(dataset, HiddenLabels) and dataset.labels == "few" and self._own.trials.shape.unlabelled
         name, noun = ("labels_per_class", "labels a class") if few else ("n", "points")
         for factor in (4, 2):
-            with suppress(Refusal):
+            with suppress(InvalidSettings):
                 if (value := min(MOST_POINTS, factor * getattr(dataset, name))) > getattr(dataset, name):
                     trials = FreshDraws(dataset.with_values({name: value}), self.seed, self.model)
                     self.model.admit(trials.shape)

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from core.data.sample import Data
 from core.models.contract import Model
-from core.spec import Refusal, Spec, Task
+from core.spec import InvalidSettings, Spec, Task
 from core.studies.settings import ROUND, Declared, Path, changed, fields_of, nearest_round
 
 FACTORS = (3, 10, 1.7)  # for a setting with a logarithmic slider
@@ -66,7 +66,7 @@ def _changes(model: Model, data: Data, part: Spec, path: Path, inner: Model | No
 
 def _resolved(part: Spec, data: Data) -> Spec:
     """With numbers in place of Automatic. A model inside another may be unable to train on this data by itself."""
-    with suppress(Refusal):
+    with suppress(InvalidSettings):
         return part.resolved(data) if isinstance(part, Model) else part
     return part
 

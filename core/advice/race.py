@@ -14,8 +14,8 @@ from core.advice.nearby import Change
 from core.advice.trials import Outcome, Trials
 from core.arrays import Floats
 from core.models.contract import Model
-from core.spec import Refusal
-from core.studies.parallel import in_order
+from core.runtime.threads import in_order
+from core.spec import InvalidSettings
 from core.studies.settings import Path
 
 FINALISTS = 3
@@ -57,7 +57,7 @@ def results(own: Entry, others: Sequence[Entry], indices: range) -> tuple[Result
         entry = entries[task % len(entries)]
         try:
             return entry.trials.run(entry.model, indices[task // len(entries)])
-        except Refusal:
+        except InvalidSettings:
             if entry is own:
                 raise
             return None

@@ -13,7 +13,7 @@ import numpy as np
 from core.data.dataset import Generated, Splits
 from core.data.points import interleaved
 from core.data.sample import Data, Shape
-from core.diagnosis import Baselines, guessing_error
+from core.evaluation.diagnosis import Baselines, guessing_error
 from core.models.contract import Model
 from core.models.fitted import Fitted, Status
 from core.randomness import Purpose, key_for, permutation

@@ -13,7 +13,7 @@ from core.advice.nearby import Change
 from core.advice.race import Result, clearly_better
 from core.advice.trials import Folds, Trials
 from core.data.dataset import Splits
-from core.diagnosis import Diagnosis
+from core.evaluation.diagnosis import Diagnosis
 from core.wording import counted
 
 Kind = Literal["overfitting", "underfitting", "good", "chance", "limited"]

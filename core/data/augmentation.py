@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from core.arrays import Floats, Ints
 from core.randomness import uniforms
-from core.spec import Real, Spec, Whole, setting
+from core.spec import Int, Real, Spec, setting
 
 MOST_COPIES = 20
 SOME = {"copies": list(range(1, MOST_COPIES + 1))}
@@ -17,7 +17,7 @@ MIRRORS = {"none": (1, 1), "left_right": (-1, 1), "up_down": (1, -1), "centre": 
 
 
 class Augment(Spec, title="Augmentation"):
-    copies: Whole = setting(
+    copies: Int = setting(
         0,
         "Augmented copies",
         "How many moved copies of each training point are added. Held-out points get none.",

@@ -11,7 +11,7 @@ from core.data.distributions import Curves, Distribution, Mixture, Tiles
 from core.data.labels import HiddenLabels
 from core.data.sample import Data
 from core.randomness import Purpose, key_for, uniforms
-from core.spec import Real, Whole, setting
+from core.spec import Int, Real, setting
 
 ALL_LABELLED = dict(HiddenLabels())
 
@@ -130,7 +130,7 @@ class Blobs(GeneratedClasses, title="Blobs"):
 
     kind: Literal["blobs"] = "blobs"
     noise: Real = _noise(0.5, most=1.5)
-    classes: Whole = _classes(3)
+    classes: Int = _classes(3)
 
     def build(self) -> Mixture:
         angles = np.pi * (0.5 + 2 * np.arange(self.classes) / self.classes)
@@ -168,9 +168,9 @@ class RandomMixture(GeneratedClasses, title="Mixture"):
 
     kind: Literal["mixture"] = "mixture"
     noise: Real = _noise(0.25)
-    classes: Whole = _classes(2)
-    clouds: Whole = setting(5, "Clouds", "How many clouds each class has.", within=(1, 20), slider=(1, 10))
-    layout: Whole = setting(
+    classes: Int = _classes(2)
+    clouds: Int = setting(5, "Clouds", "How many clouds each class has.", within=(1, 20), slider=(1, 10))
+    layout: Int = setting(
         0, "Layout", "Another number places the clouds anew.", within=(0, 10**9), slider=(0, 50), primary=True
     )
 

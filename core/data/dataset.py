@@ -14,7 +14,7 @@ from core.data.distributions import Distribution
 from core.data.irrelevant import Padded
 from core.data.sample import Data
 from core.randomness import Purpose, key_for
-from core.spec import Refusal, Spec, Task, Whole, seed_setting, setting
+from core.spec import Int, InvalidSettings, Spec, Task, seed_setting, setting
 
 MOST_POINTS = 10_000
 MOST_AUGMENTED = 20_000
@@ -67,7 +67,7 @@ class Dataset(Spec):
 class Drawn(Dataset):
     """A dataset of as many random points as are asked for."""
 
-    n: Whole = setting(
+    n: Int = setting(
         250,
         "Points",
         "How many training points to draw.",
@@ -76,7 +76,7 @@ class Drawn(Dataset):
         log=True,
         primary=True,
     )
-    seed: Whole = seed_setting("Another seed gives another draw.")
+    seed: Int = seed_setting("Another seed gives another draw.")
 
     @property
     def held_out(self) -> int:
@@ -87,7 +87,7 @@ class Drawn(Dataset):
 class Generated(Drawn):
     """A dataset drawn from a distribution that we know."""
 
-    irrelevant: Whole = setting(
+    irrelevant: Int = setting(
         0,
         "Irrelevant inputs",
         "Extra inputs of pure noise. The plot is the slice through their middle.",
@@ -129,12 +129,12 @@ class Generated(Drawn):
     def _augmentation(self, seed: int) -> Augmentation:
         if (total := self.n * (1 + self.augment.copies)) > MOST_AUGMENTED:
             message = f"With its copies this is {total:,} points, and the limit is {MOST_AUGMENTED:,}."
-            raise Refusal(
+            raise InvalidSettings(
                 f"{message} Up to {MOST_AUGMENTED // self.n - 1} copies would fit.", "data", "augment", "copies"
             )
         if self.inputs == 1 and (self.augment.rotation or self.augment.reflection == "up_down"):
             setting = "rotation" if self.augment.rotation else "reflection"
-            raise Refusal("That needs two inputs, and this dataset has one.", "data", "augment", setting)
+            raise InvalidSettings("That needs two inputs, and this dataset has one.", "data", "augment", setting)
         return Augmentation(self.augment, key_for(seed, Purpose.AUGMENT), self.n, self.inputs or 0)
 
     def _held_out(self, seed: int, purpose: Purpose, distribution: Distribution) -> Data:

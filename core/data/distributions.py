@@ -15,12 +15,12 @@ from scipy.special import ndtr, ndtri, roots_legendre
 
 from core.arrays import Floats, Ints
 from core.checks import check_floats, check_indices, check_int
-from core.compiled import kernel
-from core.data.lattice import Lattice, Where, check_where, points_of
+from core.data.grid import Grid, Inputs, check_where, points_of
 from core.data.sample import Data
-from core.fastmath import exp
-from core.pausing import in_slices
 from core.randomness import uniforms
+from core.runtime.cancellation import in_slices
+from core.runtime.compiling import jit
+from core.runtime.fastmath import exp
 
 CUBE = 6  # uniform numbers per example: a class, a place, two for the noise, and two more to spare
 FAINTEST = 1e-100  # A smaller density may have lost terms, since `exp` gives 0 below 1e-130.
@@ -40,7 +40,7 @@ class Distribution(ABC):
         """Independent draws. A larger count keeps the first ones."""
 
     @abstractmethod
-    def truth(self, where: Where) -> Floats:
+    def truth(self, where: Inputs) -> Floats:
         """(classes, points) of P(y | x), or (1, points) of the mean of y at x."""
 
     @property
@@ -84,7 +84,7 @@ class Classes(Distribution):
         """Points and their classes, from the first five numbers in each row of `u`."""
 
     @abstractmethod
-    def joint(self, where: Where) -> Floats:
+    def joint(self, where: Inputs) -> Floats:
         """(classes, points): the density of each class at x before flips, up to a factor for each point."""
 
     def sample(self, count: int, key: int) -> Data:
@@ -95,7 +95,7 @@ class Classes(Distribution):
             y = np.where(u[:, 5] < self.flip, (y + other) % self.count, y)
         return Data.of(x, y, self.count)
 
-    def truth(self, where: Where) -> Floats:
+    def truth(self, where: Inputs) -> Floats:
         joint = self.joint(check_where("x", where, 2))
         clean = joint / joint.sum(axis=0)
         return clean * (1 - self.flip) + (1 - clean) * self.flip / (self.count - 1) if self.flip else clean
@@ -114,7 +114,7 @@ class Classes(Distribution):
         return float(_misses(self.probes.truth, predicted).mean())
 
 
-@kernel
+@jit
 def _misses(truth: Floats, predicted: Ints) -> Floats:
     """The chance that each prediction is wrong."""
     misses = np.empty(len(predicted))
@@ -144,7 +144,7 @@ class Mixture(Classes):
         noise = self.deviations[component, None] * ndtri(u[:, 1:3])
         return self.centres[component] + noise, self.labels[component]
 
-    def joint(self, where: Where) -> Floats:
+    def joint(self, where: Inputs) -> Floats:
         deviations = np.maximum(self.deviations, SHARPEST)
         heights = np.log(self.shares / deviations**2)
 
@@ -165,11 +165,11 @@ class Mixture(Classes):
         return joint
 
 
-def _is_plane(where: Where) -> TypeGuard[Lattice]:
-    return isinstance(where, Lattice) and (where.across, where.up) == (0, 1)
+def _is_plane(where: Inputs) -> TypeGuard[Grid]:
+    return isinstance(where, Grid) and (where.across, where.up) == (0, 1)
 
 
-@kernel
+@jit
 def _profiles(places: Floats, centres: Floats, deviations: Floats, heights: Floats) -> Floats:
     """(components, places): Gaussians along one input, each place's divided by its largest."""
     values, largest = np.empty((len(centres), len(places))), np.full(len(places), -np.inf)
@@ -184,7 +184,7 @@ def _profiles(places: Floats, centres: Floats, deviations: Floats, heights: Floa
     return values
 
 
-@kernel
+@jit
 def _bumps(
     x: Floats, y: Floats, centres: Floats, deviations: Floats, heights: Floats, labels: Ints, classes: int
 ) -> Floats:
@@ -216,7 +216,7 @@ class Curves(Classes):
         labels, along = _choose(np.full(self.count, 1 / self.count), u[:, 0])
         return self.trace(labels, along) + self.noise * ndtri(u[:, 1:3]), labels
 
-    def joint(self, where: Where) -> Floats:
+    def joint(self, where: Inputs) -> Floats:
         return self._beads.joint(where)
 
     @cached_property
@@ -243,7 +243,7 @@ class Tiles(Classes):
         labels = (u[:, :2] * self.tiles).astype(np.int64).sum(axis=1) % 2
         return (2 * u[:, :2] - 1) * self.half_width + self.noise * ndtri(u[:, 2:4]), labels
 
-    def joint(self, where: Where) -> Floats:
+    def joint(self, where: Inputs) -> Floats:
         if _is_plane(where):
             (even_x, odd_x), (even_y, odd_y) = self._stripes(where.xs), np.array(self._stripes(where.ys))[..., None]
         else:
@@ -281,7 +281,7 @@ class NoisyFunction(Distribution):
             deviation = np.where(u[:, 3] < self.outliers, np.hypot(self.noise, self.outlier_noise), self.noise)
         return Data.of(x, self.function(x) + deviation * ndtri(u[:, 2]))
 
-    def truth(self, where: Where) -> Floats:
+    def truth(self, where: Inputs) -> Floats:
         return self.function(points_of(check_where("x", where, self.inputs)))[None]
 
     @cached_property

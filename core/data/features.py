@@ -11,11 +11,11 @@ import numpy as np
 from scipy.special import ndtri
 
 from core.arrays import Floats, Ints
-from core.compiled import kernel
-from core.data.lattice import Lattice, Where, points_of
-from core.fastmath import exp
-from core.pausing import in_slices
+from core.data.grid import Grid, Inputs, points_of
 from core.randomness import uniforms
+from core.runtime.cancellation import in_slices
+from core.runtime.compiling import jit
+from core.runtime.fastmath import exp
 from core.wording import input_name, power
 
 POLYNOMIAL, SINE, RADIAL = range(3)
@@ -33,7 +33,7 @@ class FeatureMap(ABC):
     @abstractmethod
     def point_seconds(self) -> float: ...
 
-    def combine(self, weights: Floats, where: Where) -> Floats:
+    def combine(self, weights: Floats, where: Inputs) -> Floats:
         """(outputs, points): the sums of the features with these (outputs, features) weights."""
         with np.errstate(over="ignore", invalid="ignore"):
             return in_slices(lambda x: weights @ self(x), points_of(where), self.point_seconds + 1e-10 * weights.size)
@@ -77,10 +77,10 @@ class Products(FeatureMap):
     def __call__(self, x: Floats) -> Floats:
         return _products(self.kind, self.factors, self.centre, self.unit, x, -1)
 
-    def combine(self, weights: Floats, where: Where) -> Floats:
+    def combine(self, weights: Floats, where: Inputs) -> Floats:
         """On a lattice a feature is (a function of the row) times (a function of the column), so the whole
         map is one matrix product."""
-        if not isinstance(where, Lattice) or where.up < 0:
+        if not isinstance(where, Grid) or where.up < 0:
             return super().combine(weights, where)
         up = slice(where.up, where.up + 1)
         across = _products(self.kind, self.factors, self.centre, self.unit, where.at(where.xs, where.ys[:1]), where.up)
@@ -163,7 +163,7 @@ def _extent(x: Floats) -> tuple[Floats, Floats]:
     return low, np.where(high - low > 1e-200, high - low, 1)
 
 
-@kernel
+@jit
 def _products(kind: int, factors: Ints, centre: Floats, unit: Floats, x: Floats, skipped: int) -> Floats:
     """(features, points), leaving out the factors of input `skipped`."""
     points, inputs = x.shape

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Answers, Floats
 from core.data.distributions import Distribution, Probes
-from core.data.lattice import Lattice, Where, check_where, points_of
+from core.data.grid import Grid, Inputs, check_where, points_of
 from core.data.sample import Data
 from core.randomness import Purpose, key_for, subkey, uniforms
 
@@ -21,9 +21,9 @@ class Padded(Distribution):
     def sample(self, count: int, key: int) -> Data:
         return self.real.sample(count, key).mapped(lambda x: self._padded(x, key))
 
-    def truth(self, where: Where) -> Floats:
+    def truth(self, where: Inputs) -> Floats:
         where = check_where("x", where, self.real.probes.x.shape[1] + self.extra)
-        if isinstance(where, Lattice) and max(where.across, where.up) < len(where.held) - self.extra:
+        if isinstance(where, Grid) and max(where.across, where.up) < len(where.held) - self.extra:
             return self.real.truth(replace(where, held=where.held[: -self.extra]))
         return self.real.truth(points_of(where)[:, : -self.extra])
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from core.data.dataset import MOST_POINTS
 from core.data.sample import NO_LABEL, Data
-from core.spec import Real, Refusal, Spec, Whole, setting
+from core.spec import Int, InvalidSettings, Real, Spec, setting
 
 POSITIVE = 1  # the second class
 
@@ -25,7 +25,7 @@ class HiddenLabels(Spec):
         tasks=["classification"],
         primary=True,
     )
-    labels_per_class: Whole = setting(
+    labels_per_class: Int = setting(
         3,
         "Labels a class",
         "How many training points of each class keep their label.",
@@ -44,7 +44,7 @@ class HiddenLabels(Spec):
         primary=True,
         when={"labels": ["positive"]},
     )
-    revealed: tuple[Annotated[Whole, Field(ge=0, lt=MOST_POINTS)], ...] = setting(
+    revealed: tuple[Annotated[Int, Field(ge=0, lt=MOST_POINTS)], ...] = setting(
         (),
         "Revealed",
         "More training rows that keep their label.",
@@ -64,7 +64,9 @@ class HiddenLabels(Spec):
         if not shown.any():
             few = self.labels == "few"
             cause = "No training point has a label." if few else "No training point is labelled positive."
-            raise Refusal(f"{cause} Keep at least one.", "data", "labels_per_class" if few else "labelled_share")
+            raise InvalidSettings(
+                f"{cause} Keep at least one.", "data", "labels_per_class" if few else "labelled_share"
+            )
         return replace(data, y=np.where(shown, data.y, NO_LABEL))
 
     def _kept(self, label: int, count: int) -> int:

@@ -12,7 +12,7 @@ from core.arrays import Floats, Ints
 from core.data.dataset import MOST_POINTS, Dataset, Edges, Splits
 from core.data.sample import NO_LABEL, Data
 from core.randomness import Purpose, key_for, uniforms
-from core.spec import LARGEST_INPUT, Coordinate, Real, Refusal, Spec, Task, Whole, seed_setting, setting
+from core.spec import LARGEST_INPUT, Coordinate, Int, InvalidSettings, Real, Spec, Task, seed_setting, setting
 
 MOST_CLASSES = 100
 MOST_USUAL_CLASSES = 20
@@ -61,21 +61,21 @@ class Points(Dataset, title="Your points"):
     standardize: StrictBool = setting(
         True, "Standardize", "Scale each input by the mean and standard deviation of the rows trained on."
     )
-    seed: Whole = seed_setting("Decides which rows are set aside.")
+    seed: Int = seed_setting("Decides which rows are set aside.")
 
     def splits(self) -> Splits:
         if self.test and self.test_fraction:
-            raise Refusal("Give `test` or `test_fraction`, not both.", "data", "test_fraction")
+            raise InvalidSettings("Give `test` or `test_fraction`, not both.", "data", "test_fraction")
         if self.classes and self.task != "classification":
-            raise Refusal("Only classification has classes.", "data", "classes")
+            raise InvalidSettings("Only classification has classes.", "data", "classes")
         classes = self._classes() if self.task == "classification" else None
         rest = self._read(self, classes, "data")
         test = self._read(self.test, classes, "data", "test") if self.test else None
         supervised = self.task != "unsupervised"
         if supervised and not rest.labelled.any():
-            raise Refusal("No point has a label or a value: every y is null.", "data", "y")
+            raise InvalidSettings("No point has a label or a value: every y is null.", "data", "y")
         if test and supervised and not test.labelled.all():
-            raise Refusal("A test point needs its answer.", "data", "test", "y", int(test.labelled.argmin()))
+            raise InvalidSettings("A test point needs its answer.", "data", "test", "y", int(test.labelled.argmin()))
         if self.test_fraction:
             rest, test = self._set_aside(rest, self.test_fraction, "test_fraction", 0)
         if self.validation_fraction:
@@ -100,27 +100,31 @@ class Points(Dataset, title="Your points"):
         hint = 'If y is a quantity, set "task": "regression".'
         for number in numbers:
             if number != int(number) or abs(number) >= 2**63:
-                raise Refusal(f"Labels are text or integers, and {number} is neither. {hint}", "data", "y")
+                raise InvalidSettings(f"Labels are text or integers, and {number} is neither. {hint}", "data", "y")
         if len(numbers) + len(words) > MOST_CLASSES:
             count = len(numbers) + len(words)
-            raise Refusal(f"y has {count} different labels; the limit is {MOST_CLASSES}. {hint}", "data", "y")
+            raise InvalidSettings(f"y has {count} different labels; the limit is {MOST_CLASSES}. {hint}", "data", "y")
         return [*map(int, numbers), *words]
 
     def _read(self, part: "Points | TestPoints", classes: list[Label] | None, *path: str) -> Data:
         x = matrix_of(part.x, len(self.x[0]), *path, "x")
         if self.task == "unsupervised":
             if part.y is not None:
-                raise Refusal("An unsupervised task takes no y.", *path, "y")
+                raise InvalidSettings("An unsupervised task takes no y.", *path, "y")
             return Data.unlabelled(x, self.standardize)
         if part.y is None or len(part.y) != len(part.x):
-            raise Refusal(f"x has {len(part.x)} rows, so y needs as many; it has {len(part.y or ())}.", *path, "y")
+            raise InvalidSettings(
+                f"x has {len(part.x)} rows, so y needs as many; it has {len(part.y or ())}.", *path, "y"
+            )
         if classes is not None:
             index: dict[object, int] = {label: k for k, label in enumerate(classes)}
             y = np.fromiter(map(index.get, part.y, repeat(NO_LABEL)), np.int64, len(x))
             return Data.of(x, y, len(classes) or 1, self.standardize, partly_labelled=True)
         if str in map(type, part.y):
             row = list(map(type, part.y)).index(str)
-            raise Refusal('Regression needs numbers. For labels, set "task": "classification".', *path, "y", row)
+            raise InvalidSettings(
+                'Regression needs numbers. For labels, set "task": "classification".', *path, "y", row
+            )
         return Data.of(x, np.array(part.y, dtype=np.float64), 0, self.standardize, partly_labelled=True)
 
     def _set_aside(self, data: Data, fraction: float, field: str, draw: int) -> tuple[Data, Data]:
@@ -132,7 +136,7 @@ class Points(Dataset, title="Your points"):
         count = max(1, round(fraction * len(order)))
         if count >= len(order):
             message = f"Setting aside {count} of {len(order)} rows would leave none to train on."
-            raise Refusal(message, "data", field)
+            raise InvalidSettings(message, "data", field)
         aside = np.sort(interleaved(data, order)[-count:])
         return data.take(np.setdiff1d(np.arange(len(data)), aside)), data.take(aside)
 
@@ -176,4 +180,6 @@ def matrix_of(rows: list[list[float]], inputs: int, *path: str) -> Floats:
 def check_width(rows: list[list[float]], inputs: int, *path: str) -> None:
     if set(map(len, rows)) - {inputs}:
         index, row = next((index, row) for index, row in enumerate(rows) if len(row) != inputs)
-        raise Refusal(f"Each row needs {inputs} numbers, like the data's; this one has {len(row)}.", *path, index)
+        raise InvalidSettings(
+            f"Each row needs {inputs} numbers, like the data's; this one has {len(row)}.", *path, index
+        )

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from core.arrays import Answers, Bools, Floats, Ints
 from core.checks import LARGEST_FLOAT, check_floats, check_indices, check_instance, check_int
-from core.compiled import inlined, kernel, summing_kernel
 from core.data.augmentation import Augmentation
+from core.runtime.compiling import inlined, jit, summing_jit
 from core.spec import LARGEST_INPUT, Task
 
 NO_LABEL = -1
@@ -200,7 +200,7 @@ def _checked_weights(given: ArrayLike, rows: int) -> Floats:
     return weights
 
 
-@summing_kernel
+@summing_jit
 def _negatives_and_total(values: Floats) -> tuple[int, float]:
     negative, total = 0, 0.0
     for i in range(len(values)):
@@ -214,7 +214,7 @@ def _is_labelled(y: float, classes: int) -> bool:
     return y != NO_LABEL if classes else not np.isnan(y)
 
 
-@summing_kernel
+@summing_jit
 def _totals(y: Answers, classes: int, weights: Floats) -> tuple[float, float]:
     """The weight of all rows, and of the labelled ones. A study asks this of every replicate."""
     total = labelled = 0.0
@@ -224,7 +224,7 @@ def _totals(y: Answers, classes: int, weights: Floats) -> tuple[float, float]:
     return total, labelled
 
 
-@kernel
+@jit
 def _usable(y: Answers, classes: int, weights: Floats, unlabelled: bool) -> Ints:
     index, count = np.empty(len(y), np.int64), 0
     for i in range(len(y)):

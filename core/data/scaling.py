@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats
-from core.compiled import kernel
-from core.data.lattice import Lattice, Where
+from core.data.grid import Grid, Inputs
 from core.data.sample import Data
+from core.runtime.compiling import jit
 
 FARTHEST = 1e100  # deviations from the mean: squares of distances stay finite
 
@@ -33,11 +33,11 @@ class Scaling:
         scaled = data.mapped(self.points)
         return scaled if scaled.standardize else replace(scaled, standardize=True)
 
-    def apply(self, where: Where) -> Where:
-        if not isinstance(where, Lattice):
+    def apply(self, where: Inputs) -> Inputs:
+        if not isinstance(where, Grid):
             return self.points(where)
         xs, ys = self._column(where.xs, where.across), self._column(where.ys, max(where.up, 0))
-        return Lattice(xs, ys, where.across, where.up, self.points(where.held[None])[0])
+        return Grid(xs, ys, where.across, where.up, self.points(where.held[None])[0])
 
     def _column(self, values: Floats, j: int) -> Floats:
         return _standardized(values.reshape(-1, 1), self.mean[j : j + 1], self.deviation[j : j + 1]).ravel()
@@ -54,7 +54,7 @@ class Scaling:
         return covariances * self.deviation * self.deviation[:, None]
 
 
-@kernel
+@jit
 def _moments(x: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Measured from the first row, so that a constant column has no spread at all (it then scales to 0), and
     in units of the widest gap, so that squares of tiny gaps do not vanish."""
@@ -75,7 +75,7 @@ def _moments(x: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return mean, deviation
 
 
-@kernel
+@jit
 def _standardized(x: Floats, mean: Floats, deviation: Floats) -> Floats:
     scaled = np.empty_like(x)
     for j in range(x.shape[1]):

@@ -12,7 +12,7 @@ from core.arrays import Floats, Ints
 from core.data.dataset import Drawn, Edges, Splits
 from core.data.sample import Data
 from core.randomness import Purpose, key_for, uniforms
-from core.spec import Real, Whole, setting
+from core.spec import Int, Real, setting
 
 
 def _noise(default: float, most: float, description: str = "The standard deviation of each group's scatter.") -> Any:
@@ -52,7 +52,7 @@ class Groups(Unlabelled, title="Groups"):
     """Round groups of equal size, well apart: just what k-means looks for."""
 
     kind: Literal["groups"] = "groups"
-    groups: Whole = setting(3, "Groups", "How many groups there are.", within=(1, 50), slider=(1, 20), primary=True)
+    groups: Int = setting(3, "Groups", "How many groups there are.", within=(1, 50), slider=(1, 20), primary=True)
     noise: Real = _noise(0.2, 0.8)
 
     def place(self, count: int, key: int) -> tuple[Floats, Ints]:
@@ -137,7 +137,7 @@ class Wide(Unlabelled, title="Wide"):
     """Three groups that differ in two hidden directions, among many inputs. The plot shows the first two inputs."""
 
     kind: Literal["wide"] = "wide"
-    columns: Whole = setting(20, "Inputs", "How many inputs there are.", within=(3, 50), slider=(3, 50), primary=True)
+    columns: Int = setting(20, "Inputs", "How many inputs there are.", within=(3, 50), slider=(3, 50), primary=True)
     noise: Real = _noise(0.4, 1.5, "The standard deviation of each group's scatter, on every input.")
 
     def place(self, count: int, key: int) -> tuple[Floats, Ints]:

@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from core.arrays import Indices, Vector
-from core.spec import Real, Spec, Whole
+from core.spec import Int, Real, Spec
 
 MOST_EPOCHS = 100_000
 
 Numbers = Annotated[list[Real], Field(max_length=200_000, fail_fast=True)]
 Squares = Annotated[list[Annotated[Real, Field(ge=0)]], Field(max_length=200_000, fail_fast=True)]
-Epoch = Annotated[Whole, Field(ge=0, le=MOST_EPOCHS)]
+Epoch = Annotated[Int, Field(ge=0, le=MOST_EPOCHS)]
 
 
 class Best(Spec):
@@ -27,8 +27,8 @@ class Checkpoint(Spec):
     """Post it back, with the same data, model and seed, to train on."""
 
     epoch: Epoch
-    updates: Whole = Field(ge=0, le=10**12, description="How many minibatches have been used.")
-    widths: list[Whole] | None = Field(
+    updates: Int = Field(ge=0, le=10**12, description="How many minibatches have been used.")
+    widths: list[Int] | None = Field(
         None, max_length=100, description="The units in each layer, inputs first. If given, the model's must match."
     )
     weights: Numbers = Field(description="Layer by layer: the weights, one row an input, then the biases.")

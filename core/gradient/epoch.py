@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats
-from core.borrowing import borrowed
-from core.compiled import kernel
 from core.gradient.losses import evaluate
 from core.gradient.network import Layer, Network, backward, forward, layers_of, outputs_at, room_for
 from core.gradient.optimizers import Rule, update
 from core.randomness import shuffle, subkey
+from core.runtime.borrowing import borrowed
+from core.runtime.compiling import jit
 
 
 class Objective(NamedTuple):
@@ -30,7 +30,7 @@ class Examples(NamedTuple):
     weights: Floats  # (rows,), with a mean of 1
 
 
-@kernel
+@jit
 def backpropagate(layers: list[Layer], activation: int, objective: Objective, batch: Examples, key: int) -> None:
     """Leaves the objective's gradient in the layers. Here the batch's weights sum to 1."""
     scores = forward(layers, activation, batch.x, objective.dropout, key)
@@ -48,7 +48,7 @@ def backpropagate(layers: list[Layer], activation: int, objective: Objective, ba
                 layer.bias_gradient.fill(0.0)
 
 
-@kernel
+@jit
 def _descend(
     network: Network, objective: Objective, rule: Rule, shuffled: Examples, state: Floats, gradient: Floats,
     room: Floats, batch_size: int, rate: float, updates: int, key: int, position: int,
@@ -64,7 +64,7 @@ def _descend(
         update(rule, moving[0], slope, moving[1], moving[2], rate, updates)
 
 
-@kernel
+@jit
 def run_epoch(
     network: Network, objective: Objective, rule: Rule, examples: Examples, state: Floats, batch_size: int,
     rate: float, updates: int, key: int, first: int, last: int,
@@ -88,7 +88,7 @@ def run_epoch(
     _descend(network, objective, rule, shuffled, state, gradient, room, batch_size, rate, updates, key, rows + first)
 
 
-@kernel
+@jit
 def mean_loss(network: Network, weights: Floats, loss: int, examples: Examples) -> float:
     """Without penalties or dropout."""
     scores = outputs_at(network, weights, examples.x)

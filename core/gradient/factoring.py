@@ -7,7 +7,7 @@ from scipy.linalg import lapack, solve_triangular
 
 from core.arrays import Floats
 from core.gradient.matrices import cholesky
-from core.pausing import pause
+from core.runtime.cancellation import pause
 
 BAND = 192
 LONG = 2e8  # multiplications: more than this is done in bands

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.linalg import lapack, qr, solve_triangular
 
 from core.arrays import Floats
-from core.compiled import kernel, summing_kernel
 from core.gradient import factoring
 from core.gradient.matrices import cholesky, solve_upper
-from core.pausing import pause
+from core.runtime.cancellation import pause
+from core.runtime.compiling import jit, summing_jit
 
 WORST_CONDITION = 1e11  # of A A', for the quick way
 
@@ -85,7 +85,7 @@ class Design:
         return _least_squares(self.centred, self.mean, self.shares, transform, targets, l2)
 
 
-@summing_kernel
+@summing_jit
 def _centre(features: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
     shares, mean, size = weights / weights.sum(), np.empty(len(features)), np.empty(len(features))
     for f in range(len(features)):
@@ -100,7 +100,7 @@ def _centre(features: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
     return mean, size, shares
 
 
-@kernel
+@jit
 def _quick_whitening(centred: Floats, shares: Floats, size: Floats, l2: float) -> tuple[Floats, float]:
     """T is the inverse of a Cholesky factor. Also returns a bound on the condition number."""
     count = len(centred)
@@ -128,7 +128,7 @@ def _quick_whitening_in_bands(centred: Floats, shares: Floats, size: Floats, l2:
         return transform, np.inf if singular else float((transform**2).sum(axis=1) @ (size**2 + l2))
 
 
-@kernel
+@jit
 def _by_point(matrix: Floats, factors: Floats) -> Floats:
     product = np.empty_like(matrix)
     for f in range(len(matrix)):
@@ -137,7 +137,7 @@ def _by_point(matrix: Floats, factors: Floats) -> Floats:
     return product
 
 
-@summing_kernel
+@summing_jit
 def _least_squares(
     centred: Floats, mean: Floats, shares: Floats, transform: Floats, targets: Floats, l2: float
 ) -> Floats:

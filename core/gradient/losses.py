@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.compiled import inlined, kernel
-from core.fastmath import exp, log
+from core.runtime.compiling import inlined, jit
+from core.runtime.fastmath import exp, log
 
 SQUARED, LOGISTIC, HINGE, PERCEPTRON, SOFTMAX = range(5)
 KINDS = {"squared": SQUARED, "logistic": LOGISTIC, "hinge": HINGE, "perceptron": PERCEPTRON}
@@ -77,7 +77,7 @@ def perceptron(f: float, t: float) -> tuple[float, float]:
     return max(-t * f, 0.0), -t if t * f <= 0 else 0.0
 
 
-@kernel
+@jit
 def _cross_entropy(scores: Floats, targets: Floats, weights: Floats, slopes: Floats) -> float:
     """-log of the softmax's probability for the true class. Its slope is that softmax less the truth."""
     points, outputs = scores.shape
@@ -104,7 +104,7 @@ def _cross_entropy(scores: Floats, targets: Floats, weights: Floats, slopes: Flo
     return total + logs.sum()
 
 
-@kernel
+@jit
 def pointwise(kind: int, f: Floats, t: Floats, losses: Floats, slopes: Floats) -> None:
     """A loop for each loss, since a loop with no choice inside it does four points at a time."""
     if kind == SQUARED:
@@ -121,7 +121,7 @@ def pointwise(kind: int, f: Floats, t: Floats, losses: Floats, slopes: Floats) -
             losses[i], slopes[i] = perceptron(f[i], t[i])
 
 
-@kernel
+@jit
 def evaluate(kind: int, scores: Floats, targets: Floats, weights: Floats, slopes: Floats) -> float:
     """The weighted sum of the points' losses. Fills `slopes` with its derivative by each score."""
     if kind == SOFTMAX:

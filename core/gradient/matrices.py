@@ -3,12 +3,12 @@
 import numpy as np
 
 from core.arrays import Floats
-from core.compiled import kernel, summing_kernel
+from core.runtime.compiling import jit, summing_jit
 
 BLAS_FROM = 2000  # multiplications: below this, calling BLAS costs more than the product itself
 
 
-@kernel
+@jit
 def multiply(a: Floats, b: Floats, out: Floats) -> None:
     """out = a @ b. Small products go four rows by two columns at a time, to keep eight sums in registers;
     at the edges, the last row or column is simply done again."""
@@ -29,7 +29,7 @@ def multiply(a: Floats, b: Floats, out: Floats) -> None:
             out[i0, j1], out[i1, j1], out[i2, j1], out[i3, j1] = s01, s11, s21, s31
 
 
-@summing_kernel
+@summing_jit
 def cholesky(matrix: Floats, least_pivot: float) -> Floats:
     """The lower triangle L with L L' = matrix. Where rounding leaves a pivot below `least_pivot` times its
     diagonal entry, LAPACK would give up; this raises the pivot and goes on."""
@@ -46,7 +46,7 @@ def cholesky(matrix: Floats, least_pivot: float) -> Floats:
     return lower
 
 
-@summing_kernel
+@summing_jit
 def solve_lower(lower: Floats, b: Floats) -> Floats:
     """The x with L x = b."""
     x = b.copy()
@@ -58,7 +58,7 @@ def solve_lower(lower: Floats, b: Floats) -> Floats:
     return x
 
 
-@kernel
+@jit
 def solve_upper(lower: Floats, b: Floats) -> Floats:
     """The x with L' x = b."""
     x = b.copy()

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.compiled import inlined, kernel, variable
-from core.fastmath import exp, tanh
 from core.gradient.matrices import multiply
 from core.randomness import subkey, uniform
+from core.runtime.compiling import inlined, jit, variable
+from core.runtime.fastmath import exp, tanh
 
 ACTIVATIONS = {"relu": "ReLU", "leaky_relu": "Leaky ReLU", "tanh": "Tanh", "sigmoid": "Sigmoid", "linear": "Linear"}
 RELU, LEAKY_RELU, TANH, SIGMOID, LINEAR = range(5)
@@ -48,13 +48,13 @@ class Layer(NamedTuple):
     blame: Floats  # (batch, units): the loss's derivative by each unit's weighted sum
 
 
-@kernel
+@jit
 def room_for(widths: Ints, batch: int) -> Floats:
     """For what the layers compute on a batch."""
     return np.empty(3 * batch * widths[1:].sum())
 
 
-@kernel
+@jit
 def layers_of(widths: Ints, weights: Floats, gradient: Floats, room: Floats) -> list[Layer]:
     layers = []
     start, batch = 0, len(room) // (3 * widths[1:].sum())
@@ -69,7 +69,7 @@ def layers_of(widths: Ints, weights: Floats, gradient: Floats, room: Floats) -> 
     return layers
 
 
-@kernel
+@jit
 def activate(activation: int, values: Floats, slopes: Floats) -> None:
     """Replaces each weighted sum by the unit's output, and notes the derivative there."""
     if activation == TANH:
@@ -96,7 +96,7 @@ def _drop(values: Floats, slopes: Floats, share: float, key: int) -> None:
         slopes[i] *= kept
 
 
-@kernel
+@jit
 def forward(layers: list[Layer], activation: int, x: Floats, dropout: float, key: int) -> Floats:
     """The scores of a batch: (rows, outputs)."""
     rows = len(x)
@@ -115,7 +115,7 @@ def forward(layers: list[Layer], activation: int, x: Floats, dropout: float, key
     return x
 
 
-@kernel
+@jit
 def backward(layers: list[Layer], x: Floats) -> None:
     """The chain rule, from the last layer's `blame` back to the gradient of every weight."""
     rows = len(x)
@@ -138,7 +138,7 @@ def backward(layers: list[Layer], x: Floats) -> None:
                 passed[i] *= slopes[i]
 
 
-@kernel
+@jit
 def outputs_at(network: Network, weights: Floats, x: Floats) -> Floats:
     """(points, outputs)."""
     layers = layers_of(network.widths, weights, weights, room_for(network.widths, max(1, min(BLOCK, len(x)))))

@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats
-from core.compiled import inlined, kernel
-from core.fastmath import log
 from core.gradient import factoring
 from core.gradient.least_squares import Design
 from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, evaluate
 from core.gradient.matrices import cholesky, solve_lower, solve_upper
-from core.pausing import pause, per_slice
+from core.runtime.cancellation import pause, per_slice
+from core.runtime.compiling import inlined, jit
+from core.runtime.fastmath import log
 
 MOST_STEPS = 400
 WIDTHS = tuple(10.0**-power for power in range(1, 11))
@@ -72,7 +72,7 @@ def _soft_abs_curvature(t: float, mu: float) -> float:
     return 2 * mu / (root * (2 * mu + root))
 
 
-@kernel
+@jit
 def _soft_hinge(f: Floats, t: Floats, shares: Floats, mu: float, slopes: Floats) -> float:
     """max(0, shortfall) is (shortfall + |shortfall|) / 2."""
     losses = np.empty(len(f))
@@ -83,7 +83,7 @@ def _soft_hinge(f: Floats, t: Floats, shares: Floats, mu: float, slopes: Floats)
     return losses.sum()
 
 
-@kernel
+@jit
 def _evaluate(problem: Problem, theta: Floats, mu: float) -> Point:
     scores = problem.z.T @ theta.T
     slopes = np.empty_like(scores)
@@ -104,7 +104,7 @@ def _evaluate(problem: Problem, theta: Floats, mu: float) -> Point:
     return Point(theta, value, gradient, scores, slopes)
 
 
-@kernel
+@jit
 def _curvatures(problem: Problem, here: Point, mu: float) -> Floats:
     """(outputs, points): each point's second derivative by its score. For the softmax, its probabilities, from
     which the second derivative by scores a and b is share * p[a] * ((a == b) - p[b])."""
@@ -127,7 +127,7 @@ def _curvatures(problem: Problem, here: Point, mu: float) -> Floats:
     return curvatures
 
 
-@kernel
+@jit
 def _hessian(problem: Problem, here: Point, mu: float) -> Floats:
     """Only the lower triangle is complete."""
     (outputs, size), z, shares = here.theta.shape, problem.z, problem.shares
@@ -170,7 +170,7 @@ def _hessian_in_pieces(problem: Problem, here: Point, mu: float) -> Floats:
     return _penalised(hessian, problem, here, mu)
 
 
-@kernel
+@jit
 def _penalised(hessian: Floats, problem: Problem, here: Point, mu: float) -> Floats:
     """Adds the curvature of the penalties to that of the loss."""
     (outputs, size), points = here.theta.shape, len(problem.shares)
@@ -188,7 +188,7 @@ def _penalised(hessian: Floats, problem: Problem, here: Point, mu: float) -> Flo
     return hessian
 
 
-@kernel
+@jit
 def _step(lower: Floats, problem: Problem, here: Point, mu: float) -> tuple[Point, float]:
     """The next point, and the fall that the parabola promised. `lower` is the Hessian's Cholesky factor. The point
     is the same one if no step is short enough."""
@@ -203,7 +203,7 @@ def _step(lower: Floats, problem: Problem, here: Point, mu: float) -> tuple[Poin
     return here, promised
 
 
-@kernel
+@jit
 def _steps(
     problem: Problem, path: Floats, taken: int, until: int, mu: float, before: float, lower: Floats
 ) -> tuple[int, int]:
@@ -266,7 +266,7 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
     return Solution(list(back @ path[: taken + 1].mT), outcome != FAILED, outcome == SEPARATED, partly)
 
 
-@kernel
+@jit
 def _has_no_optimum(problem: Problem, path: Floats) -> bool:
     """Near an optimum, Newton's steps shrink to nothing. If one widened some point's lead over another class, and
     narrowed none, then the loss falls for ever in that direction (Albert and Anderson, 1984). Every step is tried,
@@ -277,7 +277,7 @@ def _has_no_optimum(problem: Problem, path: Floats) -> bool:
     return False
 
 
-@kernel
+@jit
 def _only_widens(problem: Problem, step: Floats) -> bool:
     gains, targets = problem.z.T @ step.T, problem.targets
     least = most = 0.0

@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from core.arrays import Floats
-from core.compiled import inlined, kernel
-from core.spec import Real, Spec, Whole, setting
+from core.runtime.compiling import inlined, jit
+from core.spec import Int, Real, Spec, setting
 
 TITLES = {"sgd": "Plain (SGD)", "momentum": "Momentum", "adagrad": "AdaGrad", "rmsprop": "RMSProp", "adam": "Adam"}
 SGD, MOMENTUM, ADAGRAD, RMSPROP, ADAM = range(5)
@@ -25,7 +25,7 @@ def _flushed(x: float) -> float:
     return 0.0 if abs(x) < 1e-150 else x
 
 
-@kernel
+@jit
 def update(
     rule: Rule, weights: Floats, gradient: Floats, velocity: Floats, squares: Floats, rate: float, count: int
 ) -> None:
@@ -95,7 +95,7 @@ class Optimizer(Spec):
         "How the rate falls: by halves, smoothly, or along a cosine that reaches zero at the end.",
         labels={"constant": "Constant", "step": "Step", "exponential": "Exponential", "cosine": "Cosine"},
     )
-    half_life: Whole = half_life_setting("epochs")
+    half_life: Int = half_life_setting("epochs")
 
     @property
     def rule(self) -> Rule:

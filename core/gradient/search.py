@@ -9,8 +9,8 @@ NP-hard to find in general.
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.pausing import pause
 from core.randomness import subkey, uniforms
+from core.runtime.cancellation import pause
 
 TRIES = 400
 

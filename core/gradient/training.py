@@ -12,15 +12,15 @@ import numpy as np
 from pydantic import Field, StrictBool
 
 from core.arrays import Floats
-from core.compiled import kernel
 from core.data.sample import Shape
 from core.gradient.checkpoint import MOST_EPOCHS, Best, Checkpoint, Epoch, History
 from core.gradient.epoch import Examples, Objective, mean_loss, run_epoch
 from core.gradient.network import Network
 from core.gradient.optimizers import Optimizer, Rule, rate_setting
-from core.pausing import pause, per_slice
 from core.randomness import Purpose, key_for, subkey
-from core.spec import Real, Refusal, Spec, Whole, setting
+from core.runtime.cancellation import pause, per_slice
+from core.runtime.compiling import jit
+from core.spec import Int, InvalidSettings, Real, Spec, setting
 
 BLOWN_UP = 1e12  # times the starting loss: training stops at once
 WORSENED = 10  # times the starting loss: a run that ends above this has diverged too
@@ -62,7 +62,7 @@ class RateChange(Spec):
 
 class Training(Optimizer, title="Training"):
     learning_rate: Real = rate_setting(0.01)
-    batch_size: Whole | None = setting(
+    batch_size: Int | None = setting(
         10,
         "Batch size",
         "How many points each update looks at. Fewer make cheaper, noisier steps.",
@@ -71,7 +71,7 @@ class Training(Optimizer, title="Training"):
         log=True,
         null="All",
     )
-    epochs: Whole = setting(
+    epochs: Int = setting(
         300,
         "Epochs",
         "How many passes to make over the points.",
@@ -83,7 +83,7 @@ class Training(Optimizer, title="Training"):
     early_stopping: StrictBool = setting(
         False, "Early stopping", "Stop when the validation loss no longer falls, and keep the best epoch."
     )
-    patience: Whole = setting(
+    patience: Int = setting(
         20,
         "Patience",
         "How many epochs to wait for a new best.",
@@ -109,7 +109,7 @@ class Training(Optimizer, title="Training"):
     def check(self, shape: Shape) -> None:
         if self.early_stopping and not shape.has_validation:
             message = "Early stopping needs validation points: set the data's `validation_fraction`."
-            raise Refusal(message, "model", "training", "early_stopping")
+            raise InvalidSettings(message, "model", "training", "early_stopping")
 
     def epoch_seconds(self, network: Network, rows: int) -> float:
         each_update = 3e-7 * len(network.widths) + 2e-9 * network.size
@@ -148,7 +148,7 @@ EPOCH, UPDATES, BEST_EPOCH, BEST_LOSS = range(4)
 GOING, BLEW_UP, OUT_OF_PATIENCE = range(3)
 
 
-@kernel
+@jit
 def _record(plan: Plan, progress: Progress) -> bool:
     """Notes the losses of the present weights. False, noting nothing, if they are no longer numbers."""
     weights, tally, epoch = progress.state[0], progress.tally, int(progress.tally[EPOCH])
@@ -163,13 +163,13 @@ def _record(plan: Plan, progress: Progress) -> bool:
     return True
 
 
-@kernel
+@jit
 def _copy(source: Floats, target: Floats) -> None:
     for i in range(len(source)):
         target[i] = source[i]
 
 
-@kernel
+@jit
 def _advance(plan: Plan, progress: Progress, until: int, before: Floats, first: int, last: int) -> int:
     """Whole epochs, or else the rows from `first` up to `last` of one. `before` keeps the state at its start."""
     network, train, state, tally = plan.network, plan.train, progress.state, progress.tally
@@ -247,9 +247,11 @@ class Descent:
         first = epoch = int(progress.tally[EPOCH])
         if not _record(plan, progress):
             if checkpoint:
-                raise Refusal("The checkpoint's weights are so large that the loss overflows.", "checkpoint", "weights")
+                raise InvalidSettings(
+                    "The checkpoint's weights are so large that the loss overflows.", "checkpoint", "weights"
+                )
             message = "The inputs, or the features made from them, are so large that the loss overflows."
-            raise Refusal(message, "data", "standardize")
+            raise InvalidSettings(message, "data", "standardize")
         last, outcome = self.training.epochs, GOING
         rows, before = len(self.train.x), np.empty(progress.state.size)
         seconds = self.training.epoch_seconds(self.network, rows)
@@ -294,12 +296,12 @@ class Descent:
         if checkpoint:
             if checkpoint.epoch > epochs:
                 message = f"The checkpoint is at epoch {checkpoint.epoch}. `epochs` is the total, so it cannot be less."
-                raise Refusal(message, "model", "training", "epochs")
+                raise InvalidSettings(message, "model", "training", "epochs")
             for row, name in zip(state, ("weights", "velocity", "squares"), strict=True):
                 _restore(getattr(checkpoint, name), row, name)
             if checkpoint.widths not in (None, widths := self.network.widths.tolist()):
                 message = f"The checkpoint is of layers {checkpoint.widths}, but this model's are {widths}."
-                raise Refusal(message, "checkpoint", "widths")
+                raise InvalidSettings(message, "checkpoint", "widths")
             tally[EPOCH], tally[UPDATES] = checkpoint.epoch, checkpoint.updates
             if checkpoint.best:
                 _restore(checkpoint.best.weights, best, "best", "weights")
@@ -326,5 +328,5 @@ class Descent:
 def _restore(numbers: list[float], target: Floats, *path: str) -> None:
     if len(numbers) != len(target):
         message = f"The checkpoint has {len(numbers)} numbers here, but this model has {len(target)} weights."
-        raise Refusal(message, "checkpoint", *path)
+        raise InvalidSettings(message, "checkpoint", *path)
     target[:] = numbers

@@ -14,8 +14,8 @@ import numpy as np
 
 from core.arrays import Floats
 from core.checks import check_floats, check_int
-from core.compiled import inlined, kernel
 from core.gradient.losses import SOFTMAX, evaluate
+from core.runtime.compiling import inlined, jit
 
 WIDTH = 5  # of a filter
 
@@ -34,7 +34,7 @@ def _gather(maps: Floats, patches: Floats) -> None:
             place += 1
 
 
-@kernel
+@jit
 def convolve(maps: Floats, layer: Floats) -> Floats:
     """The weighted sums at each place where a filter fits. `layer` has a column for each filter, its bias last."""
     images, rows, columns = len(maps), maps.shape[1] - WIDTH + 1, maps.shape[2] - WIDTH + 1
@@ -45,7 +45,7 @@ def convolve(maps: Floats, layer: Floats) -> Floats:
     return sums.reshape(images, rows, columns, layer.shape[1])
 
 
-@kernel
+@jit
 def convolve_back(maps: Floats, layer: Floats, blame: Floats, gradient: Floats) -> Floats:
     """From the loss's derivative by each sum, adds that by each weight to `gradient`, and returns that by `maps`.
     A weight was used at every place, so it collects from all of them; but pooling leaves most blameless."""
@@ -65,7 +65,7 @@ def convolve_back(maps: Floats, layer: Floats, blame: Floats, gradient: Floats) 
     return passed
 
 
-@kernel
+@jit
 def pool(sums: Floats, size: int) -> Floats:
     """ReLU, then the largest of each `size` x `size` block: together, the largest of the block and zero."""
     images, rows, columns, channels = sums.shape
@@ -79,7 +79,7 @@ def pool(sums: Floats, size: int) -> Floats:
     return pooled
 
 
-@kernel
+@jit
 def pool_back(sums: Floats, pooled: Floats, blame: Floats) -> Floats:
     """A block's blame goes to the first of its sums that was the largest, unless ReLU had silenced them all."""
     passed, size = np.zeros_like(sums), sums.shape[1] // pooled.shape[1]

@@ -8,14 +8,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.compiled import kernel
 from core.data import Moons
 from core.gradient.optimizers import Optimizer, Rule
 from core.labs.race import Walker, take_step
 from core.labs.terrain import Terrain
 from core.labs.two_weights import TwoWeights
-from core.models.svm import SVM
-from core.pausing import pause
+from core.models.svm.model import SVM
+from core.runtime.cancellation import pause
+from core.runtime.compiling import jit
 
 BATCH_SIZE = 10
 UPDATES = 2000  # at a time, since one is too quick for the clock
@@ -38,7 +38,7 @@ class Costs:
     """The whole fit of an RBF machine with c = 1 and gamma = 1."""
 
 
-@kernel
+@jit
 def _updates(terrain: Terrain, rule: Rule, walker: Walker, count: int) -> None:
     for done in range(count):
         take_step(terrain, rule, walker, 0.01, done)

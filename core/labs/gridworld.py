@@ -7,7 +7,7 @@ from pydantic import Field
 
 from core.arrays import Bools, Floats, Ints
 from core.checks import check_floats, check_indices, check_int
-from core.spec import Real, Refusal, Spec, setting
+from core.spec import InvalidSettings, Real, Spec, setting
 
 LONGEST_SIDE = 40
 FLOOR, WALL, START, GOAL, PRIZE, PIT, CLIFF, ICE, MUD = CELLS = ".#SGgOX~m"
@@ -87,12 +87,12 @@ class World(Spec):
         for index, row in enumerate(self.cells):
             if len(row) != len(self.cells[0]):
                 cause = f"Each row needs {len(self.cells[0])} cells, like the first; this one has {len(row)}."
-                raise Refusal(cause, "world", "cells", index)
+                raise InvalidSettings(cause, "world", "cells", index)
             if not set(row) <= set(CELLS):
-                raise Refusal(f"Each cell must be one of {' '.join(CELLS)}", "world", "cells", index)
+                raise InvalidSettings(f"Each cell must be one of {' '.join(CELLS)}", "world", "cells", index)
         if (starts := "".join(self.cells).count(START)) != 1:
             cause = f"The world has {starts} starts" if starts else "The world has no start"
-            raise Refusal(f"{cause}. It needs exactly one start cell, {START}.", "world", "cells")
+            raise InvalidSettings(f"{cause}. It needs exactly one start cell, {START}.", "world", "cells")
         return np.array([list(row) for row in self.cells])
 
     def dynamics(self) -> Dynamics:

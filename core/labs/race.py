@@ -11,20 +11,20 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.checks import check_floats, check_int
-from core.compiled import kernel
 from core.gradient.optimizers import ADAM, MOMENTUM, SGD, Optimizer, Rule, half_life_setting, rate_setting, update
 from core.gradient.training import BLOWN_UP, WORSENED
 from core.labs.surfaces import Landscape, Place
 from core.labs.terrain import Terrain, draw_batch, mean_over, slope_at
-from core.pausing import pause, per_slice
 from core.randomness import Purpose, key_for, subkey
-from core.spec import LARGEST_INPUT, Real, Whole, setting
+from core.runtime.cancellation import pause, per_slice
+from core.runtime.compiling import jit
+from core.spec import LARGEST_INPUT, Int, Real, setting
 
 
 class Racer(Optimizer, title="Optimizer"):
     learning_rate: Real = rate_setting(0.03, fine=True)
-    half_life: Whole = half_life_setting("steps")
-    batch_size: Whole | None = setting(
+    half_life: Int = half_life_setting("steps")
+    batch_size: Int | None = setting(
         None,
         "Batch size",
         "How many points, drawn at random, each step looks at. Fewer make cheaper, noisier steps.",
@@ -67,7 +67,7 @@ class Walker(NamedTuple):
         return cls(state, np.arange(rows), np.empty((3, size)), key_for(seed, Purpose.SHUFFLE))
 
 
-@kernel
+@jit
 def take_step(terrain: Terrain, rule: Rule, walker: Walker, rate: float, done: int) -> float:
     """One update, after `done` others. Returns the loss before it, on the examples that it looked at."""
     weights, gradient = walker.state[0], walker.state[1]
@@ -80,7 +80,7 @@ def take_step(terrain: Terrain, rule: Rule, walker: Walker, rate: float, done: i
     return loss
 
 
-@kernel
+@jit
 def _walk(
     terrain: Terrain, rule: Rule, walker: Walker, rates: Floats, trail: Floats, losses: Floats, first: int
 ) -> None:

@@ -15,10 +15,10 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.checks import check_float, check_indices, check_int
-from core.compiled import inlined, kernel
 from core.labs.gridworld import Dynamics
-from core.pausing import pause, per_slice
 from core.randomness import Purpose, key_for, subkey, uniform
+from core.runtime.cancellation import pause, per_slice
+from core.runtime.compiling import inlined, jit
 
 Method = Literal["q_learning", "sarsa"]
 STEP_SECONDS, BACKUP_SECONDS = 3e-8, 3e-8
@@ -90,7 +90,7 @@ def _choose(q: Floats, state: int, exploration: float, key: int, step: int) -> i
     return 3
 
 
-@kernel
+@jit
 def _episodes(
     world: Dynamics, rule: Rule, q: Floats, key: int, first: int, returns: Floats, lengths: Ints, path: Ints
 ) -> int:
@@ -172,7 +172,7 @@ def _backup(worth: Floats, target: Ints, slip: float, state: int, action: int) -
     return (1 - slip) * ahead + slip / 2 * aside
 
 
-@kernel
+@jit
 def _sweep(world: Dynamics, discount: float, sweeps: int, policy: Ints, improve: bool, values: Floats) -> bool:
     """Whether the values came to rest. An action is given up only for a better one: where steps are free, an
     equally good one might walk in circles."""

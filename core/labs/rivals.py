@@ -16,9 +16,9 @@ from core.gradient.network import RELU, Network, outputs_at
 from core.gradient.optimizers import Optimizer, half_life_setting, rate_setting, update
 from core.labs.convolution import ConvNet
 from core.labs.shapes import CLASSES, SIDE, Images, check_pixels
-from core.pausing import pause
 from core.randomness import Purpose, key_for, permutation, uniforms
-from core.spec import Real, Whole, setting
+from core.runtime.cancellation import pause
+from core.spec import Int, Real, setting
 
 LOSS = Loss(SOFTMAX, len(CLASSES))
 BLOCK = 16  # images at a time when only predicting: their maps stay in the processor's cache
@@ -28,8 +28,8 @@ LARGEST_WEIGHT = 1e6  # beyond this, training has blown up
 
 class ImageTraining(Optimizer, title="Training"):
     learning_rate: Real = rate_setting(0.01)
-    half_life: Whole = half_life_setting("updates")
-    updates: Whole = setting(
+    half_life: Int = half_life_setting("updates")
+    updates: Int = setting(
         500,
         "Updates",
         "How many batches each network learns from.",
@@ -38,7 +38,7 @@ class ImageTraining(Optimizer, title="Training"):
         log=True,
         primary=True,
     )
-    batch_size: Whole = setting(
+    batch_size: Int = setting(
         16, "Batch size", "How many images each update looks at.", within=(1, 256), slider=(1, 64), log=True
     )
 

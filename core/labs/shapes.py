@@ -13,10 +13,10 @@ from scipy.special import ndtri
 
 from core.arrays import Floats, Ints
 from core.checks import check_floats, check_indices, check_int
-from core.compiled import kernel
-from core.pausing import in_slices, pause
 from core.randomness import Purpose, key_for, subkey, uniforms
-from core.spec import Real, Spec, Whole, setting
+from core.runtime.cancellation import in_slices, pause
+from core.runtime.compiling import jit
+from core.spec import Int, Real, Spec, setting
 
 SIDE = 20
 FARTHEST = 4  # pixels that a shape can be shifted, on each axis
@@ -41,7 +41,7 @@ def _outlines() -> Floats:
     return np.array([np.column_stack([np.cos(around), np.sin(around)]), *others])
 
 
-@kernel
+@jit
 def ink(paths: Floats) -> Floats:
     """(images, SIDE, SIDE), from 0 to 1, of (images, corners, 2). A pixel is darker the nearer a stroke passes."""
     images, middle = np.zeros((len(paths), SIDE, SIDE)), (SIDE - 1) / 2
@@ -105,7 +105,7 @@ class Images:
 
 
 class Shapes(Spec):
-    n: Whole = setting(
+    n: Int = setting(
         2000,
         "Images",
         "How many training images to draw.",
@@ -114,7 +114,7 @@ class Shapes(Spec):
         log=True,
         primary=True,
     )
-    spread: Whole = setting(
+    spread: Int = setting(
         FARTHEST,
         "Spread",
         "How many pixels from the centre a training shape may be shifted, on each axis. At 0, all are centred.",
@@ -157,7 +157,7 @@ Stroke = Annotated[list[tuple[Position, Position]], Field(min_length=1, max_leng
 class Picture(Spec):
     """One image to classify."""
 
-    example: Whole = setting(
+    example: Int = setting(
         2, "Example", "Which centred, held-out shape to show. The classes take turns.", within=(0, 999), hidden=True
     )
     drawing: list[Stroke] | None = setting(
@@ -167,8 +167,8 @@ class Picture(Spec):
         length=(0, 50),
         hidden=True,
     )
-    right: Whole = _shift("Shift right")
-    down: Whole = _shift("Shift down")
+    right: Int = _shift("Shift right")
+    down: Int = _shift("Shift down")
 
     @property
     def is_dot(self) -> bool:

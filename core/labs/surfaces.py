@@ -13,7 +13,7 @@ from core.gradient.optimizers import TITLES
 from core.labs import terrain
 from core.labs.terrain import Terrain
 from core.labs.two_weights import TwoWeights
-from core.spec import LARGEST_INPUT, Real, Refusal, Spec, setting
+from core.spec import LARGEST_INPUT, InvalidSettings, Real, Spec, setting
 
 Place = tuple[float, float]
 
@@ -138,9 +138,11 @@ class DataLoss(Surface, title="Real loss"):
         splits = dataset.splits()
         train = splits.train
         if train.task == "unsupervised":
-            raise Refusal("A loss needs labels or values, and these points have none.", "data")
+            raise InvalidSettings("A loss needs labels or values, and these points have none.", "data")
         if self.loss == "logistic" and not train.classes:
-            raise Refusal("The logistic loss is for classes. Regression uses the squared loss.", "surface", "loss")
+            raise InvalidSettings(
+                "The logistic loss is for classes. Regression uses the squared loss.", "surface", "loss"
+            )
         logistic = bool(train.classes) and self.loss != "squared"
         model = TwoWeights.of(train, logistic)
         optimum, warnings = model.optimum()

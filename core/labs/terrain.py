@@ -6,10 +6,10 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.checks import check_floats
-from core.compiled import inlined, kernel, summing_kernel
 from core.gradient.losses import LOGISTIC, SQUARED, pointwise
-from core.pausing import in_slices
 from core.randomness import uniform
+from core.runtime.cancellation import in_slices
+from core.runtime.compiling import inlined, jit, summing_jit
 
 BOWL, ROSENBROCK, SADDLE, PLATEAU, DIMPLES, LEAST_SQUARES, LOGISTIC_REGRESSION = range(7)
 
@@ -69,7 +69,7 @@ def _dimples(a: float, b: float) -> Slope:
     return loss, a / 4 + np.pi / 2 * np.sin(np.pi * a), b / 4 + np.pi / 2 * np.sin(np.pi * b)
 
 
-@summing_kernel
+@summing_jit
 def _means(examples: Floats, losses: Floats, slopes: Floats) -> Slope:
     """The chain rule: a point's slope by a weight is its slope by the score, times what that weight multiplies."""
     total = by_a = by_b = 0.0
@@ -78,7 +78,7 @@ def _means(examples: Floats, losses: Floats, slopes: Floats) -> Slope:
     return total / len(losses), by_a / len(losses), by_b / len(losses)
 
 
-@kernel
+@jit
 def mean_over(examples: Floats, kind: int, a: float, b: float) -> Slope:
     room = np.empty((3, examples.shape[1]))
     scores, losses, slopes = room[0], room[1], room[2]
@@ -88,7 +88,7 @@ def mean_over(examples: Floats, kind: int, a: float, b: float) -> Slope:
     return _means(examples, losses, slopes)
 
 
-@kernel
+@jit
 def slope_at(terrain: Terrain, a: float, b: float) -> Slope:
     if terrain.kind == BOWL:
         return _bowl(a, b, terrain.condition, terrain.angle)
@@ -103,7 +103,7 @@ def slope_at(terrain: Terrain, a: float, b: float) -> Slope:
     return mean_over(terrain.examples, terrain.kind, a, b)
 
 
-@kernel
+@jit
 def draw_batch(examples: Floats, order: Ints, key: int, batch: Floats) -> None:
     """Fills `batch` with different examples, at random. It is the start of a shuffle of `order`, so it takes
     no longer however many examples there are."""
@@ -114,7 +114,7 @@ def draw_batch(examples: Floats, order: Ints, key: int, batch: Floats) -> None:
             batch[row, i] = examples[row, order[i]]
 
 
-@kernel
+@jit
 def _losses(terrain: Terrain, places: Floats) -> Floats:
     losses = np.empty(len(places))
     for i in range(len(places)):

@@ -4,24 +4,24 @@ from typing import Annotated
 
 from pydantic import Field
 
-from core.models.adaboost import AdaBoost, AdaBoostDetails
-from core.models.bagging import Bagging, BaggingDetails
-from core.models.discriminant import LDA, QDA, GaussianDetails, NaiveBayes
-from core.models.forest import Forest, ForestDetails
-from core.models.gaussian_mixture import GaussianMixture, MixtureDetails
-from core.models.gaussian_process import GaussianProcess, GaussianProcessDetails
-from core.models.gradient_boosting import GradientBoosting, GradientBoostingDetails
-from core.models.kmeans import KMeans, KMeansDetails
-from core.models.knn import KNN, KNNDetails
-from core.models.label_spreading import LabelSpreading, SpreadingDetails
-from core.models.linear import Linear, LinearDetails
-from core.models.mlp import MLP, NetworkDetails
-from core.models.pca import PCA, PCADetails
-from core.models.positive_unlabelled import PositiveUnlabelled, PositiveUnlabelledDetails
-from core.models.self_training import SelfTraining, SelfTrainingDetails
-from core.models.svm import SVM, SVMDetails
-from core.models.tree import Tree, TreeDetails
-from core.models.voting import Voting, VotingDetails
+from core.models.ensembles.adaboost import AdaBoost, AdaBoostDetails
+from core.models.ensembles.bagging import Bagging, BaggingDetails
+from core.models.ensembles.forest import Forest, ForestDetails
+from core.models.ensembles.gradient_boosting import GradientBoosting, GradientBoostingDetails
+from core.models.ensembles.voting import Voting, VotingDetails
+from core.models.few_labels.label_spreading import LabelSpreading, SpreadingDetails
+from core.models.few_labels.positive_unlabelled import PositiveUnlabelled, PositiveUnlabelledDetails
+from core.models.few_labels.self_training import SelfTraining, SelfTrainingDetails
+from core.models.linear.model import Linear, LinearDetails
+from core.models.neighbours.knn import KNN, KNNDetails
+from core.models.networks.mlp import MLP, NetworkDetails
+from core.models.probabilistic.discriminant import LDA, QDA, GaussianDetails, NaiveBayes
+from core.models.probabilistic.gaussian_process import GaussianProcess, GaussianProcessDetails
+from core.models.svm.model import SVM, SVMDetails
+from core.models.trees.tree import Tree, TreeDetails
+from core.models.unsupervised.gaussian_mixture import GaussianMixture, MixtureDetails
+from core.models.unsupervised.kmeans import KMeans, KMeansDetails
+from core.models.unsupervised.pca import PCA, PCADetails
 
 _Single = Linear | SVM | KNN | Tree | MLP | NaiveBayes | LDA | QDA | GaussianProcess
 _OfTrees = Forest | AdaBoost | GradientBoosting

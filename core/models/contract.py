@@ -20,7 +20,7 @@ from core.data.scaling import Scaling
 from core.gradient.checkpoint import Checkpoint
 from core.models.fitted import Fitted, Step
 from core.models.predictor import OnlyClass
-from core.spec import Refusal, Spec, Task
+from core.spec import InvalidSettings, Spec, Task
 
 
 class Cost(NamedTuple):
@@ -102,7 +102,7 @@ class Model(Spec):
         return np.bincount(data.y[data.labelled]).nonzero()[0]
 
     def check(self, shape: Shape) -> None:
-        """Raises a `Refusal` if these settings cannot work on data of this shape."""
+        """Raises `InvalidSettings` if these settings cannot work on data of this shape."""
 
     @property
     def counts(self) -> str:
@@ -120,7 +120,7 @@ class Model(Spec):
     def admit(self, shape: Shape) -> None:
         if shape.task not in self.tasks:
             wanted, given = " or ".join(map(_task_name, self.tasks)), _task_name(shape.task)
-            raise Refusal(f"This model is for {wanted}, not {given}.", "model", "kind")
+            raise InvalidSettings(f"This model is for {wanted}, not {given}.", "model", "kind")
         if shape.classes != 1:
             self.check(shape)
 
@@ -129,7 +129,7 @@ class Model(Spec):
     ) -> Iterator[Fitted]:
         """The model at each of `stops` (by default, its whole timeline) that training passes, and at its end."""
         if checkpoint and not self.resumable:
-            raise Refusal("Only training by gradient can go on from a checkpoint.", "checkpoint")
+            raise InvalidSettings("Only training by gradient can go on from a checkpoint.", "checkpoint")
         (usable, present, scaling), inputs = self._prepared(data), data.x.shape[1]
         if usable.classes == 1:
             warning = "The training points are all of one class, so that class is predicted everywhere."
@@ -153,7 +153,7 @@ class Model(Spec):
         usable = data.usable(self.sees_unlabelled).augmented()
         present = self.classes_in(usable) if data.classes else None
         if not len(usable if present is None else present):
-            raise Refusal("No training point has a label or a value.", "data")
+            raise InvalidSettings("No training point has a label or a value.", "data")
         if present is None or len(present) > 1 or data.task not in self.tasks:
             self.admit(data.shape)
         if present is not None and len(present) < data.classes:

@@ -8,15 +8,15 @@ import numpy as np
 
 from core.arrays import Answers, Floats, Ints
 from core.checks import check_floats
-from core.data.lattice import Lattice, Where, check_where, points_of
+from core.data.grid import Grid, Inputs, check_where, points_of
 from core.data.sample import Data
 from core.data.scaling import FARTHEST, Scaling
+from core.evaluation.metrics import Metrics, classification_metrics, regression_metrics
 from core.gradient.checkpoint import Checkpoint, History
-from core.inside.offers import Focus, Viewpoint
-from core.metrics import Metrics, classification_metrics, regression_metrics
 from core.models.predictor import Ensemble, Predictor
 from core.scores import LARGEST_SCORE, Scores, saturate
 from core.views import Placed, Reason, View
+from core.views.offers import Focus, Viewpoint
 
 Status = Literal["running", "done", "diverged", "not_converged"]
 
@@ -36,9 +36,9 @@ def status_at(step: int, last: int) -> Status:
     return "done" if step == last else "running"
 
 
-def checked_points(where: Where, inputs: int) -> Where:
+def checked_points(where: Inputs, inputs: int) -> Inputs:
     """With so many inputs, and near enough that the squares of their distances are finite."""
-    if not isinstance(where, Lattice):
+    if not isinstance(where, Grid):
         return check_floats("x", where, ("points", inputs), FARTHEST)
     for name in ("xs", "ys", "held"):
         check_floats(name, getattr(where, name), ("values",), FARTHEST)
@@ -61,14 +61,14 @@ class Fitted:
     def status(self) -> Status:
         return self.step.status
 
-    def predict(self, where: Where) -> Answers:
+    def predict(self, where: Inputs) -> Answers:
         """A value or a class index for each point."""
         return self.scores(where).predicted
 
-    def scores(self, where: Where) -> Scores:
+    def scores(self, where: Inputs) -> Scores:
         return self.completed(self.step.predictor.scores(self.scaled(where)))
 
-    def scaled(self, where: Where) -> Where:
+    def scaled(self, where: Inputs) -> Inputs:
         """The caller's points as the predictor takes them. Every method that is given points goes through this."""
         if self.inputs is not None:
             where = checked_points(where, self.inputs)
@@ -101,7 +101,7 @@ class Fitted:
             mean_loss = loss.mean(scores.values[self.present], np.searchsorted(self.present, data.y))
         return classification_metrics(data.y, scores.predicted, scores.ranking, mean_loss)
 
-    def deviation(self, where: Where) -> Floats | None:
+    def deviation(self, where: Inputs) -> Floats | None:
         return self.predictor.deviation(self.scaled(where))
 
     def details(self) -> Any:
@@ -113,10 +113,10 @@ class Fitted:
     def _restored(self, shown: Any) -> Any:
         return shown.restored(self.scaling, self.present) if isinstance(shown, Placed) else shown
 
-    def viewpoint(self, train: Data, plot: Lattice, focus: Focus) -> Viewpoint:
+    def viewpoint(self, train: Data, plot: Grid, focus: Focus) -> Viewpoint:
         """What the predictor's offers need, given the data that it was trained on and the cells of a plot."""
         train, cells = train.usable(), self.scaled(plot)
-        assert isinstance(cells, Lattice)
+        assert isinstance(cells, Grid)
         if self.present is not None and len(self.present) < self.classes:
             train = train.among(self.present)
         scaled = self.scaling.data(train) if self.scaling else train
@@ -134,7 +134,7 @@ class Fitted:
 class Follower:
     """Scores at fixed points through one run. For an ensemble, each step costs only its new members."""
 
-    def __init__(self, where: Where) -> None:
+    def __init__(self, where: Inputs) -> None:
         self.where = where
         self._total = np.empty((0, 0))
         self._added = 0

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from core.arrays import Floats
-from core.data.lattice import Where
+from core.data.grid import Inputs
 from core.gradient.losses import Loss
-from core.inside.offers import Offers
 from core.scores import Scale
 from core.views import Reason, View
+from core.views.offers import Offers
 
 
 class Predictor(ABC):
@@ -27,10 +27,10 @@ class Predictor(ABC):
         return self.loss.name if self.loss else None
 
     @abstractmethod
-    def scores(self, where: Where) -> Floats:
-        """(outputs, points), in a new array. A `Lattice` may get a shortcut, but never another answer."""
+    def scores(self, where: Inputs) -> Floats:
+        """(outputs, points), in a new array. A `Grid` may get a shortcut, but never another answer."""
 
-    def deviation(self, where: Where) -> Floats | None:
+    def deviation(self, where: Inputs) -> Floats | None:
         """(points,): the standard deviation of each predicted value, if it knows its own uncertainty."""
         return None
 
@@ -54,12 +54,12 @@ class Predictor(ABC):
 class OnlyClass(Predictor):
     scale = "probability"
 
-    def scores(self, where: Where) -> Floats:
+    def scores(self, where: Inputs) -> Floats:
         return np.ones((1, len(where)))
 
 
 class Part(Protocol):
-    def add_to(self, total: Floats, where: Where) -> None: ...
+    def add_to(self, total: Floats, where: Inputs) -> None: ...
 
 
 class Ensemble(Predictor):
@@ -73,7 +73,7 @@ class Ensemble(Predictor):
     def finish(self, total: Floats) -> Floats:
         """The scores, in a new array."""
 
-    def scores(self, where: Where) -> Floats:
+    def scores(self, where: Inputs) -> Floats:
         total = np.zeros((self.outputs, len(where)))
         for part in self.parts:
             part.add_to(total, where)

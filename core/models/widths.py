@@ -11,9 +11,9 @@ gamma divided by twice their number, and by at least 4.
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.compiled import kernel, summing_kernel
 from core.data.sample import Data
-from core.fastmath import exp
+from core.runtime.compiling import jit, summing_jit
+from core.runtime.fastmath import exp
 
 GAMMAS = (1e-12, 1e12)  # the range that a setting accepts
 DOUBLINGS = 10  # of gamma, from the usual rule's
@@ -43,7 +43,7 @@ def graph_gamma(data: Data, distances: Floats) -> float:
     return min(max(1 / float(np.median(gaps)), GAMMAS[0]), GAMMAS[1]) if len(gaps) else usual
 
 
-@summing_kernel
+@summing_jit
 def _total_variance(x: Floats, weights: Floats) -> float:
     total, squares = weights.sum(), 0.0
     for j in range(x.shape[1]):
@@ -55,7 +55,7 @@ def _total_variance(x: Floats, weights: Floats) -> float:
     return squares / total
 
 
-@kernel
+@jit
 def _evenly_by_weight(weights: Floats, most: int) -> Ints:
     """At most this many rows, in order. A row of weight 3 is taken as three copies of it would be."""
     ends = np.cumsum(weights)
@@ -63,7 +63,7 @@ def _evenly_by_weight(weights: Floats, most: int) -> Ints:
     return np.searchsorted(ends, (np.arange(count) + 0.4999) * (ends[-1] / count))
 
 
-@summing_kernel
+@summing_jit
 def _mean_and_square(weights: Floats, values: Floats) -> float:
     """The weighted mean. Squares the weights, which doubles their kernel's gamma."""
     total = weighted = 0.0
@@ -74,7 +74,7 @@ def _mean_and_square(weights: Floats, values: Floats) -> float:
     return weighted / total
 
 
-@kernel
+@jit
 def _left_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bool, gamma: float) -> Floats:
     """(points, gammas): the kernel-weighted mean's squared error, at this gamma and each doubling of it. A point's
     copies are left out with it. For classes, the miss is the other classes' share of the weight."""
@@ -100,7 +100,7 @@ def _left_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bool, g
     return errors
 
 
-@kernel
+@jit
 def _first_as_good(errors: Floats) -> int:
     """The first column whose mean is within two standard errors of the best's, or negligibly above it."""
     means = errors.sum(axis=0) / len(errors)

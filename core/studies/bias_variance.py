@@ -9,16 +9,16 @@ import numpy as np
 from core.arrays import Floats
 from core.checks import check_instance, check_int
 from core.data.dataset import Dataset
-from core.data.lattice import Where, check_where
+from core.data.grid import Inputs, check_where
 from core.models.contract import Cost, Model
 from core.models.fitted import Fitted, Status
 from core.models.outcomes import Outcomes
+from core.runtime.blas import on_one_blas_thread
+from core.runtime.threads import in_order
 from core.scores import Scores
-from core.spec import Refusal
-from core.studies.blas import on_one_blas_thread
+from core.spec import InvalidSettings
 from core.studies.decomposition import BIAS, DISAGREEMENT, GROUPS, VARIANCE, Loss, Tally, Terms, noise_at
 from core.studies.draws import Draws
-from core.studies.parallel import in_order
 
 SKETCHES = 24
 NO_PROBABILITIES = "This model gives no probabilities, so its Brier loss takes each prediction as certain."
@@ -26,10 +26,10 @@ NO_PROBABILITIES = "This model gives no probabilities, so its Brier loss takes e
 
 def chosen_loss(loss: Loss | None, classes: int) -> Loss:
     if loss not in (None, *get_args(Loss)):
-        raise Refusal(f"The loss must be `zero_one`, `brier` or `squared`, not {loss!r}.", "loss")
+        raise InvalidSettings(f"The loss must be `zero_one`, `brier` or `squared`, not {loss!r}.", "loss")
     if loss and (loss == "squared") != (classes == 0):
         fitting = "Classes take `zero_one` or `brier`" if classes else "Regression takes `squared`"
-        raise Refusal(f"{fitting}, not `{loss}`.", "loss")
+        raise InvalidSettings(f"{fitting}, not `{loss}`.", "loss")
     return loss or ("zero_one" if classes else "squared")
 
 
@@ -61,7 +61,7 @@ class PointTerms:
 class Watch:
     """Chosen points at which to follow the terms, such as the cells of a plot."""
 
-    def __init__(self, where: Where, draws: Draws, loss: Loss) -> None:
+    def __init__(self, where: Inputs, draws: Draws, loss: Loss) -> None:
         where = check_where("x", where, draws.x.shape[1])
         self.where, self._distribution = where, draws.distribution
         if draws.distribution:
@@ -134,7 +134,7 @@ class BiasVariance:
     def estimates(
         self,
         stops: Sequence[int] = (),
-        cells: Where | None = None,
+        cells: Inputs | None = None,
         query: Floats | None = None,
         sketch: Callable[[Fitted, Scores], Any] | None = None,
     ) -> Iterator[Estimate]:
@@ -183,6 +183,6 @@ class BiasVariance:
                     sketches.copy(),
                 )
             elif finished:
-                raise Refusal(
+                raise InvalidSettings(
                     "No point was left out of two resamples. Use more replicates, or give `test`.", "replicates"
                 )

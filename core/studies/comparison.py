@@ -10,12 +10,12 @@ from core.data.dataset import Dataset
 from core.models.contract import Cost, Model
 from core.models.fitted import Status
 from core.models.outcomes import Outcomes
-from core.pausing import pause
-from core.spec import Refusal
+from core.runtime.blas import BLAS
+from core.runtime.cancellation import pause
+from core.runtime.threads import in_order
+from core.spec import InvalidSettings
 from core.studies.average import Average
-from core.studies.blas import BLAS
 from core.studies.draws import Draws
-from core.studies.parallel import in_order
 from core.studies.scoring import losses, weighted_mean
 
 
@@ -27,7 +27,7 @@ class Standing:
     train_error: Average = field(default_factory=Average)
     seconds: float = float("inf")  # of the quickest fit: the one least delayed by other work
     diverged: int = 0
-    refusal: Refusal | None = None  # why the model does not suit the dataset; it then has no results
+    refusal: InvalidSettings | None = None  # why the model does not suit the dataset; it then has no results
 
 
 class _Trial(NamedTuple):
@@ -57,17 +57,17 @@ class Comparison:
         pause()
         try:
             draws = Draws.of(self.datasets[i], seed, any(model.needs_validation for model in self.models))
-        except Refusal as refusal:
-            raise Refusal(str(refusal), "datasets", i, *refusal.path[1:]) from None
+        except InvalidSettings as refusal:
+            raise InvalidSettings(str(refusal), "datasets", i, *refusal.path[1:]) from None
         for j, model in enumerate(self.models):
             try:
                 model.admit(draws.shape)
-            except Refusal as refusal:
+            except InvalidSettings as refusal:
                 self.leave_out(i, j, refusal)
         return draws
 
-    def leave_out(self, i: int, j: int, refusal: Refusal) -> None:
-        """Empties the cell of dataset i and model j. Raises a `Refusal` if no other cell is left."""
+    def leave_out(self, i: int, j: int, refusal: InvalidSettings) -> None:
+        """Empties the cell of dataset i and model j. Raises `InvalidSettings` if no other cell is left."""
         self.table[i][j] = Standing(refusal=refusal)
         if all(standing.refusal for row in self.table for standing in row):
             self._raise_first_refusal()
@@ -78,7 +78,7 @@ class Comparison:
                 if refusal := standing.refusal:
                     path = ("datasets", i) if refusal.path[:1] == ("data",) else ("models", j)
                     message = f"On dataset {i} ({self.datasets[i].title}): {refusal}"
-                    raise Refusal(message, *path, *refusal.path[1:]) from None
+                    raise InvalidSettings(message, *path, *refusal.path[1:]) from None
 
     def warnings(self) -> list[str]:
         """Each model that is left out somewhere, with the cause in its first such cell; then those of the fits."""
@@ -99,7 +99,7 @@ class Comparison:
         return Cost(seconds, sum(cost.point for cost, _ in costs), held + max(cost.memory for cost, _ in costs))
 
     def result(self) -> list[list[Standing]]:
-        """The whole table, or a `Refusal` if a model does not suit a dataset. `run` goes on without such a cell."""
+        """The whole table, or `InvalidSettings` if a model does not suit a dataset. `run` leaves such cells out."""
         self._raise_first_refusal()
         with BLAS:
             for _ in self.run():
@@ -111,7 +111,7 @@ class Comparison:
         """Fills `table`, the whole of it once for each replicate. Yields the number of fits made."""
         cells = self.cells
 
-        def trial(task: int) -> _Trial | Refusal:
+        def trial(task: int) -> _Trial | InvalidSettings:
             index, (i, j) = task // len(cells), cells[task % len(cells)]
             if refused := self.table[i][j].refusal:
                 return refused
@@ -119,7 +119,7 @@ class Comparison:
             data, start = draws.data(index), perf_counter()
             try:
                 fitted = self.models[j].fit(data, draws.learner_seed(index))
-            except Refusal as refusal:
+            except InvalidSettings as refusal:
                 return refusal
             seconds, seen = perf_counter() - start, data.usable()
             train_error = weighted_mean(losses(fitted.scores(seen.x), seen.y), seen.weights)
@@ -129,7 +129,7 @@ class Comparison:
         for task, result in enumerate(in_order(trial, trials, cost.fit / len(cells), cost.memory)):
             i, j = cells[task % len(cells)]
             standing = self.table[i][j]
-            if isinstance(result, Refusal):
+            if isinstance(result, InvalidSettings):
                 self.leave_out(i, j, standing.refusal or result)
             elif not standing.refusal:
                 standing.error.add(result.error)
@@ -138,5 +138,7 @@ class Comparison:
                 standing.diverged += result.status == "diverged"
                 self.outcomes.add(result.status, result.warnings)
                 if task // len(cells) == self.replicates - 1 and not standing.error.count:
-                    raise Refusal("No resample left a point out. Use more replicates, or give `test`.", "replicates")
+                    raise InvalidSettings(
+                        "No resample left a point out. Use more replicates, or give `test`.", "replicates"
+                    )
             yield task + 1

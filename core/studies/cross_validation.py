@@ -17,9 +17,9 @@ from core.data.sample import Data
 from core.models.contract import Cost, Model
 from core.models.fitted import Fitted, Status
 from core.randomness import Purpose, key_for, permutation
-from core.spec import Refusal
+from core.runtime.threads import in_order
+from core.spec import InvalidSettings
 from core.studies.draws import check_supervised
-from core.studies.parallel import in_order
 from core.studies.scoring import losses
 from core.wording import counted
 
@@ -57,17 +57,19 @@ class CrossValidation:
         count = int(data.labelled.sum())
         check_supervised(data.shape)
         if count < 2:
-            raise Refusal("Cross-validation needs at least 2 labelled training points, and there is 1.", "data")
+            raise InvalidSettings("Cross-validation needs at least 2 labelled training points, and there is 1.", "data")
         if folds > count:
             limit = f"The limit is {count:,}, which leaves out one point at a time."
-            raise Refusal(f"{folds:,} folds need as many training points, and there are {count:,}. {limit}", "folds")
+            raise InvalidSettings(
+                f"{folds:,} folds need as many training points, and there are {count:,}. {limit}", "folds"
+            )
         self.tests = dealt(data, folds, seed)
         self.shape = self._without(0).shape  # No fold is larger than the first.
         try:
             model.admit(self.shape)
-        except Refusal as refusal:
+        except InvalidSettings as refusal:
             context = f"With {folds:,} folds, a model trains on as few as {counted(self.shape.rows, 'point')}."
-            raise Refusal(f"{context} {refusal}", *refusal.path, kind=refusal.kind) from None
+            raise InvalidSettings(f"{context} {refusal}", *refusal.path, kind=refusal.kind) from None
 
     def _without(self, fold: int) -> Data:
         kept = np.ones(len(self.data), bool)

@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import hadamard
 
 from core.arrays import Floats
-from core.compiled import kernel, summing_kernel
+from core.runtime.compiling import jit, summing_jit
 
 Loss = Literal["zero_one", "brier", "squared"]
 GROUPS = 16  # of replicates, for the standard errors
@@ -124,7 +124,7 @@ def noise_at(loss: Loss, truth: Floats, noise_of_values: float) -> Floats:
     return np.maximum(1 - (truth.max(axis=0) if loss == "zero_one" else (truth**2).sum(axis=0)), 0)
 
 
-@kernel
+@jit
 def _add(sums: Floats, group: int, predictions: Floats, origin: Floats, counted: Floats) -> None:
     outputs, points = predictions.shape
     squares, count = sums[group, outputs], sums[group, outputs + 1]
@@ -138,7 +138,7 @@ def _add(sums: Floats, group: int, predictions: Floats, origin: Floats, counted:
         count[i] += counted[i]
 
 
-@kernel
+@jit
 def _squared_terms(sums: Floats, truth: Floats, from_truth: bool) -> Floats:
     outputs, points = truth.shape
     terms, count = np.zeros((3, points)), sums[outputs + 1]
@@ -154,7 +154,7 @@ def _squared_terms(sums: Floats, truth: Floats, from_truth: bool) -> Floats:
     return terms
 
 
-@kernel
+@jit
 def _zero_one_terms(sums: Floats, truth: Floats) -> Floats:
     """If classes tie for commonest, the main prediction is each of them equally often."""
     classes, points = truth.shape
@@ -176,12 +176,12 @@ def _zero_one_terms(sums: Floats, truth: Floats) -> Floats:
     return terms
 
 
-@kernel
+@jit
 def _terms(sums: Floats, truth: Floats, zero_one: bool, from_truth: bool) -> Floats:
     return _zero_one_terms(sums, truth) if zero_one else _squared_terms(sums, truth, from_truth)
 
 
-@summing_kernel
+@summing_jit
 def _mean_terms(groups: Floats, subsets: Floats, truth: Floats, zero_one: bool, from_truth: bool) -> Floats:
     """(subsets, 3): the terms of each subset of the groups, averaged over the points that it judged twice or more."""
     totals, points = np.zeros((len(subsets), 3)), np.zeros((len(subsets), 1))

@@ -12,14 +12,14 @@ from core.data.distributions import Distribution
 from core.data.sample import Data, Shape
 from core.models.fitted import Fitted
 from core.randomness import Purpose, bootstrap, key_for, subkey, uniforms
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from core.studies.scoring import losses, weighted_mean
 
 
 def check_supervised(shape: Shape) -> None:
     if shape.task == "unsupervised":
         cause = "This study compares predictions with known answers, and an unsupervised task has none."
-        raise Refusal(f"{cause} Use data with labels or values; for clusters, see /api/elbow.", "data")
+        raise InvalidSettings(f"{cause} Use data with labels or values; for clusters, see /api/elbow.", "data")
 
 
 class Draws(ABC):
@@ -91,7 +91,9 @@ class Resampled(Draws):
         )
         self._judges = judges = splits.test or self.own
         if not splits.test and len(judges) < 2:
-            raise Refusal("A resample of one point never leaves it out. Add points, or give `test`.", "data", "x")
+            raise InvalidSettings(
+                "A resample of one point never leaves it out. Add points, or give `test`.", "data", "x"
+            )
         if size:
             self.shape = self.shape._replace(rows=self.shape.rows // len(self.own) * size)
         self.x = judges.x

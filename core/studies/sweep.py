@@ -12,14 +12,14 @@ from typing import NamedTuple
 from core.arrays import Floats
 from core.models.fitted import Status
 from core.models.outcomes import Outcomes
-from core.pausing import pause
-from core.spec import Refusal
+from core.runtime.blas import on_one_blas_thread
+from core.runtime.cancellation import pause
+from core.runtime.threads import in_order
+from core.spec import InvalidSettings
 from core.studies.average import Average
 from core.studies.bias_variance import NO_PROBABILITIES, overall_noise, predictions
-from core.studies.blas import on_one_blas_thread
 from core.studies.decomposition import GROUPS, StandardErrors, Tally
 from core.studies.draws import Resampled
-from core.studies.parallel import in_order
 from core.studies.scoring import losses, weighted_mean
 from core.studies.settings import Value
 from core.studies.sweep_plan import PREVIEW, Cell, SweepPlan
@@ -155,7 +155,7 @@ class Sweep(SweepPlan):
             outcomes.add(result.status, result.warnings)
             if index == self.replicates - 1:
                 if not (row := sums.pop(cell).row(*cells[cell].values)):
-                    raise Refusal("No point was left out of two resamples. Use more replicates.", "replicates")
+                    raise InvalidSettings("No point was left out of two resamples. Use more replicates.", "replicates")
                 rows[cell] = row
             elif index != PREVIEW - 1:
                 continue

@@ -13,8 +13,8 @@ from pydantic import ValidationError
 from core.checks import check_instance, check_int
 from core.data.dataset import Dataset, Generated
 from core.models.contract import Cost, Model
-from core.pausing import pause
-from core.spec import Refusal
+from core.runtime.cancellation import pause
+from core.spec import InvalidSettings
 from core.studies.bias_variance import chosen_loss
 from core.studies.decomposition import GROUPS, Loss
 from core.studies.draws import Draws
@@ -82,7 +82,9 @@ class SweepPlan:
             else:
                 self.values.append(self._checked(setting, axis.values, prefix + "values"))
         if (count := math.prod(map(len, self.values))) > MOST_CELLS:
-            raise Refusal(f"These make {count:,} pairs of values, and the limit is {MOST_CELLS}.", "second_values")
+            raise InvalidSettings(
+                f"These make {count:,} pairs of values, and the limit is {MOST_CELLS}.", "second_values"
+            )
         self.cells = self._admitted([axis.values is not None for axis in axes], most_seconds)
         for i, values in enumerate(self.values):
             running = {cell.values[i] for cell in self.cells}
@@ -98,18 +100,18 @@ class SweepPlan:
         if parameter in free:
             return free[parameter]
         if self.settings and parameter == self.settings[0].name:
-            raise Refusal("The two settings must differ.", blamed)
+            raise InvalidSettings("The two settings must differ.", blamed)
         names = ", ".join(get_close_matches(parameter, free, 12, 0))
-        raise Refusal(f"That path names no numeric setting of this model or data. These do: {names}.", blamed)
+        raise InvalidSettings(f"That path names no numeric setting of this model or data. These do: {names}.", blamed)
 
     def _checked(self, setting: Setting, given: Sequence[Value], blamed: str) -> list[Value]:
         if not len(given):
-            raise Refusal(f"Give at least one value of {setting.name}.", blamed)
+            raise InvalidSettings(f"Give at least one value of {setting.name}.", blamed)
         for index, value in enumerate(given):
             if not (value is None or isinstance(value, Real)):
-                raise Refusal(f"{setting.name} takes numbers, not {value!r}.", blamed, index)
+                raise InvalidSettings(f"{setting.name} takes numbers, not {value!r}.", blamed, index)
             if problem := self._out_of_range(setting, value):
-                raise Refusal(f"{_named([setting], [value])} is not allowed: {problem}.", blamed, index)
+                raise InvalidSettings(f"{_named([setting], [value])} is not allowed: {problem}.", blamed, index)
         return [round(value) if setting.whole and value is not None else value for value in given]
 
     def _out_of_range(self, setting: Setting, value: Value) -> str | None:
@@ -129,13 +131,15 @@ class SweepPlan:
         for values in product(*self.values):
             if seconds > most_seconds and self.draws.cache_info().misses > DRAWS_KEPT:
                 excess = f"This would take more than the limit of {most_seconds:g} s of computing."
-                raise Refusal(f"{excess} Use fewer values, replicates or points.", "values", kind="too_much_work")
+                raise InvalidSettings(
+                    f"{excess} Use fewer values, replicates or points.", "values", kind="too_much_work"
+                )
             try:
                 cells.append(self._cell(values))
                 seconds += self.replicates * cells[-1].cost.fit
             except ValidationError as error:
-                refused.append((values, Refusal(error.errors()[0]["msg"].removeprefix("Value error, "))))
-            except Refusal as refusal:
+                refused.append((values, InvalidSettings(error.errors()[0]["msg"].removeprefix("Value error, "))))
+            except InvalidSettings as refusal:
                 if refusal.path == ("model", "kind"):
                     raise
                 refused.append((values, refusal))
@@ -145,7 +149,9 @@ class SweepPlan:
             if lost or all(given) or not cells:
                 axis = lost[0] if lost else int(cause.path == self.settings[-1].path) * (len(values) - 1)
                 path = (("values", "second_values")[axis], self.values[axis].index(values[axis]))
-                raise Refusal(f"At {_named(self.settings, values)}: {cause}", *(path if given[axis] else cause.path))
+                raise InvalidSettings(
+                    f"At {_named(self.settings, values)}: {cause}", *(path if given[axis] else cause.path)
+                )
         return cells
 
     def _cell(self, values: tuple[Value, ...]) -> Cell:

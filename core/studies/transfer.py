@@ -14,23 +14,23 @@ from core.data.distributions import Distribution
 from core.data.sample import Data, Shape
 from core.models.contract import Run
 from core.models.fitted import Fitted
-from core.models.mlp import MLP, TrainedNetwork
-from core.pausing import pause
+from core.models.networks.mlp import MLP, TrainedNetwork
 from core.randomness import Purpose, key_for
-from core.spec import Real, Refusal, Spec, Whole, setting
+from core.runtime.cancellation import pause
+from core.spec import Int, InvalidSettings, Real, Spec, setting
 
 
 class Source(Spec):
     """The related task, and how long to pre-train on it."""
 
-    n: Whole = setting(2000, "Points", "How many points to pre-train on.", within=(1, 100_000))
+    n: Int = setting(2000, "Points", "How many points to pre-train on.", within=(1, 100_000))
     turn: Real = setting(
         45.0,
         "Turn",
         "The related task is the real one, turned by this many degrees. A curve is shifted instead, by 1 for 180.",
         within=(-180, 180),
     )
-    epochs: Whole = setting(50, "Epochs", "How many passes to pre-train for.", within=(0, 10_000))
+    epochs: Int = setting(50, "Epochs", "How many passes to pre-train for.", within=(0, 10_000))
 
     def draw(self, distribution: Distribution, plotted: int, seed: int) -> Data:
         """`plotted` is how many inputs matter: 1 or 2."""
@@ -62,11 +62,13 @@ class Transfer:
         self.model.admit(shape)
         if self.model.training.early_stopping:
             message = "Both networks train for all their epochs on a few points, so turn early stopping off."
-            raise Refusal(message, "model", "training", "early_stopping")
+            raise InvalidSettings(message, "model", "training", "early_stopping")
         layers = len(self.model.hidden) + 1
         for place, layer in enumerate(self.frozen):
             if not 1 <= layer <= layers:
-                raise Refusal(f"This network's layers are 1 to {layers}, the last being its outputs.", "frozen", place)
+                raise InvalidSettings(
+                    f"This network's layers are 1 to {layers}, the last being its outputs.", "frozen", place
+                )
 
     @property
     def pretraining(self) -> MLP:

@@ -6,7 +6,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from core.pausing import paced
+from core.runtime.cancellation import paced
 from core.spec import Spec
 
 WIDTH = 54  # what the panel shows without scrolling

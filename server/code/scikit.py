@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.sample import Data, Shape
 from core.models.contract import Model
-from core.models.gaussian_process import LEAST_NOISE
+from core.models.probabilistic.gaussian_process import LEAST_NOISE
 from core.spec import Spec
 from server.code.python import Call, Source, changed_settings
 

@@ -5,7 +5,7 @@ import shlex
 from typing import Any
 
 from core.data.dataset import Splits
-from core.pausing import paced
+from core.runtime.cancellation import paced
 from core.spec import Spec
 from server.code.python import ROW_SECONDS, WIDTH, Call, Statement, as_call, changed_settings, script
 from server.code.scikit import Translation

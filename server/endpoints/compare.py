@@ -10,10 +10,10 @@ from core.data import AnyDataset, Moons, RandomLabels, Spirals
 from core.models import KNN, AnyModel, Linear, Tree
 from core.models.contract import spread
 from core.models.fitted import Status
-from core.spec import Refusal, Spec, Whole, seed_setting
+from core.runtime.threads import in_order
+from core.spec import Int, InvalidSettings, Spec, seed_setting
 from core.studies.comparison import Comparison, Standing
-from core.studies.parallel import in_order
-from server.answers import Answer, Grid
+from server.answers import Answer, GridAnswer
 from server.canvas import Canvas
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_repeats
@@ -25,10 +25,10 @@ Cell = TypeVar("Cell")
 class CompareRequest(Spec):
     datasets: list[AnyDataset] = Field([Moons(), Spirals(), RandomLabels()], min_length=1, max_length=24)
     models: list[AnyModel] = Field([Linear(), KNN(), Tree()], min_length=1, max_length=24)
-    seed: Whole = seed_setting("Fixes the draws, and the learners' own randomness.")
-    replicates: Whole = Field(10, ge=1, le=10_000, description="How many times to train each model on each dataset.")
+    seed: Int = seed_setting("Fixes the draws, and the learners' own randomness.")
+    replicates: Int = Field(10, ge=1, le=10_000, description="How many times to train each model on each dataset.")
     grid: GridRequest | None = Field(None, description="Where to draw each model, as /api/fit would train it.")
-    frames: Whole = frames_setting(20, most=200)
+    frames: Int = frames_setting(20, most=200)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class CompareFrame(Answer):
     """How many replicates diverged. They count with their last finite model."""
     bayes_error: list[float | None]
     """One for each dataset."""
-    grids: list[list[Grid | None]] | None
+    grids: list[list[GridAnswer | None]] | None
     """One more fit in each cell, on the dataset's own points: the one that /api/fit makes."""
     grid_error: list[list[float | None]] | None
     """The true error of the fit in `grids`. On the user's points, that on `test`; null if there is none."""
@@ -74,22 +74,22 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
     writing = len(stops) * width * sum(canvas.seconds(1) for canvas in canvases)
     each = cost.fit + (drawing + writing) / request.replicates
     check_repeats(request.replicates, each, cost.memory + memory + scoring, "replicates", 1, "models")
-    grids: list[list[Grid | None]] = [[None] * width for _ in canvases]
+    grids: list[list[GridAnswer | None]] = [[None] * width for _ in canvases]
 
     grid_error: list[list[float | None]] = [[None] * width for _ in canvases]
 
-    def picture(cell: int) -> tuple[Grid, float | None] | Refusal:
+    def picture(cell: int) -> tuple[GridAnswer, float | None] | InvalidSettings:
         i, j = cells[cell]
         try:
             fitted = request.models[j].fit(splits[i].train, request.seed)
-        except Refusal as refusal:
+        except InvalidSettings as refusal:
             return refusal
         return canvases[i].of_model(fitted), study.draws[i].error(fitted, splits[i].train)
 
     def work() -> Iterator[int]:
         for cell, drawn in enumerate(in_order(picture, pictures, drawing / pictures, cost.memory) if pictures else ()):
             i, j = cells[cell]
-            if isinstance(drawn, Refusal):
+            if isinstance(drawn, InvalidSettings):
                 study.leave_out(i, j, drawn)
             else:
                 grids[i][j], grid_error[i][j] = drawn

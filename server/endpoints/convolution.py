@@ -11,7 +11,7 @@ from core.labs.rivals import ImageTraining, Rivals
 from core.labs.shapes import CLASSES, FARTHEST, Shapes
 from core.models.contract import spread
 from core.randomness import Purpose, key_for
-from core.spec import Coordinate, Spec, Whole, seed_setting, setting
+from core.spec import Coordinate, Int, Spec, seed_setting, setting
 from server.answers import Answer, Array
 from server.encoding import Encoding, encoded
 from server.endpoints.endpoint import Endpoint
@@ -43,10 +43,10 @@ class ImageCheckpoint(Spec):
 
 class ConvolutionRequest(Spec):
     shapes: Shapes = Shapes()
-    filters: Whole = filters_setting()
+    filters: Int = filters_setting()
     training: ImageTraining = ImageTraining()
-    seed: Whole = seed_setting("Fixes the images, the first weights and the batches.")
-    frames: Whole = frames_setting(24, most=200)
+    seed: Int = seed_setting("Fixes the images, the first weights and the batches.")
+    frames: Int = frames_setting(24, most=200)
     encoding: Encoding = Field("list", description="Of `samples`: nested lists, or a Plotly typed array.")
 
 

@@ -8,16 +8,16 @@ from pydantic import Field
 
 from core.data.dataset import MOST_POINTS
 from core.labs.cost import BATCH_SIZE, Costs, costs
-from core.spec import Spec, Whole, seed_setting
+from core.spec import Int, Spec, seed_setting
 from server.answers import Answer
 from server.endpoints.endpoint import Endpoint
 
 
 class CostRequest(Spec):
-    sizes: tuple[Annotated[Whole, Field(ge=2 * BATCH_SIZE, le=MOST_POINTS)], ...] = Field(
+    sizes: tuple[Annotated[Int, Field(ge=2 * BATCH_SIZE, le=MOST_POINTS)], ...] = Field(
         (100, 300, 1000, 3000, 10_000), min_length=1, max_length=12, description="The numbers of points to try."
     )
-    seed: Whole = seed_setting("Fixes the draw of the points.")
+    seed: Int = seed_setting("Fixes the draw of the points.")
 
 
 @dataclass(frozen=True)

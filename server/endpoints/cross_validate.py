@@ -9,14 +9,14 @@ from pydantic import Field
 
 from core.arrays import Indices
 from core.data.points import Label
-from core.metrics import regression_metrics
+from core.evaluation.metrics import regression_metrics
 from core.models.contract import spread
 from core.models.fitted import Fitted, Status
 from core.models.outcomes import Outcomes
-from core.spec import Refusal, Whole
+from core.spec import Int, InvalidSettings
 from core.studies.average import Average
 from core.studies.cross_validation import CrossValidation, Fold
-from server.answers import Answer, Grid
+from server.answers import Answer, GridAnswer
 from server.canvas import Canvas
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_repeats
@@ -26,12 +26,12 @@ MOST_DRAWN = 10
 
 
 class CrossValidationRequest(ModelRequest):
-    folds: Whole = Field(5, ge=2, le=10_000, description="Up to one for each training point: leave-one-out.")
+    folds: Int = Field(5, ge=2, le=10_000, description="Up to one for each training point: leave-one-out.")
     grid: GridRequest | None = Field(None, description=f"Where to draw the models of the first {MOST_DRAWN} folds run.")
-    only: list[Annotated[Whole, Field(ge=0)]] | None = Field(
+    only: list[Annotated[Int, Field(ge=0)]] | None = Field(
         None, min_length=1, max_length=MOST_DRAWN, description="Run just these folds, counted from 0, to draw them."
     )
-    frames: Whole = frames_setting(20, most=200)
+    frames: Int = frames_setting(20, most=200)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class FoldAnswer(Answer):
     predictions: list[Label | float]
     """At those points."""
     error: float
-    grid: Grid | None
+    grid: GridAnswer | None
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def frames(request: CrossValidationRequest, streaming: bool) -> Iterator[CrossVa
     study = CrossValidation(request.data, request.model, request.folds, request.seed)
     data, classes, distribution = study.data, study.splits.classes, study.splits.distribution
     if request.only and (max(request.only) >= request.folds or len(set(request.only)) < len(request.only)):
-        raise Refusal(f"Name different folds, from 0 to {request.folds - 1:,}.", "only")
+        raise InvalidSettings(f"Name different folds, from 0 to {request.folds - 1:,}.", "only")
     canvas, count = Canvas.of(request.grid, request.data, study.splits), len(request.only or study.tests)
     stops = spread(range(1, count + 1), request.frames if streaming else 1)
     cost, besides, memory = study.cost(), 0.0, 0
@@ -82,7 +82,7 @@ def frames(request: CrossValidationRequest, streaming: bool) -> Iterator[CrossVa
         memory = min(count, MOST_DRAWN) * canvas.memory(study.shape.outputs) + canvas.scoring_bytes(study.shape.outputs)
     check_repeats(count, cost.fit + besides / count, cost.memory + memory, "folds")
 
-    def sketch(place: int, fitted: Fitted) -> Grid | None:
+    def sketch(place: int, fitted: Fitted) -> GridAnswer | None:
         return canvas.of_model(fitted) if canvas and place < MOST_DRAWN else None
 
     warnings = [*study.splits.warnings, *study.warnings()]

@@ -8,7 +8,7 @@ from core.data.dataset import Splits
 from core.data.points import Label
 from core.data.sample import Data
 from core.scores import Scores
-from server.answers import DataAnswer, Grid, Split
+from server.answers import DataAnswer, GridAnswer, Split
 from server.canvas import Canvas, default_area
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
@@ -46,7 +46,7 @@ def _split(data: Data, classes: list[Label] | None) -> Split:
     return Split(data.x, [(classes[y] if classes else y) if known else None for y, known in answers], data.rows)
 
 
-def _truth(canvas: Canvas, splits: Splits) -> Grid | None:
+def _truth(canvas: Canvas, splits: Splits) -> GridAnswer | None:
     if not (distribution := splits.distribution):
         return None
     truth = distribution.truth(canvas.lattice)

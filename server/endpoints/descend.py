@@ -10,13 +10,13 @@ from pydantic import Field
 
 from core.arrays import Floats
 from core.data import AnyDataset
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.regression import Line
 from core.gradient.optimizers import TITLES
 from core.labs.race import Path, Racer, descend
 from core.labs.surfaces import AnySurface, Bowl, Landscape, Place
 from core.labs.two_weights import TwoWeights
-from core.spec import Coordinate, Refusal, Spec, Whole, seed_setting, setting
+from core.spec import Coordinate, Int, InvalidSettings, Spec, seed_setting, setting
 from core.wording import counted
 from server.answers import Answer, Area, Array, Cells, Lines
 from server.encoding import Encoding, encoded
@@ -31,7 +31,7 @@ CONTOURS = 14
 class MapRequest(Spec):
     """The cells on which to draw the loss."""
 
-    size: Whole = Field(128, ge=2, le=512, description="Cells a side.")
+    size: Int = Field(128, ge=2, le=512, description="Cells a side.")
     x: Range | None = Field(None, description="The least and the greatest a. By default, the surface's own.")
     y: Range | None = Field(None, description="The least and the greatest b.")
 
@@ -40,7 +40,7 @@ class DescendRequest(Spec):
     surface: AnySurface = Bowl()
     data: AnyDataset = Field(Line(), description="The points whose loss the surface `data` is. Others ignore it.")
     start: tuple[Coordinate, Coordinate] | None = Field(None, description="(a, b). By default, the surface's own.")
-    steps: Whole = setting(
+    steps: Int = setting(
         200,
         "Steps",
         "How many updates each optimizer makes.",
@@ -52,7 +52,7 @@ class DescendRequest(Spec):
     optimizers: tuple[Racer, ...] | None = Field(
         None, min_length=1, max_length=16, description="By default all five, each at a rate that suits the surface."
     )
-    seed: Whole = seed_setting("Fixes which points each batch holds.")
+    seed: Int = seed_setting("Fixes which points each batch holds.")
     grid: MapRequest | None = Field(None, description="Where to draw the surface, and with it the model's points.")
     encoding: Encoding = Field("list", description="Nested lists, or Plotly typed arrays, for every array.")
 
@@ -116,7 +116,7 @@ def frames(request: DescendRequest, streaming: bool) -> Iterator[Race]:
     racers = request.optimizers or [Racer(optimizer=name, learning_rate=rate) for name, rate in usual]
     if len(racers) * request.steps > MOST_STEPS_IN_ALL:
         message = f"The limit is {MOST_STEPS_IN_ALL:,} steps in all, so {len(racers)} optimizers can each take"
-        raise Refusal(f"{message} {MOST_STEPS_IN_ALL // len(racers):,}.", "steps", kind="too_much_work")
+        raise InvalidSettings(f"{message} {MOST_STEPS_IN_ALL // len(racers):,}.", "steps", kind="too_much_work")
     landscape, encoding = request.surface.landscape(request.data), request.encoding
     steps, cells = len(racers) * request.steps, request.grid.size**2 if request.grid else 0
     check_work((2 * steps + cells) * landscape.terrain.seconds, 400 * steps + 100 * cells, "Take fewer steps.", "steps")
@@ -161,7 +161,7 @@ def _details(path: Path, encoding: Encoding) -> PathDetails:
 
 def _map(landscape: Landscape, request: MapRequest, encoding: Encoding) -> LossMap:
     x, y = request.x or landscape.a, request.y or landscape.b
-    lattice = Lattice.over(x, y, request.size)
+    lattice = Grid.over(x, y, request.size)
     loss = landscape.terrain.losses(lattice.points).reshape(lattice.shape)
     # Linear over the lowest cells and logarithmic above them, so that valley floors and walls both have contours.
     above = loss - loss.min()

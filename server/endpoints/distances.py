@@ -7,7 +7,7 @@ from typing import Literal
 from core.arrays import Vector
 from core.data import AnyDataset, Moons
 from core.data.scaling import Scaling
-from core.spec import Refusal, Spec
+from core.spec import InvalidSettings, Spec
 from core.studies.distances import EDGES, Distances, distances
 from server.answers import Answer
 from server.endpoints.endpoint import Endpoint
@@ -33,7 +33,9 @@ def frames(request: DistancesRequest, streaming: bool) -> Iterator[DistancesAnsw
     train = splits.train
     x = Scaling.of(train.x, train.weights).points(train.x) if train.standardize else train.x
     if not (measured := distances(x)):
-        raise Refusal("Distances need at least two different points.", "data", "n" if splits.distribution else "x")
+        raise InvalidSettings(
+            "Distances need at least two different points.", "data", "n" if splits.distribution else "x"
+        )
     real = distances(x[:, : splits.real_inputs]) if splits.irrelevant else None
     yield DistancesAnswer(EDGES, measured, real, list(splits.warnings))
 

@@ -6,15 +6,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from core.clusters import silhouette, silhouette_seconds
 from core.data import AnyDataset
 from core.data.unlabelled import Groups
+from core.evaluation.clusters import silhouette, silhouette_seconds
 from core.models.fitted import Status
-from core.models.gaussian_mixture import GaussianMixture, Mixture
-from core.models.kmeans import KMeans
 from core.models.outcomes import Outcomes
 from core.models.unsupervised import MOST_CLUSTERS, Coder
-from core.spec import Spec, Whole, seed_setting
+from core.models.unsupervised.gaussian_mixture import GaussianMixture, Mixture
+from core.models.unsupervised.kmeans import KMeans
+from core.spec import Int, Spec, seed_setting
 from server.answers import Answer
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
@@ -25,8 +25,8 @@ class ElbowRequest(Spec):
     model: Annotated[KMeans | GaussianMixture, Field(discriminator="kind")] = Field(
         KMeans(), description="Its `k`, `centers` and `keep` are not used."
     )
-    seed: Whole = seed_setting("Fixes the starts.")
-    largest_k: Whole = Field(10, ge=1, le=MOST_CLUSTERS, description="k runs from 1 to this, or to the points' number.")
+    seed: Int = seed_setting("Fixes the starts.")
+    largest_k: Int = Field(10, ge=1, le=MOST_CLUSTERS, description="k runs from 1 to this, or to the points' number.")
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ class Endpoint(Generic[Request]):
     request: type[Request]
     answer: type
     # Given the request and whether it is a stream, yields frames; only the last if it is not.
-    # Anything that can be refused is refused, by raising a `Refusal`, before the first.
+    # Anything that can be refused is refused, by raising `InvalidSettings`, before the first.
     frames: Callable[[Request, bool], Iterator[object]]
     examples: Mapping[str, Body]  # shown in /docs, and run at start-up and by the tests
     streams: bool = True

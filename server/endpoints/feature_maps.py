@@ -12,7 +12,7 @@ from core.arrays import Floats, Vector
 from core.labs.convolution import WIDTH
 from core.labs.rivals import Rivals, Stage
 from core.labs.shapes import CLASSES, Picture
-from core.spec import Refusal, Spec, Whole
+from core.spec import Int, InvalidSettings, Spec
 from server.answers import Answer, Array
 from server.encoding import Encoding, encoded
 from server.endpoints.convolution import ImageCheckpoint, filters_setting
@@ -23,7 +23,7 @@ NO_SHAPE = "The image is blank or a single dot, so there is no shape to classify
 
 class FeatureMapsRequest(Spec):
     picture: Picture = Picture()
-    filters: Whole = filters_setting()
+    filters: Int = filters_setting()
     checkpoint: ImageCheckpoint | None = Field(
         None, description="From an answer of /api/convolution. Without one, the networks are untrained."
     )
@@ -62,7 +62,7 @@ def _stage(rivals: Rivals, checkpoint: ImageCheckpoint | None) -> Stage:
     for name, numbers, size in (("cnn", checkpoint.cnn, rivals.cnn.size), ("mlp", checkpoint.mlp, rivals.mlp.size)):
         if len(numbers) != size:
             message = f"The checkpoint has {len(numbers):,} numbers here, but with these `filters` it needs {size:,}."
-            raise Refusal(message, "checkpoint", name)
+            raise InvalidSettings(message, "checkpoint", name)
     return Stage(0, np.array(checkpoint.cnn), np.array(checkpoint.mlp))
 
 

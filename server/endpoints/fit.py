@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.arrays import Floats
-from core.clusters import Finding
 from core.data.dataset import Splits
 from core.data.points import matrix_of
-from core.diagnosis import Baselines, Diagnosis, diagnose
-from core.models.committee import one_member
+from core.evaluation.clusters import Finding
+from core.evaluation.diagnosis import Baselines, Diagnosis, diagnose
+from core.models.ensembles.committee import one_member
 from core.models.fitted import Fitted, Follower, Status
 from core.models.unsupervised import Coder
 from core.scores import LARGEST_SCORE, Scores
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from core.wording import counted
 from server.answers import FitFrame, FitMetrics, NaiveFit, Query, TrueMetrics
 from server.canvas import Canvas
@@ -87,7 +87,7 @@ class Reporter:
         self.showing = Showing(request, splits, self.canvas, frames) if request.views else None
         self.query = query_points(request.query, splits)
         if request.explain and len(self.query) > MOST_EXPLAINED:
-            raise Refusal(f"Reasons are given for up to {MOST_EXPLAINED} points at a time.", "explain")
+            raise InvalidSettings(f"Reasons are given for up to {MOST_EXPLAINED} points at a time.", "explain")
         scored = {"train": splits.train.usable(), "validation": splits.validation, "test": splits.test}
         self.scored = {name: data for name, data in scored.items() if data is not None}
         points = {name: data.x for name, data in self.scored.items()} | {"query": self.query}

@@ -20,7 +20,7 @@ from core.labs.reinforcement import (
 )
 from core.models.contract import spread
 from core.models.fitted import Status, status_at
-from core.spec import Real, Spec, Whole, seed_setting, setting
+from core.spec import Int, Real, Spec, seed_setting, setting
 from server.answers import Answer
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
@@ -63,7 +63,7 @@ class ReinforceRequest(Spec):
         slider=(0.01, 1),
         primary=True,
     )
-    episodes: Whole = setting(
+    episodes: Int = setting(
         500,
         "Episodes",
         "How many times the agent sets out from the start.",
@@ -80,7 +80,7 @@ class ReinforceRequest(Spec):
         within=(-1e6, 1e6),
         slider=(-50, 50),
     )
-    max_steps: Whole = setting(
+    max_steps: Int = setting(
         1000,
         "Step limit",
         "An episode is cut off after this many steps.",
@@ -88,8 +88,8 @@ class ReinforceRequest(Spec):
         slider=(10, 2000),
         log=True,
     )
-    seed: Whole = seed_setting("Fixes the agent's random actions and its slips.")
-    frames: Whole = frames_setting(60, most=2000)
+    seed: Int = seed_setting("Fixes the agent's random actions and its slips.")
+    frames: Int = frames_setting(60, most=2000)
 
     def rule(self) -> Rule:
         fading = FADED ** (1 / max(1, self.episodes - 1)) if self.fade else 1.0

@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 
 from core.models.contract import spread
 from core.models.fitted import Status
-from core.spec import Real, Refusal, Whole
+from core.spec import Int, InvalidSettings, Real
 from core.studies.decomposition import Loss
 from core.studies.settings import Value
 from core.studies.sweep import Sweep, SweepRow
@@ -31,12 +31,12 @@ class SweepRequest(ModelRequest):
     values: Values | None = Field(None, description="By default, those across the setting's slider that can run.")
     second_parameter: Parameter | None = Field(None, description="Another setting: every pair of values is run.")
     second_values: Values | None = None
-    replicates: Whole = Field(20, ge=2, le=10_000, description="How many models to train at each value.")
+    replicates: Int = Field(20, ge=2, le=10_000, description="How many models to train at each value.")
     loss: Loss | None = Field(None, description="By default `zero_one` for classes, `squared` for values.")
     sealed: StrictBool = Field(
         False, description="On your own points, leave the test rows alone, and score as if none were set aside."
     )
-    frames: Whole = frames_setting(30, most=200)
+    frames: Int = frames_setting(30, most=200)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def frames(request: SweepRequest, streaming: bool) -> Iterator[SweepFrame]:
     if request.second_parameter is not None:
         axes.append(Axis(request.second_parameter, request.second_values))
     elif request.second_values:
-        raise Refusal("Name the setting that `second_values` are for.", "second_parameter")
+        raise InvalidSettings("Name the setting that `second_values` are for.", "second_parameter")
     sweep = Sweep(
         request.data, request.model, axes, request.replicates, request.seed, request.loss, request.sealed, WORK_SECONDS
     )

@@ -12,9 +12,9 @@ from core.data.sample import Data
 from core.models import MLP
 from core.models.contract import spread
 from core.models.fitted import Fitted, Status
-from core.spec import Refusal, Spec, Whole, seed_setting
+from core.spec import Int, InvalidSettings, Spec, seed_setting
 from core.studies.transfer import Source, Transfer
-from server.answers import Answer, Grid
+from server.answers import Answer, GridAnswer
 from server.canvas import Canvas
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
@@ -26,13 +26,13 @@ MOST_DRAWN = 200
 class TransferRequest(Spec):
     data: AnyDataset = Field(Moons(n=10), description="The real task: a generated dataset, whose `n` are the few.")
     model: MLP = MLP()
-    seed: Whole = seed_setting("Fixes the first weights, the shuffles and the related task's points.")
+    seed: Int = seed_setting("Fixes the first weights, the shuffles and the related task's points.")
     source: Source = Source()
-    frozen: list[Whole] = Field(
+    frozen: list[Int] = Field(
         [], max_length=11, description="Layers whose incoming weights are not fine-tuned. 1 is the first hidden layer."
     )
     grid: GridRequest | None = GridRequest(size=64)
-    frames: Whole = frames_setting(60, most=500)
+    frames: Int = frames_setting(60, most=500)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Learner:
     """On the points that it was last trained on."""
     true_error: float
     """Over the real task's whole distribution."""
-    grid: Grid | None
+    grid: GridAnswer | None
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,9 @@ def frames(request: TransferRequest, streaming: bool) -> Iterator[TransferFrame]
     transfer = Transfer(request.model, request.source, request.frozen, request.seed)
     transfer.check(few.shape)
     if not distribution:
-        raise Refusal("A related task is drawn from the data's distribution, so choose a generated dataset.", "data")
+        raise InvalidSettings(
+            "A related task is drawn from the data's distribution, so choose a generated dataset.", "data"
+        )
     canvas = Canvas.of(request.grid, request.data, splits)
     stops = spread(request.model.timeline(few.shape), request.frames if streaming else 1)
     _check_work(transfer, few, canvas, len(stops) * 2, len(distribution.probes.x))

@@ -9,7 +9,7 @@ import orjson
 from pydantic import ValidationError
 from simpleeval import EvalWithCompoundTypes
 
-from core.spec import Refusal, Spec
+from core.spec import InvalidSettings, Spec
 from server.encoding import to_json
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
@@ -89,7 +89,7 @@ def failures(lesson: Lesson) -> Iterator[str]:
     for shift in SEEDS:
         try:
             names = answers(lesson, shift)
-        except Refusal as refusal:
+        except InvalidSettings as refusal:
             yield f"A run is refused on seed {shift}: {refusal}"
             continue
         for claim in lesson.claims:

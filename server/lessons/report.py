@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.studies.parallel import one_blas_thread
+from core.runtime.threads import one_blas_thread
 from server.lessons.claims import SEEDS, failures
 from server.lessons.library import COURSE, read_folders
 

@@ -10,8 +10,8 @@ import zipfile
 from typing import IO, Any, NoReturn
 from xml.parsers import expat
 
-from core.pausing import pause
-from core.spec import Refusal
+from core.runtime.cancellation import pause
+from core.spec import InvalidSettings
 from server.limits import reserve
 from server.tables.table import MOST_UNPACKED_BYTES
 
@@ -31,7 +31,7 @@ class Archive(zipfile.ZipFile):
         self.unpacked = sum(part.file_size for part in self.infolist())  # zipfile unpacks no more than is declared
         if self.unpacked > MOST_UNPACKED_BYTES:
             limit = f"the limit is {MOST_UNPACKED_BYTES // 2**20} MB"
-            raise Refusal(f"This workbook unpacks to {self.unpacked / 2**20:,.0f} MB, and {limit}. {REMEDY}")
+            raise InvalidSettings(f"This workbook unpacks to {self.unpacked / 2**20:,.0f} MB, and {limit}. {REMEDY}")
 
     def reserve_memory(self) -> None:
         reserve.get()(0, min(MOST_HELD, self.unpacked * ELEMENT_BYTES / len("<a/>")))
@@ -67,7 +67,7 @@ class _CountedPart(io.RawIOBase):
         with contextlib.suppress(expat.ExpatError):  # A picture is no XML, and openpyxl reports XML that is damaged.
             self.parser.Parse(chunk)
         if self.in_record > MOST_IN_RECORD:
-            raise Refusal(f"A row of this workbook has more cells than a spreadsheet has columns. {REMEDY}")
+            raise InvalidSettings(f"A row of this workbook has more cells than a spreadsheet has columns. {REMEDY}")
         if self.archive.held > MOST_HELD or self.position - self.parser.CurrentByteIndex > MOST_AT_ONCE:
             _refuse_formatting()
         buffer[: len(chunk)] = chunk
@@ -89,8 +89,8 @@ class _CountedPart(io.RawIOBase):
 
 
 def _refuse_formatting() -> NoReturn:
-    raise Refusal(f"This workbook's formatting unpacks to too much. {REMEDY}")
+    raise InvalidSettings(f"This workbook's formatting unpacks to too much. {REMEDY}")
 
 
 def _refuse_entity(*_: object) -> NoReturn:
-    raise Refusal(f"This workbook declares XML entities, which no spreadsheet writes. {REMEDY}")
+    raise InvalidSettings(f"This workbook declares XML entities, which no spreadsheet writes. {REMEDY}")

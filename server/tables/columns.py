@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats
-from core.pausing import paced, pause
-from core.spec import Refusal
+from core.runtime.cancellation import paced, pause
+from core.spec import InvalidSettings
 from server.tables.cells import MISSING, MISSING_NUMBER, is_quantity, tidy
 from server.tables.dates import CENTURY_TURNS, date_parts, evidence_of, iso_date
 from server.tables.layout import Body
@@ -47,7 +47,7 @@ def typed_columns(body: Body, report: Report) -> list[Column]:
         numerals = cells.numerals()
         columns[index] = cells.read(numerals, cells.likelier_decimal(numerals, votes))
     if not columns:
-        raise Refusal(" ".join(["This table has no values.", *report.warnings[:1]]))
+        raise InvalidSettings(" ".join(["This table has no values.", *report.warnings[:1]]))
     if len(votes) == 1:
         (report.format.decimal,) = votes
     if "comma" in votes:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from core.pausing import paced, pause
-from core.spec import Refusal
+from core.runtime.cancellation import paced, pause
+from core.spec import InvalidSettings
 from server.tables.cells import is_quantity, is_word, tidy
 from server.tables.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Report, Row, quoted, rows_named
 
@@ -45,7 +45,7 @@ def lay_out(all_rows: Iterator[Row], report: Report) -> Body:
     rows = _filled(all_rows)
     first = list(islice(rows, HEAD_ROWS))
     if not first:
-        raise Refusal("This file is empty.")
+        raise InvalidSettings("This file is empty.")
     head = Head(first, report)
     header, start = head.header()
     names = head.names(header) if header is not None else []
@@ -67,7 +67,7 @@ def lay_out(all_rows: Iterator[Row], report: Report) -> Body:
     data = _without_footer(chain(first[start + bool(units) :], rows), head, report)
     numbers, blocks = _packed(_regular(data, head, first[header].cells if header is not None else None, report))
     if not numbers:
-        raise Refusal("This table has names for its columns, but no rows under them.")
+        raise InvalidSettings("This table has names for its columns, but no rows under them.")
     width = max(len(names), *(len(block.columns) for block in blocks))
     return Body(names + [""] * (width - len(names)), units + [""] * (width - len(units)), numbers, blocks)
 
@@ -75,7 +75,9 @@ def lay_out(all_rows: Iterator[Row], report: Report) -> Body:
 def _filled(rows: Iterator[Row]) -> Iterator[Row]:
     for row in rows:
         if len(row.cells) > MOST_COLUMNS and "".join(row.cells[MOST_COLUMNS:]).strip():
-            raise Refusal(f"Row {row.number} has {len(row.cells):,} cells, and the limit is {MOST_COLUMNS:,} columns.")
+            raise InvalidSettings(
+                f"Row {row.number} has {len(row.cells):,} cells, and the limit is {MOST_COLUMNS:,} columns."
+            )
         if not row.number % 4096:
             pause()
         if any(map(str.strip, row.cells)):
@@ -109,7 +111,7 @@ class Head:
         wanted = self.report.options.header
         if wanted:
             if wanted not in self.numbers:
-                raise Refusal(f"Row {wanted} is empty, so it cannot name the columns.")
+                raise InvalidSettings(f"Row {wanted} is empty, so it cannot name the columns.")
             return self.numbers.index(wanted), self.numbers.index(wanted) + 1
         indices = range(len(self.rows))
         data = [self._is_data(i) for i in indices]
@@ -138,7 +140,7 @@ class Head:
                 self.report.warnings.append("There is one name too few, so the first column is taken to label rows.")
                 return ["", *names[:-1]]
             counts = f"Row {self.numbers[index]} names {length} columns, but the rows under it have {self.width} cells"
-            raise Refusal(f"{counts}. Name every column, and put quotes around cells that hold the separator.")
+            raise InvalidSettings(f"{counts}. Name every column, and put quotes around cells that hold the separator.")
         return [names[0].removeprefix("# "), *names[1:]]
 
     def odd_label(self, index: int) -> str | None:
@@ -258,7 +260,11 @@ def _packed(rows: Iterator[Row]) -> tuple[list[int], list[Block]]:
         blocks.append(Block(len(some), columns))
         widest = max(len(columns), widest)
         if len(numbers) > MOST_ROWS:
-            raise Refusal(f"This table has more than {MOST_ROWS:,} rows, which is the limit. Save a sample of them.")
+            raise InvalidSettings(
+                f"This table has more than {MOST_ROWS:,} rows, which is the limit. Save a sample of them."
+            )
         if len(numbers) * widest > MOST_CELLS:
-            raise Refusal(f"This table has more than {MOST_CELLS:,} cells, which is the limit. Save fewer columns.")
+            raise InvalidSettings(
+                f"This table has more than {MOST_CELLS:,} cells, which is the limit. Save fewer columns."
+            )
     return numbers, blocks

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import FastAPI, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
-from core.pausing import pause
+from core.runtime.cancellation import pause
 from server.answers import Problem
 from server.errors import refused
 from server.jobs import Job, Jobs

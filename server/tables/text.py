@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from core.pausing import pause
-from core.spec import Refusal
+from core.runtime.cancellation import pause
+from core.spec import InvalidSettings
 from server.tables.cells import is_quantity
 from server.tables.table import Report, Row, Separator
 
@@ -35,7 +35,7 @@ def text_rows(content: bytes, report: Report) -> Iterator[Row]:
     text = _decoded(content, report).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     pause()
     if re.match(r'\s*(?:<[!?]|<(?:html|table)|\{\s*"|\{\\rtf|\[\s*[\[{])', text[:1000], re.IGNORECASE):
-        raise Refusal(f"This file holds markup or JSON, not a table of text. {_NO_TABLE}")
+        raise InvalidSettings(f"This file holds markup or JSON, not a table of text. {_NO_TABLE}")
     if any(sign in text for sign in ("```", "sep=", "---", "===")):
         text = _DECORATION.sub("", text)
     if _QUOTED_LINES.match(text):
@@ -55,11 +55,13 @@ def _decoded(content: bytes, report: Report) -> str:
         content, max_bytes=len(content) or 1, include_encodings=LIKELY_ENCODINGS, compat_names=False
     ).get("encoding")
     if not encoding:
-        raise Refusal(f"This file is neither text nor an xlsx workbook. {_NO_TABLE}")
+        raise InvalidSettings(f"This file is neither text nor an xlsx workbook. {_NO_TABLE}")
     try:
         text = content.decode(encoding)
     except UnicodeError:
-        raise Refusal(f"This file is not text in {encoding}. Choose its encoding, or save it as UTF-8.") from None
+        raise InvalidSettings(
+            f"This file is not text in {encoding}. Choose its encoding, or save it as UTF-8."
+        ) from None
     report.format.encoding = encoding
     if not encoding.startswith("utf") and not text.isascii():
         report.assumptions.append(f"The encoding is {encoding}. If letters look wrong, choose another.")
@@ -84,7 +86,7 @@ def _split(text: str, separator: Separator) -> Iterator[Row]:
             yield Row(number, cells)
     except csv.Error:
         cause = "opens a quotation mark that is not closed, or has a cell that is far too long"
-        raise Refusal(f"Line {lines_read + 1} {cause}.") from None
+        raise InvalidSettings(f"Line {lines_read + 1} {cause}.") from None
 
 
 def _unquoted(cell: str) -> str:
@@ -108,7 +110,7 @@ def _separator(text: str) -> Separator:
 
 def _score(sample: str, separator: Separator) -> float:
     rows: list[list[str]] = []
-    with suppress(Refusal):  # The sample may end inside a quotation.
+    with suppress(InvalidSettings):  # The sample may end inside a quotation.
         rows.extend(islice((cells for _, cells in _split(sample, separator) if "".join(cells).strip()), SAMPLE_ROWS))
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     if not widths or widths.total() < len(rows) / 4:

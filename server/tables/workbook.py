@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from core.pausing import pause
-from core.spec import Refusal
+from core.runtime.cancellation import pause
+from core.spec import InvalidSettings
 from server.tables.archive import Archive
 from server.tables.cells import is_quantity
 from server.tables.table import MOST_COLUMNS, Report, Row, listed, quoted, rows_named
@@ -21,7 +21,9 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 def is_workbook(content: bytes) -> bool:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal("This is an old Excel file (xls), or has a password. Save it as xlsx or CSV, without one.")
+        raise InvalidSettings(
+            "This is an old Excel file (xls), or has a password. Save it as xlsx or CSV, without one."
+        )
     return content.startswith(b"PK\x03\x04")
 
 
@@ -32,7 +34,9 @@ def workbook_rows(content: bytes, report: Report) -> Iterator[Row]:
     sheets = {sheet.title: sheet for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")}
     report.format.sheets, wanted = list(sheets), report.options.sheet
     if wanted is not None and wanted not in sheets:
-        raise Refusal(f"There is no sheet {quoted(wanted)}. It has {listed([*map(quoted, sheets)] or ['none'])}.")
+        raise InvalidSettings(
+            f"There is no sheet {quoted(wanted)}. It has {listed([*map(quoted, sheets)] or ['none'])}."
+        )
     found: tuple[str, Iterator[Row]] | None = None
     for name in sheets if wanted is None else [wanted]:
         rows = _rows(sheets[name], report)
@@ -72,13 +76,15 @@ def _guarded(read: Callable[[], Any]) -> Any:
     """A damaged workbook makes openpyxl raise errors of any kind."""
     try:
         return read()
-    except Refusal:
+    except InvalidSettings:
         raise
     except Exception as error:
-        if isinstance(error.__cause__, Refusal):  # openpyxl wraps each ValueError in its own.
+        if isinstance(error.__cause__, InvalidSettings):  # openpyxl wraps each ValueError in its own.
             raise error.__cause__ from None
         pause()  # If it was a pause that raised, it does so again.
-        raise Refusal("This file is damaged, or is an archive but no xlsx workbook. Save it as xlsx or CSV.") from None
+        raise InvalidSettings(
+            "This file is damaged, or is an archive but no xlsx workbook. Save it as xlsx or CSV."
+        ) from None
 
 
 def _rows(sheet: Any, report: Report) -> Iterator[Row]:
@@ -96,7 +102,9 @@ def _rows(sheet: Any, report: Report) -> Iterator[Row]:
             cells.pop()
         # One long string can stand in any number of cells, and be stored once.
         if (letters := letters + sum(map(len, cells))) > MOST_LETTERS:
-            raise Refusal(f"This sheet unpacks to more than {MOST_LETTERS:,} letters. Save fewer rows or columns.")
+            raise InvalidSettings(
+                f"This sheet unpacks to more than {MOST_LETTERS:,} letters. Save fewer rows or columns."
+            )
         if cells:
             yield Row(number, cells)
     if far:

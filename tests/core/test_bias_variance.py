@@ -3,7 +3,7 @@ import pytest
 
 from core.data import Blobs, Imbalanced, Line, Moons, Points, Sine
 from core.models import KNN, Linear, Tree
-from core.studies import parallel
+from core.runtime import threads
 from core.studies.bias_variance import BiasVariance
 
 
@@ -89,8 +89,8 @@ def test_integer_targets_are_never_rounded(offset):
 
 def test_the_number_of_threads_changes_nothing(monkeypatch):
     results = []
-    for threads in (1, 3):
-        monkeypatch.setattr(parallel, "THREADS", threads)
+    for count in (1, 3):
+        monkeypatch.setattr(threads, "THREADS", count)
         results.append(BiasVariance(Moons(), KNN(), 30, loss="brier").result())
     assert results[0] == results[1]
 

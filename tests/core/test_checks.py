@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.clusters import agreement, silhouette
 from core.data import Blobs, Moons, Points, Sine
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.sample import NO_LABEL, Data
+from core.evaluation.clusters import agreement, silhouette
+from core.evaluation.metrics import classification_metrics, regression_metrics, roc
 from core.gradient.checkpoint import Checkpoint
-from core.inside.offers import Focus
 from core.labs.convolution import ConvNet
 from core.labs.gridworld import Cliff
 from core.labs.race import Racer, descend
@@ -19,11 +19,10 @@ from core.labs.reinforcement import Agent, Rule, expected_return, route, value_i
 from core.labs.rivals import Rivals
 from core.labs.shapes import Images, Shapes
 from core.labs.surfaces import Bowl
-from core.metrics import classification_metrics, regression_metrics, roc
 from core.models import KNN, MLP, Linear, Tree
-from core.models.kmeans import KMeans
-from core.models.pca import PCA
 from core.models.unsupervised import Coder
+from core.models.unsupervised.kmeans import KMeans
+from core.models.unsupervised.pca import PCA
 from core.studies.bias_variance import BiasVariance
 from core.studies.comparison import Comparison
 from core.studies.cross_validation import CrossValidation
@@ -31,10 +30,11 @@ from core.studies.distances import distances
 from core.studies.sweep import Sweep
 from core.studies.sweep_plan import Axis
 from core.studies.transfer import Source, Transfer
+from core.views.offers import Focus
 
 X, Y = np.array([[0.0, 1], [1, 1], [2, 3], [3, 3]]), np.array([0, 0, 1, 1])
 DATA = Data.of(X, Y, 2)
-PLOT = Lattice.over((0, 1), (0, 1), 2)
+PLOT = Grid.over((0, 1), (0, 1), 2)
 WORLD, RULE = Cliff().dynamics(), Rule(False, 0.1, 1, 1, 0.5, 100)
 BOWL = Bowl().landscape(Sine())
 NETWORK = MLP(hidden=[2], training={"epochs": 1})
@@ -91,10 +91,10 @@ BAD = [
     (lambda: replace(DATA, rows=[0]), "rows must have the shape (4,)"),
     (lambda: replace(DATA, validation=Data.of(X[:, :1], Y, 2)), "same task, inputs and classes"),
     (lambda: replace(DATA, validation=replace(DATA, y=Y - 1)), "validation row needs an answer"),
-    (lambda: Lattice.over((0, np.nan), (0, 1), 2), "xs[0] is NaN"),
-    (lambda: Lattice.over((0, 1), (0, 1), 0), "size must be"),
-    (lambda: Lattice.over((0, 1), (0, 1), 2, (0, 2)), "up must be a whole number from -1 to 1"),
-    (lambda: Lattice.over((0, 1), (0, 1), 2, (1, 1)), "two different inputs"),
+    (lambda: Grid.over((0, np.nan), (0, 1), 2), "xs[0] is NaN"),
+    (lambda: Grid.over((0, 1), (0, 1), 0), "size must be"),
+    (lambda: Grid.over((0, 1), (0, 1), 2, (0, 2)), "up must be a whole number from -1 to 1"),
+    (lambda: Grid.over((0, 1), (0, 1), 2, (1, 1)), "two different inputs"),
     (lambda: NETWORK.fit(DATA, seed=0.5), "seed must be"),
     (lambda: NETWORK.fit(DATA, seed=2**70), "seed must be"),
     # Distributions

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 from sklearn import cluster, decomposition, metrics, mixture
 
-from core.clusters import agreement, compare_with_groups, silhouette
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.sample import Data
 from core.data.unlabelled import Corners, Groups, Nested, Stretched, Unequal, Uniform, Wide
+from core.evaluation.clusters import agreement, compare_with_groups, silhouette
 from core.models import PCA, GaussianMixture, KMeans
 from core.models.unsupervised import Coder
 
@@ -127,7 +127,7 @@ def test_pca_matches_scikit_learn(seed, inputs, rows, whiten):
     assert details.explained_variance_ratio == pytest.approx(whole.explained_variance_ratio_, abs=1e-9)
     assert coder.code(x) == pytest.approx(two.transform(x), abs=1e-7)
     assert coder.rebuild(x) == pytest.approx(two.inverse_transform(two.transform(x)), abs=1e-7)
-    lattice = Lattice.over((-1, 2), (0, 3), 4, (1, 0), np.ones(inputs))
+    lattice = Grid.over((-1, 2), (0, 3), 4, (1, 0), np.ones(inputs))
     assert fitted.predict(lattice) == pytest.approx(coder.code(lattice.points)[:, 0])
 
 

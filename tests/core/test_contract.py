@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.sample import Data
 from core.models import MLP, Bagging
 from core.models.contract import spread
 from core.models.fitted import Follower
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from server.catalog import MODELS, variants
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
@@ -26,7 +26,7 @@ def brief(model, settings):
 def admits(model, data):
     try:
         model.admit(data.shape)
-    except Refusal:
+    except InvalidSettings:
         return False
     return True
 
@@ -73,7 +73,7 @@ def test_steps_fit_and_grid_agree(model, data):
 
     inputs = data.x.shape[1]
     edges = list(zip(data.x.min(0) - 0.3, data.x.max(0) + 0.2, strict=True))
-    cells = Lattice.over(edges[-1], edges[0] if inputs > 1 else None, 23, (inputs - 1, 0), data.x[0].copy())
+    cells = Grid.over(edges[-1], edges[0] if inputs > 1 else None, 23, (inputs - 1, 0), data.x[0].copy())
     np.testing.assert_allclose(final.scores(cells).values, final.scores(cells.points).values, rtol=1e-7, atol=1e-7)
 
 
@@ -120,7 +120,7 @@ def awkward(draw):
 def test_awkward_data_gives_finite_scores_or_a_refusal(model, data):
     try:
         fitted = model.fit(data)
-    except Refusal:
+    except InvalidSettings:
         return
     scores = fitted.scores(np.concatenate([data.x, np.full_like(data.x, 1e30), np.zeros_like(data.x)]))
     assert np.isfinite(scores.values).all()

@@ -4,7 +4,7 @@ from scipy.stats import norm
 
 from core.data import Circles, Gaussians, Moons, Points, Sine, Xor
 from core.data.dataset import Generated
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.scaling import Scaling
 from core.models import KNN
 from core.studies.bias_variance import BiasVariance
@@ -29,7 +29,7 @@ def test_the_truth_on_a_lattice_is_that_at_its_points(dataset, noise):
     inputs = distribution.probes.x.shape[1]
     for reach, columns in [(2, (0, 1)), (300, (0, 1)), (2, (1, 0)), (2, (inputs - 1, 0))]:
         up = (-reach, 1.1 * reach) if inputs > 1 else None
-        cells = Lattice.over((-1.3 * reach, reach), up, 17, columns, np.full(inputs, 0.2))
+        cells = Grid.over((-1.3 * reach, reach), up, 17, columns, np.full(inputs, 0.2))
         np.testing.assert_allclose(distribution.truth(cells), distribution.truth(cells.points), rtol=1e-6, atol=1e-12)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numba
 import pytest
 
-from core import kernel_cache
+from core.runtime import cache
 
 
 def halve(x):
@@ -21,7 +21,7 @@ def halve(x):
 def start(**options):
     """The kernel as a new process has it."""
     kernel = numba.njit(halve, **options)
-    kernel._cache = kernel_cache.KernelCache(kernel)
+    kernel._cache = cache.KernelCache(kernel)
     return kernel
 
 
@@ -33,8 +33,8 @@ def loads(kernel):
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(kernel_cache, "FOLDER", tmp_path / "kernels")
-    return kernel_cache.FOLDER
+    monkeypatch.setattr(cache, "FOLDER", tmp_path / "kernels")
+    return cache.FOLDER
 
 
 def test_a_kernel_is_compiled_once_for_each_set_of_options():
@@ -51,20 +51,20 @@ class Pair(NamedTuple):
 """,
     "lab_inner": """
 import lab_constants
-from core.compiled import inlined, kernel
+from core.runtime.compiling import inlined, jit
 from lab_constants import SCALE
 @inlined
 def shifted(x):
     return x + lab_constants.SHIFT
-@kernel
+@jit
 def scaled(x, more=0):
     return shifted(SCALE * x) + more
 """,
     "lab_outer": """
-from core.compiled import kernel
+from core.runtime.compiling import jit
 from lab_constants import TABLE, Pair
 from lab_inner import scaled
-@kernel
+@jit
 def total(pair):
     return scaled(pair.first) + TABLE[0]
 """,
@@ -105,7 +105,7 @@ def test_a_kernel_is_compiled_again_only_after_an_edit_to_what_it_uses(imported)
     assert total(imported("more=0", "more=5")) == (117, False)
     assert total(imported("first: int; second", "second: int; first")) == (112, False)
     assert total(imported("]), 0", "]), 1")) == (112, True)
-    assert total(imported("@kernel", "# a comment\n@kernel")) == (112, True)
+    assert total(imported("@jit", "# a comment\n@jit")) == (112, True)
 
 
 def test_a_constant_changed_in_a_running_process_leaves_no_stale_code_for_the_next(imported):
@@ -122,16 +122,16 @@ def python(*arguments, **environment):
 
 
 def test_a_kernel_runs_in_a_script_and_in_code_with_no_file(tmp_path):
-    code = "from core.compiled import kernel\n@kernel\ndef twice(x): return 2 * x\nprint(twice(21))\n"
+    code = "from core.runtime.compiling import jit\n@jit\ndef twice(x): return 2 * x\nprint(twice(21))\n"
     (tmp_path / "script.py").write_text(f"{code}exec({code!r}, {{}})")
     assert python(tmp_path / "script.py", BOUNDARYLAB_CACHE=str(tmp_path)).split() == ["42", "42"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows always has a folder for caches.")
 def test_no_home_folder_is_needed():
-    code = "import pwd; pwd.getpwuid = {}.__getitem__; from core import kernel_cache; print(kernel_cache.FOLDER)"
+    code = "import pwd; pwd.getpwuid = {}.__getitem__; from core.runtime import cache; print(cache.FOLDER)"
     folder = python("-c", code, HOME="", XDG_CACHE_HOME="", BOUNDARYLAB_CACHE="")
-    assert Path(folder) == Path(kernel_cache.__file__).parent / "__pycache__" / "kernels"
+    assert Path(folder) == Path(cache.__file__).parent / "__pycache__" / "kernels"
 
 
 DAMAGE = {
@@ -160,7 +160,7 @@ def test_another_signatures_code_is_never_run(folder):
 
 def test_no_folder_is_needed(folder):
     folder.write_text("a file in its way")
-    assert not kernel_cache.writable()
+    assert not cache.writable()
     assert [loads(start()), loads(start())] == [False, False]
 
 

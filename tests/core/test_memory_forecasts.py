@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 
 from core.data.sample import NO_LABEL, Data
 from core.models import AnyModel, BaseLearner, SingleModel
-from core.models.committee import kept_bytes, points_bytes
-from core.studies import parallel
+from core.models.ensembles.committee import kept_bytes, points_bytes
+from core.runtime import threads
 from server.catalog import MODELS, kind_of
 
 SHAPES = {"tall": (1500, 2, 2), "wide": (150, 50, 20), "many classes": (240, 4, 40), "values": (400, 20, 0)}
@@ -111,6 +111,6 @@ def test_a_model_holds_no_more_than_its_forecast(name):
 
 @pytest.mark.parametrize(("memory", "shared"), [(1e6, True), (400e6, False)])
 def test_a_study_of_large_models_fits_one_at_a_time(monkeypatch, memory, shared):
-    monkeypatch.setattr(parallel, "THREADS", 2)
-    threads = set(parallel.in_order(lambda _: threading.get_ident(), 8, 1, memory))
-    assert (threads != {threading.get_ident()}) == shared
+    monkeypatch.setattr(threads, "THREADS", 2)
+    used = set(threads.in_order(lambda _: threading.get_ident(), 8, 1, memory))
+    assert (used != {threading.get_ident()}) == shared

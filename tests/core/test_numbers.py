@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from core import fastmath
-from core.diagnosis import Baselines, diagnose
+from core.evaluation.diagnosis import Baselines, diagnose
+from core.evaluation.metrics import classification_metrics, regression_metrics
 from core.gradient.matrices import multiply
-from core.metrics import classification_metrics, regression_metrics
 from core.models.contract import spread
 from core.randomness import permutation, subkey, uniforms
+from core.runtime import fastmath
 
 
 @numba.njit

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.data.lattice import Lattice
+from core.data.grid import Grid
 from core.data.sample import Data
 from core.models import PCA, Bagging, Linear
 from core.models.fitted import Follower
@@ -24,9 +24,9 @@ BAD = [
     ([[1e200, 0]], "within ±1e"),
     ([[0, 0], [1]], "same length"),
     ([["a", "b"]], "text"),
-    (Lattice.over((0, 1), None, 4), "as many inputs"),
-    (Lattice.over((0, 1), (0, 1), 4, held=np.zeros(3)), "as many inputs"),
-    (Lattice.over((0, 1e200), (0, 1), 4), "within ±1e"),
+    (Grid.over((0, 1), None, 4), "as many inputs"),
+    (Grid.over((0, 1), (0, 1), 4, held=np.zeros(3)), "as many inputs"),
+    (Grid.over((0, 1e200), (0, 1), 4), "within ±1e"),
 ]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from core.data import Moons
 from core.models import KNN, Tree
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from core.studies.comparison import Comparison
 from server.catalog import MODELS, kind_of
 
@@ -104,5 +104,5 @@ def test_refusals_name_the_cell(api, body, field, words):
 
 
 def test_a_table_for_python_has_no_empty_cell_to_mistake_for_zero_error():
-    with pytest.raises(Refusal, match="the limit is 40"):
+    with pytest.raises(InvalidSettings, match="the limit is 40"):
         Comparison([Moons(n=40)], [Tree(), KNN(k=41)]).result()

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import anyio
 import pytest
 
-from core import pausing
+from core.runtime import cancellation
 from server import crowd, limits
 from server.crowd import BRIEF, LONG, PROMPT, Crowd, Ticket
 from server.jobs import Job, Jobs
@@ -63,8 +63,8 @@ def test_a_study_that_has_waited_gets_a_whole_turn_even_if_the_fits_never_end(mo
     with Ticket(hall, PROMPT).busy(), study.busy():
         while clock.now < 60:
             study.give_way()
-            clock.now, pauses = clock.now + pausing.SLICE, pauses + 1
-    assert pauses * pausing.SLICE / 60 == pytest.approx(1 / 6, abs=0.02)  # 0.2 s after each second of waiting
+            clock.now, pauses = clock.now + cancellation.SLICE, pauses + 1
+    assert pauses * cancellation.SLICE / 60 == pytest.approx(1 / 6, abs=0.02)  # 0.2 s after each second of waiting
 
 
 def test_refusals_are_held_back_only_in_a_flood(monkeypatch):
@@ -138,13 +138,13 @@ def test_with_no_room_for_heavy_work_light_work_still_runs(api, monkeypatch):
 
 def endless():
     while True:
-        pausing.pause()
+        cancellation.pause()
         yield {}
 
 
 def slow():
     while not threading.Event().wait(0.001):
-        pausing.pause()
+        cancellation.pause()
     yield {}
 
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from benchmarks.greedy import workbook_with
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from server.tables import archive, read_table, route
 
 ROWS = b"<row><c><v>1</v></c><c><v>2</v></c></row>" * 3
@@ -27,7 +27,7 @@ def test_a_row_of_five_million_empty_cells_is_refused_in_little_memory():
     content = workbook_with(b"<row>" + b"<c/>" * 5_000_000 + b"</row>")
     tracemalloc.start()
     try:
-        with pytest.raises(Refusal, match="more cells than a spreadsheet has columns"):
+        with pytest.raises(InvalidSettings, match="more cells than a spreadsheet has columns"):
             read_table(content)
         assert tracemalloc.get_traced_memory()[1] < 40e6
     finally:
@@ -55,12 +55,12 @@ def test_whatever_openpyxl_would_keep_is_counted(monkeypatch, part, before, adde
     monkeypatch.setattr(archive, "MOST_HELD", 2 * 10**6)
     monkeypatch.setattr(archive, "MOST_AT_ONCE", 10**5)
     assert len(read_table(edited(part, before, before)).rows) == 3
-    with pytest.raises(Refusal, match="unpacks to too much"):
+    with pytest.raises(InvalidSettings, match="unpacks to too much"):
         read_table(edited(part, before, added + before))
 
 
 def test_entities_are_not_expanded():
-    with pytest.raises(Refusal, match="entities"):
+    with pytest.raises(InvalidSettings, match="entities"):
         read_table(edited("xl/worksheets/sheet1.xml", b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet'))
 
 

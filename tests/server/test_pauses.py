@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from core import pausing
+from core.runtime import cancellation
 from server.endpoints import code
 from server.jobs import Abandoned
 from server.tables.table import Options, Report
@@ -41,19 +41,19 @@ def numbers_in(answer):
 )
 def test_thin_slices_give_the_same_answer(api, monkeypatch, body):
     whole = api.ask("fit", grid={"size": 9}, **body)
-    monkeypatch.setattr(pausing, "SLICE", 1e-6)
+    monkeypatch.setattr(cancellation, "SLICE", 1e-6)
     sliced = api.ask("fit", grid={"size": 9}, **body)
     np.testing.assert_allclose(numbers_in(sliced), numbers_in(whole), rtol=1e-7, atol=1e-9)
 
 
 def with_hook(hook, work):
     context = copy_context()
-    context.run(pausing.hook.set, hook)
+    context.run(cancellation.hook.set, hook)
     return context.run(work)
 
 
 def test_each_script_can_pause_between_the_users_points(monkeypatch):
-    monkeypatch.setattr(pausing, "SLICE", 1e-6)
+    monkeypatch.setattr(cancellation, "SLICE", 1e-6)
     data, hook = {"kind": "points", "x": [[i, i] for i in range(50)], "y": [0, 1] * 25}, Mock()
     with_hook(hook, lambda: list(code.frames(code.CodeRequest.model_validate({"data": data}), False)))
     assert hook.call_count >= 3 * 50

@@ -19,7 +19,8 @@ import psutil
 import pytest
 
 from benchmarks.serving import Server, connect
-from core import __version__, pausing
+from core import __version__
+from core.runtime import cancellation
 from server.jobs import FAULT, Job
 from server.logs import logger
 from server.memory import Claim, Memory
@@ -218,7 +219,7 @@ def test_a_client_that_leaves_stops_its_work(api, streaming):
         try:
             started.set()
             while not stopped.wait(0.001):
-                pausing.pause()
+                cancellation.pause()
             yield {}
         finally:
             stopped.set()

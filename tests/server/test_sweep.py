@@ -6,7 +6,7 @@ from sklearn.model_selection import validation_curve
 from sklearn.neighbors import KNeighborsRegressor
 
 from core.data import Points
-from core.studies import parallel
+from core.runtime import threads
 from core.studies.draws import Draws
 from core.studies.settings import numeric_settings
 from server.catalog import DATASETS, MODELS
@@ -95,7 +95,7 @@ def test_a_stream_shows_every_value_early_and_ends_with_the_answer(api, monkeypa
     frames = api.stream("sweep", **request)
     assert [frame["fits"] for frame in frames] == [2, 4, 6, 13, 20, 27]
     assert column(frames[2], "replicates") == [2, 2, 2]
-    monkeypatch.setattr(parallel, "THREADS", 1)
+    monkeypatch.setattr(threads, "THREADS", 1)
     assert frames[-1] == api.ask("sweep", **request)
 
 

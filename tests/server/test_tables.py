@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.spec import Refusal
+from core.spec import InvalidSettings
 from server.encoding import to_json
 from server.tables import read_table
 from server.tables.table import MOST_BYTES, Options
@@ -103,7 +103,7 @@ def test_what_the_csv_module_writes_comes_back(rows, separator, header):
 def test_any_text_is_read_or_refused(text, header):
     try:
         table = read(text, header=header)
-    except Refusal:
+    except InvalidSettings:
         return
     assert table["columns"]
     assert {len(values) for values in table["values"].values()} == {len(table["rows"])}

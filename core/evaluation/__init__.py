@@ -1,0 +1,1 @@
+"""How good a fitted model is: its metrics, its true error and its diagnosis."""

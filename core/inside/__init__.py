@@ -1,1 +1,0 @@
-"""Makes the views that cost something, and so come only when asked for. Their types are in core/views/offered.py."""

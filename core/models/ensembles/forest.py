@@ -1,0 +1,136 @@
+"""A random forest (Breiman, 2001): the mean of many deep trees.
+
+Each tree grows on its own bootstrap sample, and each split may look at only some of the inputs. That makes
+the trees' errors differ, so that averaging cancels much of their variance.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from core.arrays import Floats
+from core.data.sample import Data, Shape
+from core.models.contract import Cost, Run
+from core.models.ensembles.committee import Alone, Bags, Committee, member_of, out_of_bag_fact, points_bytes
+from core.models.fitted import Fitted, Step, status_at
+from core.models.trees.cart import Rules, Table, grow, growing_seconds, room_for, trimmed
+from core.models.trees.storage import ALL_LEVELS, Trees, tree_bytes, walking_seconds
+from core.models.trees.tree import FittedTree, TreeModel, depth_setting
+from core.runtime.cancellation import pause, per_slice
+from core.runtime.compiling import jit
+from core.spec import Int, setting
+from core.views import Facts, View
+
+DRAWN_SHARE = 0.65  # of the rows, in a bootstrap sample: a little over 1 - 1/e
+
+
+class Forest(TreeModel, title="Random forest"):
+    """The mean of many trees, each grown on a resample of the points."""
+
+    family = "Ensembles"
+    step_name = "tree"
+
+    kind: Literal["forest"] = "forest"
+    trees: Int = setting(
+        100,
+        "Trees",
+        "How many trees are averaged. More steady the fit, and do not overfit it.",
+        within=(1, 5000),
+        slider=(1, 300),
+        log=True,
+        primary=True,
+        effect="regularization",
+    )
+    max_depth: Int | None = depth_setting(None)
+    split_inputs: Literal["default", "root", "all"] = setting(
+        "default",
+        "Inputs per split",
+        "How many inputs, chosen at random, each split may use. By default their number's square root for "
+        "classes, and all for values.",
+        labels={"default": "Default", "root": "Square root", "all": "All"},
+    )
+
+    def timeline(self, shape: Shape) -> range:
+        return range(1, self.trees + 1)
+
+    def cost(self, shape: Shape) -> Cost:
+        size = partial(tree_bytes, outputs=shape.outputs, max_depth=self.max_depth)
+        kept = self.trees * size(DRAWN_SHARE * shape.rows) + points_bytes(shape)
+        return Cost(
+            self.trees * growing_seconds(shape.rows, shape.inputs, self.max_depth),
+            self.trees * walking_seconds(shape.rows, shape.outputs, self.max_depth),
+            kept + self._stride(shape.rows, shape.inputs) * size(shape.rows),
+            additive=True,
+            kept=kept,
+        )
+
+    def _stride(self, rows: int, inputs: int) -> int:
+        """How many trees to grow between pauses."""
+        return min(100, self.trees, per_slice(growing_seconds(rows, inputs, self.max_depth)))
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        data = data.repeated()
+        (rows, inputs), table, bags = data.x.shape, Table.of(data), Bags(data, run.seed)
+        some = self.split_inputs == "root" or (self.split_inputs == "default" and data.classes > 0)
+        rules = self.rules(math.isqrt(inputs) if some else inputs)
+        stride = self._stride(rows, inputs)
+        parts: list[Trees] = []
+        grown = 0
+        for stop in run.until(self.trees, first=1):
+            while grown < stop:
+                pause()
+                count = min(stride, stop - grown)
+                parts.append(_grow_trees(table, data.weights, rules, bags.key, grown, count))
+                grown += count
+            yield Step(stop, MeanOfTrees(tuple(parts), stop, bags), status_at(stop, self.trees))
+
+
+@jit
+def _grow_trees(table: Table, weights: Floats, rules: Rules, key: int, first: int, count: int) -> Trees:
+    trees = room_for(count, table, rules.max_depth)
+    for index in range(count):
+        drawn, own_key = member_of(key, first + index, len(weights))
+        grow(trees, index, table, weights * drawn, rules, own_key)
+    return trimmed(trees, count)
+
+
+@dataclass(frozen=True)
+class ForestDetails:
+    trees: int
+    leaves: int
+    """In all the trees together."""
+    out_of_bag_error: float | None
+    """Each training point, judged by the trees that did not draw it. Null with augmentation."""
+    kind: Literal["forest"] = "forest"
+
+
+class MeanOfTrees(Committee):
+    smooth = False
+    parts: tuple[Trees, ...]
+
+    def __init__(self, parts: tuple[Trees, ...], count: int, bags: Bags) -> None:
+        self.parts, self.count, self.bags, self.outputs = parts, count, bags, max(bags.data.classes, 1)
+        self.scale = "probability" if bags.data.classes else "value"
+
+    def member(self, index: int) -> Alone:
+        tree = FittedTree(self._tree(index), ALL_LEVELS, self.bags.data.classes)
+        return Alone(Fitted(Step(0, tree), None, 0, None), [self.bags.drawn(index)])
+
+    def _tree(self, index: int) -> Trees:
+        for part in self.parts:
+            if index < len(part.roots) - 1:
+                break
+            index -= len(part.roots) - 1
+        return part.only(index)
+
+    def details(self) -> ForestDetails:
+        nodes = sum(len(part.depth) for part in self.parts)
+        error = self.bags.error(self.count, lambda index, total, x: self._tree(index).add_to(total, x))
+        return ForestDetails(self.count, (nodes + self.count) // 2, error)
+
+    def views(self) -> list[View]:
+        details = self.details()
+        facts = {"Trees": f"{self.count:,}", "Mean leaves in a tree": f"{details.leaves / self.count:,.0f}"}
+        return [Facts(facts | out_of_bag_fact(details.out_of_bag_error, self.bags.data.classes))]

@@ -1,0 +1,128 @@
+"""Classifiers that fit one Gaussian to each class, and predict by Bayes' rule:
+
+    P(class | x) is proportional to (the class's share of the points) * (its Gaussian's density at x).
+
+The three differ only in the covariances that they allow. Each uses the maximum-likelihood estimates.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Matrices, Matrix, Vector
+from core.data.grid import Inputs, points_of
+from core.data.sample import Data, Shape
+from core.data.scaling import Scaling
+from core.models.contract import Cost, Model, Run
+from core.models.fitted import Step
+from core.models.predictor import Predictor
+from core.models.probabilistic.gaussians import Gaussians, density_seconds
+from core.spec import Real, setting
+from core.views import Ellipses, Facts, Placed, View
+
+COLLAPSED = (
+    "A class's points do not spread in every direction, so its Gaussian would be flat. It was given a tiny width "
+    "there. More points help, and so does shrinkage."
+)
+
+
+class GaussianClassifier(Model):
+    family = "Probabilistic"
+    tasks = ("classification",)
+
+    shrinkage: Real = setting(
+        0.0,
+        "Shrinkage",
+        "Pulls each ellipse towards a circle of the same mean variance, which steadies it when points are few.",
+        within=(0, 1),
+        slider=(0, 1),
+        primary=True,
+        effect="regularization",
+    )
+
+    @abstractmethod
+    def constrained(self, covariances: Floats, shares: Floats) -> Floats:
+        """From each class's own covariance, those that this model allows."""
+
+    def relatives(self) -> list[Model]:
+        return [kind(shrinkage=self.shrinkage) for kind in (NaiveBayes, LDA, QDA) if kind is not type(self)]
+
+    def cost(self, shape: Shape) -> Cost:
+        point = density_seconds(shape.classes, shape.inputs)
+        kept = 8 * shape.classes * (shape.inputs + 1) ** 2 + 6000  # a covariance and a mean for each class
+        return Cost(5e-5 + shape.rows * point, point, 16 * shape.rows * shape.classes + 5 * kept, kept=kept)
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        own = Gaussians.of(data.x, (data.y == np.arange(data.classes)[:, None]) * data.weights)
+        covariances = self.constrained(own.covariances, own.shares)
+        if self.shrinkage:
+            inputs = data.x.shape[1]
+            circles = np.trace(covariances, axis1=1, axis2=2)[:, None, None] / inputs * np.eye(inputs)
+            covariances = (1 - self.shrinkage) * covariances + self.shrinkage * circles
+        gaussians = replace(own, covariances=covariances)
+        yield Step(0, BayesRule(gaussians), "done", (COLLAPSED,) if gaussians.collapsed() else ())
+
+
+class NaiveBayes(GaussianClassifier, title="Naive Bayes"):
+    """One Gaussian a class, with the inputs taken as independent: its ellipse cannot tilt."""
+
+    kind: Literal["naive_bayes"] = "naive_bayes"
+
+    def constrained(self, covariances: Floats, shares: Floats) -> Floats:
+        return covariances * np.eye(covariances.shape[1])
+
+
+class LDA(GaussianClassifier, title="LDA"):
+    """Linear discriminant analysis: one Gaussian a class, all of one shape, so the boundaries are straight."""
+
+    kind: Literal["lda"] = "lda"
+
+    def constrained(self, covariances: Floats, shares: Floats) -> Floats:
+        return (shares[:, None, None] * covariances).sum(axis=0, keepdims=True).repeat(len(shares), axis=0)
+
+
+class QDA(GaussianClassifier, title="QDA"):
+    """Quadratic discriminant analysis: one Gaussian a class, each of its own shape, so the boundaries can curve."""
+
+    kind: Literal["qda"] = "qda"
+
+    def constrained(self, covariances: Floats, shares: Floats) -> Floats:
+        return covariances
+
+
+@dataclass(frozen=True)
+class GaussianDetails(Placed):
+    """One entry for each class trained on, in the user's units."""
+
+    priors: Vector
+    means: Matrix
+    covariances: Matrices
+    kind: Literal["gaussian_classes"] = "gaussian_classes"
+
+    def restored(self, scaling: Scaling | None, present: Ints | None) -> Self:
+        if not scaling:
+            return self
+        return replace(self, means=scaling.undo(self.means), covariances=scaling.undo_covariances(self.covariances))
+
+
+class BayesRule(Predictor):
+    scale = "logit"
+
+    def __init__(self, gaussians: Gaussians) -> None:
+        self.gaussians = gaussians
+
+    def scores(self, where: Inputs) -> Floats:
+        logits = self.gaussians.log_joint(points_of(where))
+        logits -= logits.max(axis=0)  # Far from every class, all would otherwise be clipped alike.
+        return logits
+
+    def details(self) -> GaussianDetails:
+        return GaussianDetails(self.gaussians.shares, self.gaussians.means, self.gaussians.covariances)
+
+    def views(self) -> list[View]:
+        shares, means, covariances = self.gaussians.shares, self.gaussians.means, self.gaussians.covariances
+        priors = Facts({"Priors": ", ".join(f"{share:.0%}" for share in shares)})
+        return [priors, Ellipses("1 and 2 deviations", np.arange(len(shares)), means, covariances)]

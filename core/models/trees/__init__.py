@@ -1,0 +1,1 @@
+"""Decision trees: how one is grown, and how it predicts."""

@@ -1,0 +1,121 @@
+"""A decision tree: yes-or-no questions about one input at a time, which cut the plane into boxes.
+
+Each box predicts the class shares, or the mean, of the training points in it. cart.py chooses the questions.
+A split never depends on those below it, so the steps of training are the one tree, cut off at each depth.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from core.arrays import Floats
+from core.data.grid import Inputs
+from core.data.sample import Data, Shape
+from core.models.contract import Cost, Model, Run, widening
+from core.models.fitted import Step, status_at
+from core.models.predictor import Predictor
+from core.models.trees.cart import NO_LIMIT, Rules, Table, grow_one, growing_seconds
+from core.models.trees.storage import Trees, tree_bytes, walking_seconds
+from core.spec import Int, setting
+from core.views import Facts, Reason, View
+from core.views.offers import Offer, Offers
+from core.views.tree import tree_diagram
+from core.wording import counted
+
+
+def depth_setting(default: int | None, most: int = 20) -> Any:
+    description = "The most questions on the way to a leaf."
+    return setting(
+        default,
+        "Depth",
+        description,
+        within=(1, 10_000),
+        slider=(1, most),
+        null="No limit",
+        primary=True,
+        effect="capacity",
+    )
+
+
+class TreeModel(Model):
+    """The settings that a tree and a forest share."""
+
+    max_depth: Int | None = depth_setting(5)
+    min_leaf: Int = setting(
+        1,
+        "Smallest leaf",
+        "The fewest training points in a leaf.",
+        within=(1, 10_000),
+        slider=(1, 50),
+        log=True,
+        effect="regularization",
+    )
+    criterion: Literal["gini", "entropy"] = setting(
+        "gini",
+        "Impurity",
+        "How a split's mix of classes is measured. For values it is always the variance.",
+        labels={"gini": "Gini", "entropy": "Entropy"},
+        tasks=["classification"],
+    )
+
+    def rules(self, tried: int) -> Rules:
+        least = float(self.min_leaf) if self.min_leaf > 1 else 0.0
+        return Rules(self.max_depth or NO_LIMIT, least, tried, self.criterion == "entropy")
+
+
+class Tree(TreeModel, title="Decision tree"):
+    """Yes-or-no questions that cut the plane into boxes."""
+
+    step_name = "level"
+
+    kind: Literal["tree"] = "tree"
+
+    def timeline(self, shape: Shape) -> list[int]:
+        return widening(self.max_depth or shape.rows)
+
+    def cost(self, shape: Shape) -> Cost:
+        seconds = 2e-5 + growing_seconds(shape.rows, shape.inputs, self.max_depth)
+        size = tree_bytes(shape.rows, shape.outputs, self.max_depth)  # It is grown, and then copied.
+        return Cost(seconds, walking_seconds(shape.rows, shape.outputs, self.max_depth), 2 * size, kept=size)
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        tree = grow_one(Table.of(data), data.weights, self.rules(data.x.shape[1]))
+        depth = int(tree.depth[-1])
+        for levels in run.until(depth):
+            yield Step(levels, FittedTree(tree, levels, data.classes), status_at(levels, depth))
+
+
+@dataclass(frozen=True)
+class TreeDetails:
+    depth: int
+    leaves: int
+    kind: Literal["tree"] = "tree"
+
+
+class FittedTree(Predictor):
+    smooth = False
+
+    def __init__(self, tree: Trees, levels: int, classes: int) -> None:
+        self.tree, self.levels = tree, levels
+        self.scale = "probability" if classes else "value"
+
+    def scores(self, where: Inputs) -> Floats:
+        total = np.zeros((self.tree.value.shape[1], len(where)))
+        self.tree.add_to(total, where, self.levels)
+        return total
+
+    def details(self) -> TreeDetails:
+        return TreeDetails(self.levels, self.tree.leaves(self.levels))
+
+    def views(self) -> list[View]:
+        return [Facts({"Depth": str(self.levels), "Leaves": f"{self.tree.leaves(self.levels):,}"})]
+
+    def offers(self) -> Offers:
+        return {"tree": Offer(partial(tree_diagram, self.tree, self.levels), seconds=5e-3)}
+
+    def reason(self, x: Floats) -> Reason:
+        leaf, box = self.tree.leaf_of(x, self.levels)
+        return Reason([f"This leaf holds {counted(self.tree.weight[leaf], 'training point')}."], box=box)
