@@ -18,11 +18,11 @@ from core.models.contract import Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
 from core.models.trees.cart import NO_LIMIT, Rules, Table, grow_one, growing_seconds
+from core.models.trees.diagram import tree_diagram
 from core.models.trees.storage import Trees, tree_bytes, walking_seconds
 from core.spec import Int, setting
 from core.views import Facts, Reason, View
 from core.views.offers import Offer, Offers
-from core.views.tree import tree_diagram
 from core.wording import counted
 
 
