@@ -12,9 +12,9 @@ from core.advice import Advisor
 from core.data.dataset import Generated
 from core.runtime.threads import in_order
 from core.spec import InvalidSettings
-from server.catalog import DATASETS, MODELS, kind_of
+from server.api.catalog import DATASETS, MODELS, kind_of
+from server.api.requests import FitRequest, ModelRequest
 from server.endpoints import fit
-from server.requests import FitRequest, ModelRequest
 
 OTHER_SEEDS = range(1000, 1010)
 POOR: dict[str, list[dict[str, Any]]] = {

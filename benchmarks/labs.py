@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.page import PLAY, percentile_95
 from benchmarks.serving import Server, link_to
 from benchmarks.timing import ms, print_table, seconds
-from server.encoding import to_json
+from server.api.encoding import to_json
 from server.endpoints import descend
 
 MOVES = 40

@@ -27,7 +27,7 @@ from benchmarks.timing import Race, ms, print_ratios, print_table, seconds
 from core.data import Moons, Points
 from core.runtime import threads
 from core.studies.draws import Draws
-from server.encoding import to_json
+from server.api.encoding import to_json
 from server.endpoints import cross_validate, sweep
 from server.endpoints.endpoint import Endpoint
 

@@ -12,23 +12,23 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from core import __version__
-from server.answers import Catalog, Health
-from server.catalog import catalog
-from server.encoding import to_json
+from server.api.answers import Catalog, Health
+from server.api.catalog import catalog
+from server.api.encoding import to_json
+from server.api.errors import BodyLimits, on_http_error, on_invalid
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
-from server.errors import BodyLimits, on_http_error, on_invalid
-from server.jobs import Job, Jobs
 from server.lessons.routes import add_lessons
 from server.limits import BODY_BYTES
-from server.memory import Memory
-from server.origins import Origins
-from server.page import add_page
-from server.reference import REFUSALS, add_reference
-from server.sharing import add_sharing
+from server.scheduling.jobs import Job, Jobs
+from server.scheduling.memory import Memory
+from server.scheduling.transfers import Transfers
+from server.startup.warmup import WarmUp
 from server.tables.route import add_tables
-from server.transfers import Transfers
-from server.warmup import WarmUp
+from server.web.origins import Origins
+from server.web.page import add_page
+from server.web.qr import add_sharing
+from server.web.reference import REFUSALS, add_reference
 
 
 def create_app(

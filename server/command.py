@@ -99,7 +99,7 @@ def _serve(listener: socket.socket, options: argparse.Namespace) -> None:
     gc.disable()  # What is imported stays for good. Searching it for garbage would take a third of the start.
     from server.app import create_app
     from server.lessons.report import report_faults
-    from server.serving import serve
+    from server.scheduling.connections import serve
 
     app = create_app(options.lessons, options.allow_origin, loopback)
     gc.freeze()

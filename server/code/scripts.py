@@ -7,9 +7,9 @@ from typing import Any
 from core.data.dataset import Splits
 from core.runtime.cancellation import paced
 from core.spec import Spec
+from server.api.requests import ModelRequest
 from server.code.python import ROW_SECONDS, WIDTH, Call, Statement, as_call, changed_settings, script
 from server.code.scikit import Translation
-from server.requests import ModelRequest
 
 REBUILT = {
     "KMeans": "model.cluster_centers_[model.predict(x)]",

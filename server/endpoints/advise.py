@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from core.advice import Advice, Advisor
 from core.models.fitted import Status
-from server.answers import Answer
+from server.api.answers import Answer
+from server.api.requests import ModelRequest
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
-from server.requests import ModelRequest
 
 
 @dataclass(frozen=True)

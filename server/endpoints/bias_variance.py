@@ -10,12 +10,12 @@ from core.models.contract import spread
 from core.models.fitted import Fitted
 from core.scores import Scores
 from core.studies.bias_variance import BiasVariance, Estimate, PointTerms
-from server.answers import Array, BiasVarianceFrame, Darts, TermMaps
-from server.canvas import Canvas
+from server.api.answers import Array, BiasVarianceFrame, Darts, TermMaps
+from server.api.canvas import Canvas
+from server.api.requests import BiasVarianceRequest
 from server.endpoints.endpoint import Endpoint
 from server.endpoints.fit import query_points
 from server.limits import check_repeats
-from server.requests import BiasVarianceRequest
 
 FIRST_FRAME = 4  # replicates
 

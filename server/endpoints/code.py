@@ -6,12 +6,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from server.answers import Answer
+from server.api.answers import Answer
+from server.api.requests import ModelRequest
 from server.code.scikit import NoEquivalent
 from server.code.scripts import curl, on_core, on_scikit_learn
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
-from server.requests import ModelRequest
 
 
 class CodeRequest(ModelRequest):

@@ -13,11 +13,11 @@ from core.models.fitted import Status
 from core.runtime.threads import in_order
 from core.spec import Int, InvalidSettings, Spec, seed_setting
 from core.studies.comparison import Comparison, Standing
-from server.answers import Answer, GridAnswer
-from server.canvas import Canvas
+from server.api.answers import Answer, GridAnswer
+from server.api.canvas import Canvas
+from server.api.requests import GridRequest, frames_setting
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_repeats
-from server.requests import GridRequest, frames_setting
 
 Cell = TypeVar("Cell")
 

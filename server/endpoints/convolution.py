@@ -12,11 +12,11 @@ from core.labs.shapes import CLASSES, FARTHEST, Shapes
 from core.models.contract import spread
 from core.randomness import Purpose, key_for
 from core.spec import Coordinate, Int, Spec, seed_setting, setting
-from server.answers import Answer, Array
-from server.encoding import Encoding, encoded
+from server.api.answers import Answer, Array
+from server.api.encoding import Encoding, encoded
+from server.api.requests import frames_setting
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
-from server.requests import frames_setting
 
 HELD_OUT = 500
 AT_EACH_SHIFT = 200

@@ -9,7 +9,7 @@ from pydantic import Field
 from core.data.dataset import MOST_POINTS
 from core.labs.cost import BATCH_SIZE, Costs, costs
 from core.spec import Int, Spec, seed_setting
-from server.answers import Answer
+from server.api.answers import Answer
 from server.endpoints.endpoint import Endpoint
 
 

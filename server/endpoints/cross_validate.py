@@ -16,11 +16,11 @@ from core.models.outcomes import Outcomes
 from core.spec import Int, InvalidSettings
 from core.studies.average import Average
 from core.studies.cross_validation import CrossValidation, Fold
-from server.answers import Answer, GridAnswer
-from server.canvas import Canvas
+from server.api.answers import Answer, GridAnswer
+from server.api.canvas import Canvas
+from server.api.requests import GridRequest, ModelRequest, frames_setting
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_repeats
-from server.requests import GridRequest, ModelRequest, frames_setting
 
 MOST_DRAWN = 10
 

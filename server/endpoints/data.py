@@ -8,11 +8,11 @@ from core.data.dataset import Splits
 from core.data.points import Label
 from core.data.sample import Data
 from core.scores import Scores
-from server.answers import DataAnswer, GridAnswer, Split
-from server.canvas import Canvas, default_area
+from server.api.answers import DataAnswer, GridAnswer, Split
+from server.api.canvas import Canvas, default_area
+from server.api.requests import DataRequest
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
-from server.requests import DataRequest
 
 
 def frames(request: DataRequest, streaming: bool) -> Iterator[DataAnswer]:

@@ -18,11 +18,11 @@ from core.labs.surfaces import AnySurface, Bowl, Landscape, Place
 from core.labs.two_weights import TwoWeights
 from core.spec import Coordinate, Int, InvalidSettings, Spec, seed_setting, setting
 from core.wording import counted
-from server.answers import Answer, Area, Array, Cells, Lines
-from server.encoding import Encoding, encoded
+from server.api.answers import Answer, Area, Array, Cells, Lines
+from server.api.encoding import Encoding, encoded
+from server.api.requests import Range
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
-from server.requests import Range
 
 MOST_STEPS_IN_ALL = 250_000
 CONTOURS = 14

@@ -9,7 +9,7 @@ from core.data import AnyDataset, Moons
 from core.data.scaling import Scaling
 from core.spec import InvalidSettings, Spec
 from core.studies.distances import EDGES, Distances, distances
-from server.answers import Answer
+from server.api.answers import Answer
 from server.endpoints.endpoint import Endpoint
 
 

@@ -15,7 +15,7 @@ from core.models.unsupervised import MOST_CLUSTERS, Coder
 from core.models.unsupervised.gaussian_mixture import GaussianMixture, Mixture
 from core.models.unsupervised.kmeans import KMeans
 from core.spec import Int, Spec, seed_setting
-from server.answers import Answer
+from server.api.answers import Answer
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
 

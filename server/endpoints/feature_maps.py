@@ -13,8 +13,8 @@ from core.labs.convolution import WIDTH
 from core.labs.rivals import Rivals, Stage
 from core.labs.shapes import CLASSES, Picture
 from core.spec import Int, InvalidSettings, Spec
-from server.answers import Answer, Array
-from server.encoding import Encoding, encoded
+from server.api.answers import Answer, Array
+from server.api.encoding import Encoding, encoded
 from server.endpoints.convolution import ImageCheckpoint, filters_setting
 from server.endpoints.endpoint import Endpoint
 

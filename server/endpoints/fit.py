@@ -18,14 +18,14 @@ from core.models.unsupervised import Coder
 from core.scores import LARGEST_SCORE, Scores
 from core.spec import InvalidSettings
 from core.wording import counted
-from server.answers import FitFrame, FitMetrics, NaiveFit, Query, TrueMetrics
-from server.canvas import Canvas
-from server.catalog import MODELS, variants
+from server.api.answers import FitFrame, FitMetrics, NaiveFit, Query, TrueMetrics
+from server.api.canvas import Canvas
+from server.api.catalog import MODELS, variants
+from server.api.requests import FitRequest
+from server.api.unlabelled import Comparison, labelled_share, unsupervised_diagnosis, unsupervised_metrics
+from server.api.views import Showing
 from server.endpoints.endpoint import Body, Endpoint
 from server.limits import WORK_SECONDS, check_work
-from server.requests import FitRequest
-from server.showing import Showing
-from server.unlabelled import Comparison, labelled_share, unsupervised_diagnosis, unsupervised_metrics
 
 MOST_EXPLAINED = 16
 SATURATED = f"Some predictions are beyond ±{LARGEST_SCORE:.0e}, and are given as that."

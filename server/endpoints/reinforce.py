@@ -21,10 +21,10 @@ from core.labs.reinforcement import (
 from core.models.contract import spread
 from core.models.fitted import Status, status_at
 from core.spec import Int, Real, Spec, seed_setting, setting
-from server.answers import Answer
+from server.api.answers import Answer
+from server.api.requests import frames_setting
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
-from server.requests import frames_setting
 
 FADED = 0.01  # of the exploration is left at the last episode
 

@@ -13,10 +13,10 @@ from core.studies.decomposition import Loss
 from core.studies.settings import Value
 from core.studies.sweep import Sweep, SweepRow
 from core.studies.sweep_plan import Axis
-from server.answers import Answer
+from server.api.answers import Answer
+from server.api.requests import ModelRequest, frames_setting
 from server.endpoints.endpoint import Endpoint
 from server.limits import WORK_SECONDS, check_repeats
-from server.requests import ModelRequest, frames_setting
 
 Parameter = Annotated[str, Field(max_length=200)]
 Values = Annotated[list[Real | None], Field(min_length=1, max_length=200)]

@@ -14,11 +14,11 @@ from core.models.contract import spread
 from core.models.fitted import Fitted, Status
 from core.spec import Int, InvalidSettings, Spec, seed_setting
 from core.studies.transfer import Source, Transfer
-from server.answers import Answer, GridAnswer
-from server.canvas import Canvas
+from server.api.answers import Answer, GridAnswer
+from server.api.canvas import Canvas
+from server.api.requests import GridRequest, frames_setting
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
-from server.requests import GridRequest, frames_setting
 
 MOST_DRAWN = 200
 

@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from simpleeval import EvalWithCompoundTypes
 
 from core.spec import InvalidSettings, Spec
-from server.encoding import to_json
+from server.api.encoding import to_json
+from server.api.errors import in_words
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
-from server.errors import in_words
 from server.lessons.format import Lesson, Run, merged
 
 SEEDS = range(5)

@@ -10,12 +10,12 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from server.answers import Answer
-from server.errors import in_words
+from server.api.answers import Answer
+from server.api.errors import in_words
 from server.lessons.claims import request_of
 from server.lessons.format import ADVISED_TABS, Lesson, Run, Verdict
 from server.lessons.text import Node, typeset
-from server.page import STATIC
+from server.web.page import STATIC
 
 COURSE = STATIC / "lessons"
 Stage = Literal["question", "experiment", "explanation", "try"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, HTTPException
 
-from server.answers import Refused
+from server.api.answers import Refused
 from server.lessons.library import COURSE, LessonAnswer, LessonEntry, LessonFault, read_folders
 
 

@@ -8,9 +8,9 @@ from fastapi import FastAPI, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
 from core.runtime.cancellation import pause
-from server.answers import Problem
-from server.errors import refused
-from server.jobs import Job, Jobs
+from server.api.answers import Problem
+from server.api.errors import refused
+from server.scheduling.jobs import Job, Jobs
 from server.tables import read_table
 from server.tables.table import MOST_BYTES, Options, Table
 from server.tables.workbook import unpacked_size

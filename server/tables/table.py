@@ -8,7 +8,7 @@ from pydantic import Field
 
 from core.arrays import Floats, written_as
 from core.spec import Spec
-from server.answers import Answer
+from server.api.answers import Answer
 
 MOST_BYTES = 10 * 2**20
 MOST_UNPACKED_BYTES = 80 * 2**20

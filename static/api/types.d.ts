@@ -1,4 +1,4 @@
-/** The parts of the HTTP API that the page reads. server/answers.py describes each field. */
+/** The parts of the HTTP API that the page reads. server/api/answers.py describes each field. */
 declare namespace Api {
   type Task = "classification" | "regression" | "unsupervised";
   type Label = string | number;

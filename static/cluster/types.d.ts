@@ -1,4 +1,4 @@
-/** What fits say about few labels or none. server/answers.py and the models' own files describe each field. */
+/** What fits say about few labels or none. server/api/answers.py and the models' own files describe each field. */
 declare namespace Api {
   interface KMeansDetails {
     kind: "kmeans";

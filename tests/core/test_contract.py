@@ -13,7 +13,7 @@ from core.models import MLP, Bagging
 from core.models.contract import spread
 from core.models.fitted import Follower
 from core.spec import InvalidSettings
-from server.catalog import MODELS, variants
+from server.api.catalog import MODELS, variants
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
 BRIEF = {"training": {"epochs": 8}, "trees": 12, "members": 6, "rounds": 10}

@@ -9,7 +9,7 @@ from core.data.scaling import Scaling
 from core.models import KNN
 from core.studies.bias_variance import BiasVariance
 from core.studies.distances import distances
-from server.catalog import DATASETS
+from server.api.catalog import DATASETS
 
 GENERATED = [kind for kind in DATASETS if issubclass(kind, Generated)]
 CLASSES = [kind() for kind in GENERATED if "classification" in kind.tasks]

@@ -12,8 +12,8 @@ from core.advice.race import signed_rank
 from core.data import Moons, Sine
 from core.data.sample import Data
 from core.models import SVM
-from server.catalog import MODELS, kind_of, variants
-from server.requests import ModelRequest
+from server.api.catalog import MODELS, kind_of, variants
+from server.api.requests import ModelRequest
 
 MOONS, SINE = {"kind": "moons"}, {"kind": "sine", "n": 30}
 QUICK = {"kind": "mlp", "training": {"epochs": 40}}

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from server import jobs
-from server.catalog import MODELS, kind_of
+from server.api.catalog import MODELS, kind_of
 from server.endpoints import ENDPOINTS
+from server.scheduling import jobs
 from tests.server import awkward
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "40"))

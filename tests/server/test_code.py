@@ -6,7 +6,7 @@ import warnings
 
 import pytest
 
-from server.catalog import MODELS, kind_of
+from server.api.catalog import MODELS, kind_of
 
 MOONS, BLOBS = {"kind": "moons", "n": 80, "seed": 1}, {"kind": "blobs", "n": 80, "classes": 3, "noise": 0.9}
 SINE = {"kind": "sine", "n": 40}

@@ -8,7 +8,7 @@ from core.data import Moons
 from core.models import KNN, Tree
 from core.spec import InvalidSettings
 from core.studies.comparison import Comparison
-from server.catalog import MODELS, kind_of
+from server.api.catalog import MODELS, kind_of
 
 RANDOM = {"kind": "random_labels", "n": 40}
 LINE, NEAREST = {"kind": "linear"}, {"kind": "knn", "k": 1}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from server.catalog import MODELS, kind_of
+from server.api.catalog import MODELS, kind_of
 
 NETWORK = {"kind": "mlp", "training": {"epochs": 40}}
 SMALL = {"size": 12}

@@ -11,7 +11,7 @@ from core.models.contract import Model
 from core.studies.sweep import Sweep
 from core.studies.sweep_plan import Axis
 from server import limits
-from server.catalog import MODELS, kind_of
+from server.api.catalog import MODELS, kind_of
 from server.endpoints import ENDPOINTS, fit
 
 BY_PATH = {endpoint.path: endpoint for endpoint in ENDPOINTS}

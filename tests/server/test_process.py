@@ -21,9 +21,9 @@ import pytest
 from benchmarks.serving import Server, connect
 from core import __version__
 from core.runtime import cancellation
-from server.jobs import FAULT, Job
 from server.logs import logger
-from server.memory import Claim, Memory
+from server.scheduling.jobs import FAULT, Job
+from server.scheduling.memory import Claim, Memory
 
 ROOT = Path(__file__).parents[2]
 
@@ -126,7 +126,7 @@ def test_the_command_takes_a_hall_under_a_low_limit_on_files_and_checks_the_host
 def test_a_compiler_works_with_its_standard_input_on_the_null_device():
     script = """
 import os
-from server import compilers
+from server.startup import compilers
 compilers.rehearse = lambda act: print(act, os.path.samestat(os.fstat(0), os.stat(os.devnull)), end="")
 compilers._work()
 """
@@ -169,10 +169,10 @@ def test_nothing_compiles_after_the_rehearsal():
     """Or a user's request would wait for the compiler after `ready`."""
     script = """
 import gc, json, numba
-from server.rehearsal import acts, rehearse
+from server.startup.batches import acts, rehearse
 for act in acts(): rehearse(act)
 kernels = [k for k in gc.get_objects() if type(k) is numba.core.registry.CPUDispatcher and k.stats.cache_path]
-from server.catalog import MODELS, variants
+from server.api.catalog import MODELS, variants
 from server.endpoints import ENDPOINTS
 fit = next(i for i, endpoint in enumerate(ENDPOINTS) if endpoint.path == "fit")
 before = {k: len(k.signatures) for k in kernels}

@@ -8,9 +8,9 @@ import jsonschema
 import pytest
 from starlette.testclient import TestClient
 
-from server import page
 from server.app import create_app
 from server.endpoints import ENDPOINTS
+from server.web import page
 
 EXAMPLES = [
     pytest.param(endpoint.path, body, id=f"{endpoint.path}: {name}")

@@ -1,6 +1,7 @@
 import pytest
 
-from server import jobs, limits
+from server import limits
+from server.scheduling import jobs
 
 TWO = {"kind": "points", "x": [[0], [1]], "y": [0, 1]}
 LARGE_NETWORK = {"kind": "mlp", "hidden": [64] * 10, "training": {"epochs": 100_000}}

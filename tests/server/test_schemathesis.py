@@ -8,7 +8,8 @@ from hypothesis import Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from server import jobs, limits
+from server import limits
+from server.scheduling import jobs
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
 CHECKS = [not_a_server_error, checks.status_code_conformance, checks.response_schema_conformance]

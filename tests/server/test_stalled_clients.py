@@ -15,9 +15,10 @@ import pytest
 import uvicorn
 
 from benchmarks.greedy import LONG_STREAM, MB, SMALL, request
-from server import limits, transfers
-from server.memory import Claim, Full, Memory
-from server.serving import Connection, Server
+from server import limits
+from server.scheduling import transfers
+from server.scheduling.connections import Connection, Server
+from server.scheduling.memory import Claim, Full, Memory
 from tests.server.test_process import until
 
 

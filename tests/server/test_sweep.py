@@ -9,7 +9,7 @@ from core.data import Points
 from core.runtime import threads
 from core.studies.draws import Draws
 from core.studies.settings import numeric_settings
-from server.catalog import DATASETS, MODELS
+from server.api.catalog import DATASETS, MODELS
 
 TERMS = ["total", "noise", "bias", "variance"]
 MOONS = {"kind": "moons", "n": 40}

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.spec import InvalidSettings
-from server.encoding import to_json
+from server.api.encoding import to_json
 from server.tables import read_table
 from server.tables.table import MOST_BYTES, Options
 

@@ -9,7 +9,7 @@ from pathlib import Path
 SCRIPT = """
 import json
 from core.randomness import uniforms
-from server import warmup
+from server.startup import warmup
 from server.endpoints import ENDPOINTS
 
 data = [endpoint.path for endpoint in ENDPOINTS].index("data")

@@ -8,7 +8,7 @@ import orjson
 from pydantic import BaseModel
 
 from core.arrays import Floats, Ints
-from server.answers import Array, TypedArray
+from server.api.answers import Array, TypedArray
 
 Encoding = Literal["list", "base64"]
 

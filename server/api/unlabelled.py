@@ -12,7 +12,7 @@ from core.evaluation.metrics import Metrics
 from core.models.fitted import Fitted
 from core.models.unsupervised import Coder
 from core.scores import Scores
-from server.answers import FitMetrics, LabelledShare, NaiveFit
+from server.api.answers import FitMetrics, LabelledShare, NaiveFit
 
 NOTABLE = 0.02  # a difference between two error rates
 

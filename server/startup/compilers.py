@@ -16,7 +16,7 @@ from pathlib import Path
 
 from core.runtime import cache
 from core.runtime.threads import THREADS
-from server.rehearsal import Act, rehearse
+from server.startup.batches import Act, rehearse
 
 MOST_COMPILERS = 4
 
@@ -50,11 +50,11 @@ class Compilers:
 
 def _start() -> subprocess.Popen[str]:
     return subprocess.Popen(
-        [sys.executable, "-m", "server.compilers"],
+        [sys.executable, "-m", "server.startup.compilers"],
         text=True,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        cwd=Path(__file__).parents[1],
+        cwd=Path(__file__).parents[2],
         env=os.environ | {"BOUNDARYLAB_CACHE": str(cache.FOLDER.parent)},
         start_new_session=True,  # Ctrl-C is for the server alone.
     )

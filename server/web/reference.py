@@ -9,8 +9,8 @@ from fastapi import APIRouter, FastAPI, Response
 from fastapi.openapi.utils import get_openapi
 
 from core import __version__
-from server.answers import ErrorFrame, Refused
-from server.encoding import to_json
+from server.api.answers import ErrorFrame, Refused
+from server.api.encoding import to_json
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
 

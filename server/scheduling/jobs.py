@@ -15,14 +15,14 @@ from starlette.types import Receive, Scope, Send
 
 from core.runtime import cancellation
 from core.spec import InvalidSettings
-from server.answers import ErrorFrame, Problem
-from server.crowd import BRIEF, LONG, PROMPT, Crowd, Ticket
-from server.encoding import to_json
-from server.errors import FULL, full, problem_of, refused
+from server.api.answers import ErrorFrame, Problem
+from server.api.encoding import to_json
+from server.api.errors import FULL, full, problem_of, refused
 from server.limits import DEADLINE_SECONDS, reserve
 from server.logs import logger
-from server.memory import Claim, Full
-from server.warmup import WarmUp
+from server.scheduling.memory import Claim, Full
+from server.scheduling.scheduler import BRIEF, LONG, PROMPT, Crowd, Ticket
+from server.startup.warmup import WarmUp
 
 FAULT = Problem([], "The server failed on this request. That is a fault in Boundary Lab.", "fault")
 OPEN_BYTES = 10**6  # what any request holds while its answer is read, whatever its forecast

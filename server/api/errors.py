@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from core.spec import InvalidSettings
-from server.answers import Problem, Refused
-from server.encoding import to_json
+from server.api.answers import Problem, Refused
+from server.api.encoding import to_json
 from server.limits import BODY_BYTES, BODY_CONTAINERS
 
 MOST_PROBLEMS = 20

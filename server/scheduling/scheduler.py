@@ -14,7 +14,7 @@ import anyio
 
 from core.runtime.threads import THREADS
 from server import limits
-from server.memory import Claim, Full
+from server.scheduling.memory import Claim, Full
 
 PROMPT, BRIEF, LONG = range(3)
 KEEPS_RANK = (0.3, 2.0, float("inf"))  # seconds, not counting those spent giving way

@@ -13,9 +13,9 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from server import limits
-from server.answers import Problem
-from server.errors import full, refused
-from server.memory import Claim, Full, Memory
+from server.api.answers import Problem
+from server.api.errors import full, refused
+from server.scheduling.memory import Claim, Full, Memory
 
 PARSED_SIZE = 20  # bytes of Python's objects for a byte of body, at worst
 LARGE_BODY = 2**18  # bytes: it takes some milliseconds to parse

@@ -8,9 +8,9 @@ import gc
 import threading
 
 from core.runtime import cache, cancellation
-from server.compilers import Compilers
 from server.logs import logger
-from server.rehearsal import acts, rehearse
+from server.startup.batches import acts, rehearse
+from server.startup.compilers import Compilers
 
 COMPILING_SHARE = 0.95  # of the time, on a first start
 
@@ -78,7 +78,3 @@ class WarmUp:
     def _check(self) -> None:
         if self._stopping:
             raise Stopped
-
-
-if __name__ == "__main__":  # An image's build runs this, so that its containers start with the cache full.
-    WarmUp().run()

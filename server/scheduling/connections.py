@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from server import limits
-from server.memory import limit_heaps
+from server.scheduling.memory import limit_heaps
 
 OTHER_FILES = 64  # that the process may have open besides its connections
 

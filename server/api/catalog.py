@@ -8,7 +8,7 @@ from core.data import AnyDataset
 from core.data.dataset import Dataset
 from core.models import AnyModel
 from core.models.contract import Model
-from server.answers import Catalog, DatasetEntry, ModelEntry
+from server.api.answers import Catalog, DatasetEntry, ModelEntry
 
 DATASETS: tuple[type[Dataset], ...] = get_args(get_args(AnyDataset)[0])
 MODELS: tuple[type[Model], ...] = get_args(get_args(AnyModel)[0])

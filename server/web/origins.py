@@ -13,8 +13,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from server.answers import Problem
-from server.errors import refused
+from server.api.answers import Problem
+from server.api.errors import refused
 
 # Plotly and Swagger UI write styles into the page. There is no frame-ancestors, since any course may embed it.
 POLICY = (

@@ -14,9 +14,9 @@ from core.runtime.cancellation import pause
 from core.scores import LARGEST_SCORE, Scores
 from core.spec import InvalidSettings
 from core.views import ClassLines, Levels, View
-from server.answers import Area, Array, GridAnswer, Lines
-from server.encoding import encoded
-from server.requests import GridRequest
+from server.api.answers import Area, Array, GridAnswer, Lines
+from server.api.encoding import encoded
+from server.api.requests import GridRequest
 
 HALVINGS = 4  # A boundary that jumps is placed to within 1/32 of a cell.
 

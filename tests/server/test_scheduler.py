@@ -6,10 +6,11 @@ import anyio
 import pytest
 
 from core.runtime import cancellation
-from server import crowd, limits
-from server.crowd import BRIEF, LONG, PROMPT, Crowd, Ticket
-from server.jobs import Job, Jobs
-from server.memory import Claim, Full, Memory
+from server import limits
+from server.scheduling import scheduler
+from server.scheduling.jobs import Job, Jobs
+from server.scheduling.memory import Claim, Full, Memory
+from server.scheduling.scheduler import BRIEF, LONG, PROMPT, Crowd, Ticket
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def giving_way(ticket):
 
 
 def test_frames_and_studies_wait_for_a_fit_and_never_the_other_way(monkeypatch):
-    monkeypatch.setattr(crowd, "LONGEST_WAIT", 1000)
+    monkeypatch.setattr(scheduler, "LONGEST_WAIT", 1000)
     hall = Crowd()
     fit, frames, study = (Ticket(hall, rank) for rank in (PROMPT, BRIEF, LONG))
     with study.busy(), frames.busy():
@@ -44,7 +45,7 @@ def test_frames_and_studies_take_turns_only_while_both_have_work(monkeypatch):
     hall, held = Crowd(), []
     with Ticket(hall, LONG).busy(), monkeypatch.context() as patch:
         for turn in (0.5, 1.5):
-            patch.setattr(crowd.time, "monotonic", lambda turn=turn: turn * crowd.TURN)
+            patch.setattr(scheduler.time, "monotonic", lambda turn=turn: turn * scheduler.TURN)
             assert not hall.holds_back(LONG)
             with Ticket(hall, BRIEF).busy():
                 held.append((hall.holds_back(BRIEF), hall.holds_back(LONG)))
@@ -57,7 +58,7 @@ def test_a_study_that_has_waited_gets_a_whole_turn_even_if_the_fits_never_end(mo
     def wait(seconds):
         clock.now += seconds + 1e-6
 
-    monkeypatch.setattr(crowd, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(hall.changed, "wait", wait)
     study = Ticket(hall, LONG)
     with Ticket(hall, PROMPT).busy(), study.busy():
@@ -69,7 +70,7 @@ def test_a_study_that_has_waited_gets_a_whole_turn_even_if_the_fits_never_end(mo
 
 def test_refusals_are_held_back_only_in_a_flood(monkeypatch):
     hall, clock = Crowd(), SimpleNamespace(now=0.0)
-    monkeypatch.setattr(crowd, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: clock.now))
     delays = [hall.refusal_delay() for _ in range(1000)]
     assert (max(delays[:39]), delays[79], delays[-1]) == pytest.approx((0, 1, 5))
     clock.now = 6
@@ -77,7 +78,7 @@ def test_refusals_are_held_back_only_in_a_flood(monkeypatch):
 
 
 def test_a_fit_that_turns_out_long_loses_its_rank(monkeypatch):
-    monkeypatch.setattr(crowd, "KEEPS_RANK", (-1, -1, 1000))
+    monkeypatch.setattr(scheduler, "KEEPS_RANK", (-1, -1, 1000))
     hall = Crowd()
     fit = Ticket(hall, PROMPT)
     with fit.busy(), fit.timed():
@@ -117,8 +118,8 @@ def test_only_work_that_is_being_done_takes_up_room(rank, claim):
         return ticket
 
     with ExitStack() as stack:
-        stalled = [admit(rank) for _ in range(3 * limits.AT_WORK * crowd.THREADS)]
-        for ticket in stalled[: limits.AT_WORK * crowd.THREADS]:
+        stalled = [admit(rank) for _ in range(3 * limits.AT_WORK * scheduler.THREADS)]
+        for ticket in stalled[: limits.AT_WORK * scheduler.THREADS]:
             stack.enter_context(ticket.busy())
         with pytest.raises(Full):
             admit(rank)
@@ -150,8 +151,8 @@ def slow():
 
 @pytest.mark.parametrize(("frames", "streaming"), [(endless, True), (slow, True), (slow, False)])
 def test_stalled_readers_and_long_fits_leave_the_seats_free(api, monkeypatch, claim, frames, streaming):
-    monkeypatch.setattr(crowd, "SEATS", (1, 1, 1))
-    monkeypatch.setattr(crowd, "KEEPS_RANK", (0.01, 0.02, 1000))
+    monkeypatch.setattr(scheduler, "SEATS", (1, 1, 1))
+    monkeypatch.setattr(scheduler, "KEEPS_RANK", (0.01, 0.02, 1000))
     jobs, sent, gone = Jobs(api.app.state.jobs.warm_up), [], anyio.Event()
 
     async def leave():

@@ -12,8 +12,8 @@ from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-_HERE = Path(__file__).parent
-STATIC = _HERE / "static" if (_HERE / "static").is_dir() else _HERE.parent / "static"  # installed, or a checkout
+_SERVER = Path(__file__).parents[1]
+STATIC = _SERVER / "static" if (_SERVER / "static").is_dir() else _SERVER.parent / "static"  # installed, or a checkout
 # The page names its files under static/@STAMP/, where the stamp changes if any file does. So a browser can keep
 # them without asking after each of 200 modules, and is never left with old and new ones together.
 FRESH, KEPT = {"Cache-Control": "no-cache"}, {"Cache-Control": "max-age=31536000, immutable"}

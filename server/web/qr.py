@@ -8,7 +8,7 @@ from fastapi import FastAPI, HTTPException, Request
 from pydantic import Field
 
 from core.spec import Spec
-from server.answers import Answer, Refused
+from server.api.answers import Answer, Refused
 from server.limits import BODY_BYTES
 
 MOST_BYTES = 2953  # the largest QR code, at the lowest error correction

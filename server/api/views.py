@@ -12,10 +12,10 @@ from core.spec import InvalidSettings
 from core.views import View
 from core.views.offered import Bulk
 from core.views.offers import Offer, Offers
-from server.canvas import Canvas
-from server.encoding import Encoding, encoded
+from server.api.canvas import Canvas
+from server.api.encoding import Encoding, encoded
+from server.api.requests import FitRequest, GridRequest
 from server.limits import check_work
-from server.requests import FitRequest, GridRequest
 
 MOST_MAPPED = 4_000_000  # numbers in the maps of one frame's views
 LARGEST_SHOWN = 1e150

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core.runtime import cancellation
 from core.runtime.threads import one_blas_thread
 from core.spec import InvalidSettings
-from server.encoding import to_json
+from server.api.encoding import to_json
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Body
 

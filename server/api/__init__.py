@@ -1,0 +1,1 @@
+"""What requests, answers and errors look like, and how results are written into them."""

@@ -1,0 +1,1 @@
+"""What browsers are served besides computations, and which sites may use the API."""
