@@ -9,10 +9,11 @@ import numpy as np
 from benchmarks.serving import Server, posting
 from benchmarks.timing import ms, print_table, seconds
 from core.advice import Advisor
+from core.data import DATASETS
 from core.data.dataset import Generated
+from core.models import MODELS
 from core.runtime.threads import in_order
-from core.spec import InvalidSettings
-from server.api.catalog import DATASETS, MODELS, kind_of
+from core.spec import InvalidSettings, kind_of
 from server.api.requests import FitRequest, ModelRequest
 from server.endpoints import fit
 

@@ -9,7 +9,8 @@ from benchmarks.serving import Server, posting
 from benchmarks.studies import answering
 from benchmarks.timing import ms, print_table, seconds
 from benchmarks.wide import own_points, points
-from server.api.catalog import MODELS, kind_of
+from core.models import MODELS
+from core.spec import kind_of
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Body
 

@@ -132,3 +132,18 @@ def setting(
 
 def seed_setting(description: str) -> Any:
     return setting(0, "Seed", description, within=(0, 2**53 - 1))
+
+
+def kind_of(spec: type[Spec]) -> str:
+    """The name of a dataset or model in JSON."""
+    return spec.model_fields["kind"].default
+
+
+def variants(model: type[Spec]) -> list[dict[str, Any]]:
+    """The model's defaults, then the same with each other choice in one of its menus."""
+    usual: dict[str, Any] = {"kind": kind_of(model)}
+    found = [usual]
+    for name, field in model.model_json_schema()["properties"].items():
+        choices = [choice for option in field.get("anyOf", [field]) for choice in option.get("enum", [])]
+        found += [usual | {name: choice} for choice in choices if choice != field["default"]]
+    return found

@@ -27,7 +27,7 @@ from server.startup.warmup import WarmUp
 from server.tables.route import add_tables
 from server.web.origins import Origins
 from server.web.page import add_page
-from server.web.qr import add_sharing
+from server.web.qr import add_qr
 from server.web.reference import REFUSALS, add_reference
 
 
@@ -68,7 +68,7 @@ def create_app(
         for path, streaming in endpoint.routes.items():
             app.post(path, include_in_schema=False, max_body_size=BODY_BYTES)(_handler(jobs, endpoint, streaming))
     add_lessons(app, lesson_folders)
-    add_sharing(app)
+    add_qr(app)
     add_tables(app, jobs, REFUSALS)
     add_page(app)
     add_reference(app, partial(_handler, jobs))
@@ -83,7 +83,7 @@ def _catalog_with_labs() -> bytes:
 
 def _handler(jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> Callable[..., Any]:
     async def compute(body: Any) -> Response:
-        return Job(jobs, endpoint.frames(body, streaming), streaming, endpoint.prompt)
+        return Job(jobs, endpoint.frames(body, streaming), streaming, endpoint.interactive)
 
     compute.__annotations__["body"] = endpoint.request
     return compute

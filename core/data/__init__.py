@@ -1,6 +1,6 @@
 """Datasets. `AnyDataset` is the only list of them."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import Field
 
@@ -17,6 +17,7 @@ from core.data.classification import (
     Spirals,
     Xor,
 )
+from core.data.dataset import Dataset
 from core.data.points import Points
 from core.data.regression import Bumpy, Line, Outliers, Ripple, Saddle, Sine, Step
 from core.data.unlabelled import Corners, Correlated, Groups, Nested, Stretched, Unequal, Uniform, Wide
@@ -51,3 +52,4 @@ AnyDataset = Annotated[
     | Points,
     Field(discriminator="kind"),
 ]
+DATASETS: tuple[type[Dataset], ...] = get_args(get_args(AnyDataset)[0])

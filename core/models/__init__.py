@@ -1,9 +1,10 @@
 """Models. These unions are the only list of them."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import Field
 
+from core.models.contract import Model
 from core.models.ensembles.adaboost import AdaBoost, AdaBoostDetails
 from core.models.ensembles.bagging import Bagging, BaggingDetails
 from core.models.ensembles.forest import Forest, ForestDetails
@@ -39,6 +40,7 @@ SelfTraining.model_rebuild()
 PositiveUnlabelled.model_rebuild()
 
 AnyModel = Annotated[_Single | _OfTrees | _OfModels | _FewLabels | _NoLabels, Field(discriminator="kind")]
+MODELS: tuple[type[Model], ...] = get_args(get_args(AnyModel)[0])
 AnyDetails = (
     LinearDetails
     | SVMDetails

@@ -21,7 +21,7 @@ MOST_MAPPED = 4_000_000  # numbers in the maps of one frame's views
 LARGEST_SHOWN = 1e150
 
 
-class Showing:
+class RequestedViews:
     """The named views through one run of so many frames."""
 
     def __init__(self, request: FitRequest, splits: Splits, canvas: Canvas | None, frames: int) -> None:

@@ -52,5 +52,5 @@ ENDPOINT = Endpoint(
     frames,
     {"An SVM on the moons": {"data": {"kind": "moons"}, "model": {"kind": "svm", "c": 10}}},
     streams=False,
-    prompt=True,
+    interactive=True,
 )

@@ -66,5 +66,5 @@ ENDPOINT = Endpoint(
         "Moons": {"data": {"kind": "moons", "n": 20, "noise": 0.2, "seed": 0}},
         "With the best possible boundary": {"data": {"kind": "xor", "n": 20}, "grid": {"size": 8, "lines": True}},
     },
-    prompt=True,
+    interactive=True,
 )

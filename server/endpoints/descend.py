@@ -208,5 +208,5 @@ ENDPOINT = Endpoint(
         },
     },
     lab=True,
-    prompt=True,
+    interactive=True,
 )

@@ -48,5 +48,5 @@ ENDPOINT = Endpoint(
     frames,
     {"Moons with 48 irrelevant inputs": {"data": {"kind": "moons", "n": 100, "irrelevant": 48}}},
     streams=False,
-    prompt=True,
+    interactive=True,
 )

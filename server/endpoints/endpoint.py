@@ -21,10 +21,10 @@ class Endpoint(Generic[Request]):
     frames: Callable[[Request, bool], Iterator[object]]
     examples: Mapping[str, Body]  # shown in /docs, and run at start-up and by the tests
     streams: bool = True
-    prompt: bool = False  # follows a control as it moves, so it goes ahead of studies; it must not use their threads
+    interactive: bool = False  # follows a control as it moves, so it goes ahead of studies; not on their threads
     lab: bool = False  # has a tab of its own, whose controls come from the request's schema in the catalog
     # More requests for start-up, to reach kernels that the examples do not. Each list is compiled on one core.
-    rehearsals: Callable[[], Sequence[Sequence[Body]]] = list
+    warm_up_requests: Callable[[], Sequence[Sequence[Body]]] = list
 
     @property
     def routes(self) -> dict[str, bool]:

@@ -97,5 +97,5 @@ ENDPOINT = Endpoint(
     {"A drawn cross": {"filters": 1, "picture": {"drawing": [[[-4, 0], [4, 0]], [[0, -4], [0, 4]]]}}},
     streams=False,
     lab=True,
-    prompt=True,
+    interactive=True,
 )

@@ -12,18 +12,18 @@ from core.data.dataset import Splits
 from core.data.points import matrix_of
 from core.evaluation.clusters import Finding
 from core.evaluation.diagnosis import Baselines, Diagnosis, diagnose
+from core.models import MODELS
 from core.models.ensembles.committee import one_member
 from core.models.fitted import Fitted, Follower, Status
 from core.models.unsupervised import Coder
 from core.scores import LARGEST_SCORE, Scores
-from core.spec import InvalidSettings
+from core.spec import InvalidSettings, variants
 from core.wording import counted
 from server.api.answers import FitFrame, FitMetrics, NaiveFit, Query, TrueMetrics
 from server.api.canvas import Canvas
-from server.api.catalog import MODELS, variants
 from server.api.requests import FitRequest
 from server.api.unlabelled import Comparison, labelled_share, unsupervised_diagnosis, unsupervised_metrics
-from server.api.views import Showing
+from server.api.views import RequestedViews
 from server.endpoints.endpoint import Body, Endpoint
 from server.limits import WORK_SECONDS, check_work
 
@@ -84,7 +84,7 @@ class Reporter:
     def __init__(self, request: FitRequest, splits: Splits, frames: int) -> None:
         self.request, self.splits, self.unsupervised = request, splits, splits.train.task == "unsupervised"
         self.canvas = Canvas.of(request.grid, request.data, splits)
-        self.showing = Showing(request, splits, self.canvas, frames) if request.views else None
+        self.requested_views = RequestedViews(request, splits, self.canvas, frames) if request.views else None
         self.query = query_points(request.query, splits)
         if request.explain and len(self.query) > MOST_EXPLAINED:
             raise InvalidSettings(f"Reasons are given for up to {MOST_EXPLAINED} points at a time.", "explain")
@@ -130,7 +130,7 @@ class Reporter:
         everywhere = self.on_points.scores(fitted)
         scores = self._parted(everywhere)
         offers = predictor.offers()
-        asked_for = self.showing.views(fitted, offers, last) if self.showing else []
+        asked_for = self.requested_views.views(fitted, offers, last) if self.requested_views else []
         metrics, views, shown = self._metrics(fitted, scores), fitted.views(), [everywhere]
         grid = None
         if self.canvas and self.on_cells:
@@ -207,7 +207,7 @@ class Reporter:
         )
 
 
-def _rehearsals() -> list[list[Body]]:
+def _warm_up_requests() -> list[list[Body]]:
     """Every model, with each choice in its menus, on each kind of data."""
     own = {"kind": "points", "x": [[i, i % 3, i % 5] for i in range(12)], "y": [0, 1] * 6}
     datasets = [{"kind": "blobs", "n": 12}, {"kind": "sine", "n": 12}, own, own | {"task": "regression"}]
@@ -267,6 +267,6 @@ ENDPOINT = Endpoint(
             "grid": {"size": 16},
         },
     },
-    rehearsals=_rehearsals,
-    prompt=True,
+    warm_up_requests=_warm_up_requests,
+    interactive=True,
 )

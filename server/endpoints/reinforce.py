@@ -198,5 +198,5 @@ ENDPOINT = Endpoint(
         },
     },
     lab=True,
-    prompt=True,
+    interactive=True,
 )

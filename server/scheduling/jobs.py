@@ -21,7 +21,7 @@ from server.api.errors import FULL, full, problem_of, refused
 from server.limits import DEADLINE_SECONDS, reserve
 from server.logs import logger
 from server.scheduling.memory import Claim, Full
-from server.scheduling.scheduler import BRIEF, LONG, PROMPT, Crowd, Ticket
+from server.scheduling.scheduler import BACKGROUND, INTERACTIVE, STREAM, Scheduler, Task
 from server.startup.warmup import WarmUp
 
 FAULT = Problem([], "The server failed on this request. That is a fault in Boundary Lab.", "fault")
@@ -42,21 +42,21 @@ class Jobs:
 
     def __init__(self, warm_up: WarmUp) -> None:
         self.warm_up = warm_up
-        self.crowd = Crowd()
-        self.threads = anyio.CapacityLimiter(math.inf)  # The crowd's seats limit them.
+        self.scheduler = Scheduler()
+        self.threads = anyio.CapacityLimiter(math.inf)  # The scheduler's slots limit them.
 
 
 class Job(Response):
-    def __init__(self, jobs: Jobs, frames: Iterator[object], streaming: bool, prompt: bool = False) -> None:
+    def __init__(self, jobs: Jobs, frames: Iterator[object], streaming: bool, interactive: bool = False) -> None:
         super().__init__()
-        self.ticket = Ticket(jobs.crowd, LONG if not prompt else BRIEF if streaming else PROMPT)
+        self.task = Task(jobs.scheduler, BACKGROUND if not interactive else STREAM if streaming else INTERACTIVE)
         self.jobs, self.frames, self.streaming = jobs, frames, streaming
         self.abandoned, self.deadline = False, math.inf
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.claim: Claim = scope["claim"]
         try:
-            self.ticket.admit()
+            self.task.admit()
             await self._serve(scope, receive, send)
         except Full:
             await self._refuse(FULL, scope, receive, send)
@@ -100,23 +100,23 @@ class Job(Response):
 
     async def _refuse(self, problem: Problem, scope: Scope, receive: Receive, send: Send) -> None:
         if problem is FULL:
-            await anyio.sleep(self.jobs.crowd.refusal_delay())
-            await full(1 if self.ticket.rank == PROMPT else 2)(scope, receive, send)
+            await anyio.sleep(self.jobs.scheduler.refusal_delay())
+            await full(1 if self.task.priority == INTERACTIVE else 2)(scope, receive, send)
         else:
             await refused(500 if problem is FAULT else 422, [problem])(scope, receive, send)
 
     async def _piece(self, seconds: float) -> Piece:
-        with self.ticket.busy():
-            async with self.ticket.seated():
+        with self.task.busy():
+            async with self.task.in_slot():
                 return await anyio.to_thread.run_sync(self._next, seconds, limiter=self.jobs.threads)
 
     def _next(self, seconds: float) -> Piece:
         """A frame, and more of them until `seconds` have passed."""
         cancellation.hook.set(self._check)
-        reserve.set(lambda seconds, memory: self.ticket.reserve(self.claim, seconds, memory))
+        reserve.set(lambda seconds, memory: self.task.reserve(self.claim, seconds, memory))
         lines, problem, enough = [], None, 0.0
         try:
-            with self.ticket.timed():
+            with self.task.timed():
                 if seconds:  # Not before the first frame: a refusal does not wait its turn.
                     self._check()
                     enough = time.monotonic() + seconds
@@ -137,7 +137,7 @@ class Job(Response):
 
     def _check(self) -> None:
         if not self.abandoned:
-            self.ticket.give_way()
+            self.task.wait_for_turn()
         if self.abandoned:
             raise Abandoned
         if time.monotonic() > self.deadline:

@@ -1,4 +1,4 @@
-"""Small requests that between them reach every kernel."""
+"""Batches of small requests that between them reach every kernel."""
 
 import contextlib
 from collections.abc import Sequence
@@ -10,16 +10,16 @@ from server.api.encoding import to_json
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Body
 
-Act = tuple[int, Sequence[Body]]  # an index into ENDPOINTS, and requests for it
+Batch = tuple[int, Sequence[Body]]  # an index into ENDPOINTS, and requests for it
 
 
-def acts() -> list[Act]:
-    rehearsals = [(i, bodies) for i, endpoint in enumerate(ENDPOINTS) for bodies in endpoint.rehearsals()]
-    return [*rehearsals, *((i, list(endpoint.examples.values())) for i, endpoint in enumerate(ENDPOINTS))]
+def batches() -> list[Batch]:
+    extra = [(i, bodies) for i, endpoint in enumerate(ENDPOINTS) for bodies in endpoint.warm_up_requests()]
+    return [*extra, *((i, list(endpoint.examples.values())) for i, endpoint in enumerate(ENDPOINTS))]
 
 
-def rehearse(act: Act) -> None:
-    endpoint, bodies = ENDPOINTS[act[0]], act[1]
+def run_batch(batch: Batch) -> None:
+    endpoint, bodies = ENDPOINTS[batch[0]], batch[1]
     one_blas_thread()
     for body in bodies:
         with contextlib.suppress(InvalidSettings):  # Not every choice suits every task.

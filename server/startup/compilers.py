@@ -1,7 +1,7 @@
-"""Processes that rehearse, and so fill the kernel cache. They use every core, leave the server free to serve the
-page, and take the compiler's memory with them when they end.
+"""Processes that run the warm-up, and so fill the kernel cache. They use every core, leave the server free to serve
+the page, and take the compiler's memory with them when they end.
 
-Each reads an act from a line of its input, and answers with a line when that is done. It ends at once when its
+Each reads a batch from a line of its input, and answers with a line when that is done. It ends at once when its
 input closes, so none outlives the server, even one that is killed. multiprocessing's workers would.
 """
 
@@ -16,7 +16,7 @@ from pathlib import Path
 
 from core.runtime import cache
 from core.runtime.threads import THREADS
-from server.startup.batches import Act, rehearse
+from server.startup.batches import Batch, run_batch
 
 MOST_COMPILERS = 4
 
@@ -25,15 +25,15 @@ class Compilers:
     def __init__(self) -> None:
         self._processes: list[subprocess.Popen[str]] = []
 
-    def run(self, acts: list[Act], on_done: Callable[[], None]) -> None:
+    def run(self, batches: list[Batch], on_done: Callable[[], None]) -> None:
         """What a process fails at is left uncompiled."""
-        waiting = iter(acts)
+        waiting = iter(batches)
 
         def feed(process: subprocess.Popen[str]) -> None:
             assert process.stdin and process.stdout  # noqa: PT018
             with contextlib.suppress(OSError), process:
-                for act in waiting:
-                    print(json.dumps(act), file=process.stdin, flush=True)
+                for batch in waiting:
+                    print(json.dumps(batch), file=process.stdin, flush=True)
                     if not process.stdout.readline():
                         break
                     on_done()
@@ -63,9 +63,9 @@ def _start() -> subprocess.Popen[str]:
 def _work() -> None:
     worker = ThreadPoolExecutor(1)
 
-    def perform(act: Act) -> None:
+    def perform(batch: Batch) -> None:
         try:
-            rehearse(act)
+            run_batch(batch)
         finally:
             print(flush=True)
 

@@ -1,4 +1,4 @@
-"""Gets every kernel ready before the first request, by rehearsing.
+"""Gets every kernel ready before the first request, by running small requests of its own.
 
 That loads them from the cache. If one is not there, as on a first start, other processes compile what is missing.
 """
@@ -9,7 +9,7 @@ import threading
 
 from core.runtime import cache, cancellation
 from server.logs import logger
-from server.startup.batches import acts, rehearse
+from server.startup.batches import batches, run_batch
 from server.startup.compilers import Compilers
 
 COMPILING_SHARE = 0.95  # of the time, on a first start
@@ -42,23 +42,23 @@ class WarmUp:
         try:
             with contextlib.suppress(Stopped):
                 try:
-                    self._rehearse()
+                    self._run_batches()
                 except Missing:
                     self._compile()
-                    self._rehearse()
+                    self._run_batches()
             gc.collect()
             gc.freeze()  # The kernels stay for good. Searching them for garbage would halt every request for 0.1 s.
         finally:  # A fault in one model is no reason to keep every request waiting.
             self.ready, self.compiling, self.progress = True, False, 1.0
 
-    def _rehearse(self) -> None:
-        todo, start = acts(), self.progress
-        for done, act in enumerate(todo, start=1):
-            rehearse(act)
+    def _run_batches(self) -> None:
+        todo, start = batches(), self.progress
+        for done, batch in enumerate(todo, start=1):
+            run_batch(batch)
             self.progress = start + (1 - start) * done / len(todo)
 
     def _compile(self) -> None:
-        self.compiling, self.progress, todo = True, 0.0, acts()
+        self.compiling, self.progress, todo = True, 0.0, batches()
 
         def advance() -> None:
             self.progress += COMPILING_SHARE / len(todo)

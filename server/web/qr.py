@@ -24,7 +24,7 @@ class QrCode(Answer):
     """From the top, with "1" for a dark square and "0" for a light one. Leave four light squares around it."""
 
 
-def add_sharing(app: FastAPI) -> None:
+def add_qr(app: FastAPI) -> None:
     turn = anyio.Lock()  # Drawing is Python's work: many threads at it would hold up every fit.
 
     @app.post("/api/qr", summary="A QR code", responses={422: {"model": Refused}}, max_body_size=BODY_BYTES)

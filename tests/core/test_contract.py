@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 
 from core.data.grid import Grid
 from core.data.sample import Data
-from core.models import MLP, Bagging
+from core.models import MLP, MODELS, Bagging
 from core.models.contract import spread
 from core.models.fitted import Follower
-from core.spec import InvalidSettings
-from server.api.catalog import MODELS, variants
+from core.spec import InvalidSettings, variants
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
 BRIEF = {"training": {"epochs": 8}, "trees": 12, "members": 6, "rounds": 10}

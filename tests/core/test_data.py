@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from core.data import Circles, Gaussians, Moons, Points, Sine, Xor
+from core.data import DATASETS, Circles, Gaussians, Moons, Points, Sine, Xor
 from core.data.dataset import Generated
 from core.data.grid import Grid
 from core.data.scaling import Scaling
 from core.models import KNN
 from core.studies.bias_variance import BiasVariance
 from core.studies.distances import distances
-from server.api.catalog import DATASETS
 
 GENERATED = [kind for kind in DATASETS if issubclass(kind, Generated)]
 CLASSES = [kind() for kind in GENERATED if "classification" in kind.tasks]

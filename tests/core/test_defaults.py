@@ -10,9 +10,8 @@ from sklearn.svm import SVC, SVR
 
 from core.data import Bumpy, Moons, Sine, Spirals
 from core.data.sample import NO_LABEL, Data
-from core.models import MLP, SVM, Bagging, GaussianProcess, LabelSpreading, Linear, SelfTraining, Voting
+from core.models import MLP, MODELS, SVM, Bagging, GaussianProcess, LabelSpreading, Linear, SelfTraining, Voting
 from core.models.widths import DOUBLINGS, _left_out_errors
-from server.api.catalog import MODELS
 
 DESCENDING = Linear(solver="gradient")
 INNER = [Linear(), DESCENDING, SVM(), SVM(kernel="linear"), SVM(kernel="poly"), MLP(), GaussianProcess()]

@@ -10,10 +10,10 @@ import pytest
 from pydantic import TypeAdapter
 
 from core.data.sample import NO_LABEL, Data
-from core.models import AnyModel, BaseLearner, SingleModel
+from core.models import MODELS, AnyModel, BaseLearner, SingleModel
 from core.models.ensembles.committee import kept_bytes, points_bytes
 from core.runtime import threads
-from server.api.catalog import MODELS, kind_of
+from core.spec import kind_of
 
 SHAPES = {"tall": (1500, 2, 2), "wide": (150, 50, 20), "many classes": (240, 4, 40), "values": (400, 20, 0)}
 BRIEFLY = {"epochs": 1}

@@ -7,10 +7,10 @@ import pytest
 
 from core.data.grid import Grid
 from core.data.sample import Data
-from core.models import PCA, Bagging, Linear
+from core.models import MODELS, PCA, Bagging, Linear
 from core.models.fitted import Follower
 from core.models.unsupervised import Coder
-from server.api.catalog import MODELS, kind_of
+from core.spec import kind_of
 from tests.core.samples import FOUR_CLASSES, SURFACE, TWO_CLASSES
 
 GOOD = np.array([[0.0, 1], [1, 0], [2, -1]])

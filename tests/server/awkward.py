@@ -10,8 +10,10 @@ from functools import cache
 
 import numpy as np
 
+from core.data import DATASETS
+from core.models import MODELS
+from core.spec import kind_of
 from server.api.answers import TypedArray
-from server.api.catalog import DATASETS, MODELS, kind_of
 
 KINDS = {kind_of(spec): spec for spec in (*DATASETS, *MODELS)}
 SCALES = [1, 1, 1, 1, 0, 5e-324, 1e-200, 1e-12, 1e9, 1e29]

@@ -11,8 +11,8 @@ from core.advice.nearby import nearby
 from core.advice.race import signed_rank
 from core.data import Moons, Sine
 from core.data.sample import Data
-from core.models import SVM
-from server.api.catalog import MODELS, kind_of, variants
+from core.models import MODELS, SVM
+from core.spec import kind_of, variants
 from server.api.requests import ModelRequest
 
 MOONS, SINE = {"kind": "moons"}, {"kind": "sine", "n": 30}

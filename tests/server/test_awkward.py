@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from server.api.catalog import MODELS, kind_of
+from core.models import MODELS
+from core.spec import kind_of
 from server.endpoints import ENDPOINTS
 from server.scheduling import jobs
 from tests.server import awkward

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from server.api.catalog import MODELS, kind_of
+from core.models import MODELS
+from core.spec import kind_of
 
 CLASSIFIERS = [kind_of(model) for model in MODELS if "classification" in model.tasks]
 BOTH_WAYS = pytest.mark.parametrize("standardize", [True, False])

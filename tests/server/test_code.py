@@ -6,7 +6,8 @@ import warnings
 
 import pytest
 
-from server.api.catalog import MODELS, kind_of
+from core.models import MODELS
+from core.spec import kind_of
 
 MOONS, BLOBS = {"kind": "moons", "n": 80, "seed": 1}, {"kind": "blobs", "n": 80, "classes": 3, "noise": 0.9}
 SINE = {"kind": "sine", "n": 40}

@@ -5,10 +5,9 @@ from statistics import NormalDist
 import pytest
 
 from core.data import Moons
-from core.models import KNN, Tree
-from core.spec import InvalidSettings
+from core.models import KNN, MODELS, Tree
+from core.spec import InvalidSettings, kind_of
 from core.studies.comparison import Comparison
-from server.api.catalog import MODELS, kind_of
 
 RANDOM = {"kind": "random_labels", "n": 40}
 LINE, NEAREST = {"kind": "linear"}, {"kind": "knn", "k": 1}

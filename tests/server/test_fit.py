@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from server.api.catalog import MODELS, kind_of
+from core.models import MODELS
+from core.spec import kind_of
 
 NETWORK = {"kind": "mlp", "training": {"epochs": 40}}
 SMALL = {"size": 12}

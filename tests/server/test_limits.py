@@ -6,12 +6,12 @@ import pytest
 
 from core.data import Moons
 from core.data.dataset import Generated
-from core.models import KNN
+from core.models import KNN, MODELS
 from core.models.contract import Model
+from core.spec import kind_of
 from core.studies.sweep import Sweep
 from core.studies.sweep_plan import Axis
 from server import limits
-from server.api.catalog import MODELS, kind_of
 from server.endpoints import ENDPOINTS, fit
 
 BY_PATH = {endpoint.path: endpoint for endpoint in ENDPOINTS}

@@ -127,7 +127,7 @@ def test_a_compiler_works_with_its_standard_input_on_the_null_device():
     script = """
 import os
 from server.startup import compilers
-compilers.rehearse = lambda act: print(act, os.path.samestat(os.fstat(0), os.stat(os.devnull)), end="")
+compilers.run_batch = lambda batch: print(batch, os.path.samestat(os.fstat(0), os.stat(os.devnull)), end="")
 compilers._work()
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -165,14 +165,15 @@ def test_a_fault_is_logged_without_its_message(api, caplog, monkeypatch):
     assert "SECRET" not in caplog.text
 
 
-def test_nothing_compiles_after_the_rehearsal():
+def test_nothing_compiles_after_the_warm_up():
     """Or a user's request would wait for the compiler after `ready`."""
     script = """
 import gc, json, numba
-from server.startup.batches import acts, rehearse
-for act in acts(): rehearse(act)
+from server.startup.batches import batches, run_batch
+for batch in batches(): run_batch(batch)
 kernels = [k for k in gc.get_objects() if type(k) is numba.core.registry.CPUDispatcher and k.stats.cache_path]
-from server.api.catalog import MODELS, variants
+from core.models import MODELS
+from core.spec import variants
 from server.endpoints import ENDPOINTS
 fit = next(i for i, endpoint in enumerate(ENDPOINTS) if endpoint.path == "fit")
 before = {k: len(k.signatures) for k in kernels}
@@ -180,7 +181,7 @@ one = {"kind": "points", "x": [[0], [1], [2], [3], [4], [5]], "y": [0, 1, None, 
 datasets = [{"kind": "xor", "n": 20, "irrelevant": 2, "augment": {"copies": 1}}, {"kind": "saddle", "n": 20}, one]
 models = [variant for model in MODELS for variant in variants(model)] + [{"kind": "linear", "l1": 0.1, "degree": 0}]
 shown = {"frames": 2, "grid": {"size": 5}, "query": []}
-rehearse((fit, [{"data": d, "model": m, **shown} for d in datasets for m in models]))
+run_batch((fit, [{"data": d, "model": m, **shown} for d in datasets for m in models]))
 print(json.dumps([k.__name__ for k in kernels if len(k.signatures) > before[k]]))
 """
     result = python("-c", script)
@@ -236,4 +237,4 @@ def test_a_client_that_leaves_stops_its_work(api, streaming):
     rescue.start()
     anyio.run(Job(api.app.state.jobs, endless(), streaming), scope(), leave, send)
     rescue.cancel()
-    assert (stopped.is_set(), rescued, api.app.state.jobs.crowd.busy) == (True, [], [0, 0, 0])
+    assert (stopped.is_set(), rescued, api.app.state.jobs.scheduler.busy) == (True, [], [0, 0, 0])

@@ -5,11 +5,11 @@ import pytest
 from sklearn.model_selection import validation_curve
 from sklearn.neighbors import KNeighborsRegressor
 
-from core.data import Points
+from core.data import DATASETS, Points
+from core.models import MODELS
 from core.runtime import threads
 from core.studies.draws import Draws
 from core.studies.settings import numeric_settings
-from server.api.catalog import DATASETS, MODELS
 
 TERMS = ["total", "noise", "bias", "variance"]
 MOONS = {"kind": "moons", "n": 40}

@@ -13,7 +13,7 @@ from server.startup import warmup
 from server.endpoints import ENDPOINTS
 
 data = [endpoint.path for endpoint in ENDPOINTS].index("data")
-warmup.acts = lambda: [(data, [{"data": {"kind": "sine"}, "grid": None}])]
+warmup.batches = lambda: [(data, [{"data": {"kind": "sine"}, "grid": None}])]
 warm_up, compile_ = warmup.WarmUp(), warmup.Compilers.run
 sent = []
 warmup.Compilers.run = lambda *arguments: (sent.append(True), compile_(*arguments))
