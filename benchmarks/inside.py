@@ -46,7 +46,7 @@ def opened(browser: Browser, server: Server, view: str, model: dict[str, Any]) -
 
 
 def settle(page: Page) -> None:
-    page.locator('.workspace[data-phase="complete"] .exhibit[data-state="fresh"][data-fetching="false"]').wait_for()
+    page.locator('.workspace[data-phase="complete"] .inside-view[data-state="fresh"][data-fetching="false"]').wait_for()
 
 
 def playback(browser: Browser, server: Server) -> Iterator[list[str]]:

@@ -5,7 +5,7 @@ import { sleep } from "../lib/timing.js";
 const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
 
 /** How many requests a full server has told to come back later. */
-export const crowded = new Signal(0);
+export const serverBusy = new Signal(0);
 
 /** The server answered, and said no. */
 export class Refused extends Error {
@@ -58,7 +58,7 @@ async function untilAdmitted(attempt, signal) {
   let response = await attempt();
   const wait = () => Number(response.headers.get("retry-after"));
   if (!wait()) return response;
-  crowded.set(crowded.value + 1);
+  serverBusy.set(serverBusy.value + 1);
   try {
     while (wait()) {
       // At random within a second, or a whole hall would come back at once.
@@ -67,7 +67,7 @@ async function untilAdmitted(attempt, signal) {
     }
     return response;
   } finally {
-    crowded.set(crowded.value - 1);
+    serverBusy.set(serverBusy.value - 1);
   }
 }
 

@@ -1,13 +1,20 @@
 /** Which lesson is open, at which page, and what the learner predicted. It touches no element. */
 import { ask, Refused, Unreachable } from "../api/client.js";
+import { BadLink } from "../lib/link.js";
 import { clamp } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
-import { BadLink } from "../shell/link.js";
-import { notify } from "../shell/notices.js";
-import { verdictsShown } from "../shell/verdict.js";
+import { verdictsShown } from "../ui/bottom-line.js";
+import { notify } from "../ui/notices.js";
 
 /** @typedef {{lesson: Api.Lesson, page: number, prediction: number | null}} Place */
+
+/**
+ * @typedef {object} Address what lessons need of the page's address
+ * @property {Course} course
+ * @property {import("../workspace/router.js").Router} router
+ * @property {(fragment: string) => void} go
+ */
 
 export class Course {
   place = new Signal(/** @type {Place | null} */ (null));
@@ -21,7 +28,7 @@ export class Course {
    */
   #given = null;
 
-  /** @param {import("../shell/router.js").Router} router */
+  /** @param {import("../workspace/router.js").Router} router */
   constructor(router) {
     this.#router = router;
     this.place.watch(() => {

@@ -1,14 +1,14 @@
 /** The open lesson, at the head of the sidebar of whichever tab is shown. */
-import { action, linkButton } from "../lib/buttons.js";
-import { el, fill, newId, setText } from "../lib/dom.js";
-import { iconButton } from "../lib/icons.js";
-import { effect, Signal } from "../lib/signal.js";
-import { presenting } from "../shell/present.js";
-import { lessonLink } from "./course.js";
-import { richText } from "./text.js";
 
-/** @import { Address } from "../shell/address.js" */
-/** @import { Course, Place } from "./course.js" */
+import { el, fill, newId, setText } from "../lib/dom.js";
+import { effect, Signal } from "../lib/signal.js";
+import { action, linkButton } from "../ui/buttons.js";
+import { iconButton } from "../ui/icons.js";
+import { presenting } from "../ui/presenting.js";
+import { lessonLink } from "./course.js";
+import { richText } from "./rich-text.js";
+
+/** @import { Address, Course, Place } from "./course.js" */
 
 const STAGES = { question: "Question", experiment: "Experiment", explanation: "Why", try: "Try it" };
 /** What the button that leads to a page says. */

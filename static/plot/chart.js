@@ -1,7 +1,7 @@
 /** A Plotly chart in the page's type and colours, redrawn when the theme or its size changes. */
 import { el, rem } from "../lib/dom.js";
 import { afterPaint, throttle } from "../lib/timing.js";
-import { theme } from "../shell/theme.js";
+import { theme } from "../ui/theme.js";
 import { colour } from "./palette.js";
 import { loadPlotly, plotlyLoaded } from "./plotly.js";
 

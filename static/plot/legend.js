@@ -2,7 +2,7 @@
 import { el, fill, picture } from "../lib/dom.js";
 import { className } from "../lib/format.js";
 import { same } from "../lib/objects.js";
-import { instruction } from "../panels/parts.js";
+import { instruction } from "../ui/panel-parts.js";
 import { classColour, classShape, clusterShape } from "./palette.js";
 
 /**

@@ -1,6 +1,6 @@
 /** Colours and shapes. A colour is named by its custom property in styles/theme.css. */
 import { clamp } from "../lib/numbers.js";
-import { theme } from "../shell/theme.js";
+import { theme } from "../ui/theme.js";
 
 /** One a class, as SVG paths of about equal area around the origin. */
 const SHAPES = [

@@ -1,6 +1,6 @@
 /** What every large plot of a plane has: margins, axes, and buttons to zoom. */
 import { el } from "../lib/dom.js";
-import { iconButton } from "../lib/icons.js";
+import { iconButton } from "../ui/icons.js";
 import { ticksOver } from "./axes.js";
 import { zoomed } from "./gestures.js";
 import { colour } from "./palette.js";

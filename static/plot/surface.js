@@ -1,7 +1,7 @@
 /** Stacked canvases with data coordinates. A layer is repainted only when its own marks change. */
 import { el, rem } from "../lib/dom.js";
 import { along, clamp, shareOf } from "../lib/numbers.js";
-import { theme } from "../shell/theme.js";
+import { theme } from "../ui/theme.js";
 
 /**
  * @typedef {{x: Api.Range, y: Api.Range}} Window the part of the plane that is shown

@@ -3,13 +3,13 @@
  * The other tabs' states go with the URL into the history's entry, so that a reload and Back restore them too.
  */
 
+import { BadLink, decodeLink, encodeLink, VERSION } from "../lib/link.js";
 import { effect } from "../lib/signal.js";
 import { throttle } from "../lib/timing.js";
-import { awaited, MissingTable, withRows, withTable } from "../own/shelf.js";
-import { closeSheet } from "./dialog.js";
-import { BadLink, decodeLink, encodeLink, VERSION } from "./link.js";
-import { notify } from "./notices.js";
-import { showIndex } from "./sheets.js";
+import { closeSheet } from "../ui/dialog.js";
+import { notify } from "../ui/notices.js";
+import { awaited, MissingTable, withRows, withTable } from "../workspace/own-data/table-store.js";
+import { showLessonList } from "./dialogs.js";
 
 const UNWRITTEN = "boundarylab.unwritten";
 
@@ -37,7 +37,7 @@ export class Address {
   #replaced = /** @type {string[]} */ ([]);
 
   /**
-   * @param {import("./router.js").Router} router
+   * @param {import("../workspace/router.js").Router} router
    * @param {import("../course/course.js").Course} course
    */
   constructor(router, course) {
@@ -155,7 +155,7 @@ export class Address {
     closeSheet();
     try {
       if (parts.has("lessons")) {
-        showIndex(this);
+        showLessonList(this);
       } else if (fragment) {
         const lesson = parts.has("lesson") ? await this.course.load(parts.get("lesson") ?? "") : null;
         const state = lesson && !parts.has("v") ? null : decodeLink(fragment);

@@ -1,12 +1,12 @@
 /** Present and embed: the page without its masthead, for a hall or for a frame in a course page. */
 
-import { action } from "../lib/buttons.js";
 import { byId, el } from "../lib/dom.js";
 import { effect, Signal } from "../lib/signal.js";
+import { action } from "../ui/buttons.js";
+import { presenting } from "../ui/presenting.js";
 
 const root = document.documentElement;
 
-export const presenting = new Signal(false);
 /** Whether each side column is shown while presenting. The plot takes the room of one that is not. */
 export const columns = { settings: new Signal(true), readings: new Signal(true) };
 export const blank = new Signal(false);

@@ -2,9 +2,10 @@
 
 import { turn } from "../course/panel.js";
 import { el, isChord } from "../lib/dom.js";
-import { openSheet } from "./dialog.js";
-import { blank, columns, flip, presenting } from "./present.js";
-import { showExport, showIndex, showShare } from "./sheets.js";
+import { openSheet } from "../ui/dialog.js";
+import { presenting } from "../ui/presenting.js";
+import { showExport, showLessonList, showShare } from "./dialogs.js";
+import { blank, columns, flip } from "./present.js";
 
 /** @import { Address } from "./address.js" */
 
@@ -50,7 +51,7 @@ const SHORTCUTS = {
     },
     { keys: ["PageUp", "ArrowLeft"], does: "Page before", run: (address) => advance(address, -1) },
     { keys: ["k"], does: "Play or pause", run: () => press(".transport .play") },
-    { keys: ["l"], does: "Lessons", run: showIndex },
+    { keys: ["l"], does: "Lessons", run: showLessonList },
     { keys: ["q"], does: "Share, with the QR code", run: showShare },
     { keys: ["x"], does: "Export", run: showExport },
     { keys: ["p"], does: "Present, or leave", run: () => flip(presenting) },

@@ -1,15 +1,17 @@
 /** What the page offers on every tab: lessons, sharing, export, files, presenting, shortcuts and the theme. */
 import { startLessonPanel } from "../course/panel.js";
-import { action } from "../lib/buttons.js";
 import { byId, el } from "../lib/dom.js";
-import { listenForFiles } from "./drops.js";
-import { presenting, startPresenting } from "./present.js";
-import { showExport, showIndex, showShare } from "./sheets.js";
+import { action } from "../ui/buttons.js";
+import { listenForFiles } from "../ui/drops.js";
+import { presenting } from "../ui/presenting.js";
+import { showExport, showLessonList, showShare } from "./dialogs.js";
+import { startPresenting } from "./present.js";
+import { isExperiment, openFile } from "./share/file.js";
 import { listenForShortcuts, showShortcuts } from "./shortcuts.js";
 
 /** @param {import("./address.js").Address} address */
 export function addTools(address) {
-  const lessons = () => showIndex(address);
+  const lessons = () => showLessonList(address);
   const share = () => showShare(address);
   byId("tabs").append(el("button", { type: "button", id: "lessons", onclick: lessons }, "Lessons"));
   byId("api").before(
@@ -25,5 +27,5 @@ export function addTools(address) {
   startLessonPanel(address);
   startPresenting(address, action("Lessons", lessons), action("Share", share));
   listenForShortcuts(address);
-  listenForFiles(address);
+  listenForFiles({ recognizes: isExperiment, open: (file) => openFile(address, file) });
 }

@@ -13,7 +13,7 @@ from tests.browser.test_inside import open_inside
 
 EVERY_LINE = """async (request) => {
   const [{ ask }, { stageOf, stagesOf, working }] = await Promise.all(
-    ["api/client", "exhibits/network/arithmetic"].map((name) => import(`./static/${name}.js`)));
+    ["api/client", "views/inside/network/arithmetic"].map((name) => import(`./static/${name}.js`)));
   const { views, classes } = await ask("fit", request);
   const view = views.at(-1);
   return Array.from({ length: stagesOf(view) - 1 }, (_, step) => stageOf(view, step + 1)).flatMap((stage) =>
@@ -61,8 +61,10 @@ def test_every_sum_gives_its_result_as_printed(lab: Lab):
 
 
 def test_a_fitted_point_says_why_nothing_passes_back_and_offers_to_rewind(lab: Lab):
-    exhibit = open_inside(lab, "backprop", {"kind": "mlp", "activation": "relu"}, {"backprop_step": 5}, picked=[-1, 1])
-    expect(exhibit.locator(".fitted")).to_contain_text("already fitted", use_inner_text=True)
+    shown_view = open_inside(
+        lab, "backprop", {"kind": "mlp", "activation": "relu"}, {"backprop_step": 5}, picked=[-1, 1]
+    )
+    expect(shown_view.locator(".fitted")).to_contain_text("already fitted", use_inner_text=True)
     lab.press("Rewind the training")
     expect(lab.position).to_contain_text("Epoch 0 of")
-    expect(exhibit.get_by_text("already fitted")).to_be_hidden()
+    expect(shown_view.get_by_text("already fitted")).to_be_hidden()

@@ -69,7 +69,7 @@ def test_every_tab_and_panel_an_export_and_a_lesson_work_in_firefox(firefox, ser
     elements('[data-path="model.k"] input')[0].send_keys(HOME)
     until('document.querySelector("[data-score=Training] dd").textContent === "0.0%"')
     until('document.querySelector(".plot .xtick")')
-    export = 'import("./static/export/figure.js").then(({ pngOf }) => pngOf(document.querySelector(".stage")))'
+    export = 'import("./static/shell/export/figure.js").then(({ pngOf }) => pngOf(document.querySelector(".stage")))'
     assert value(f"{export}.then((png) => png.size)") > 20_000
 
     for panel in elements(".dock > .tabs input"):

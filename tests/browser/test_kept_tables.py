@@ -59,10 +59,10 @@ def test_a_ninth_table_removes_none_and_forget_all_removes_another_tab_s_too(lab
     assert len(stored(lab)) == 9
     lab.press("Table")
     lab.press("Forget 3.csv")
-    expect(lab.page.locator(".shelf .link")).to_have_count(8)
+    expect(lab.page.locator(".stored-tables .link")).to_have_count(8)
     assert "3.csv" not in stored(lab, OLD_TABLE)
     lab.press("Forget all")
-    expect(lab.page.locator(".shelf")).to_be_hidden()
+    expect(lab.page.locator(".stored-tables")).to_be_hidden()
     assert stored(lab) == []
 
 

@@ -103,7 +103,7 @@ def test_a_drawn_cross_is_classified_and_kept_in_the_link(lab):
     answer = lab.page.request.post(f"{lab.url}api/convolution", data=QUICK).json()
     expect(lab.score("CNN")).to_have_text(lab.percent(answer["cnn"]["accuracy"]))
     expect(lab.score("MLP")).to_have_text(lab.percent(answer["mlp"]["accuracy"]))
-    chosen = lab.page.locator('.answers tr:has([data-rival="cnn"].chosen)')
+    chosen = lab.page.locator('.answers tr:has([data-network="cnn"].chosen)')
     expect(chosen).to_have_attribute("data-class", "triangle")
     pad = lab.page.locator(".pad")
     side = pad.bounding_box()["width"]

@@ -10,7 +10,7 @@ UNNEEDED = ["*/plotly.min.js", *(f"*/api/{study}*" for study in ("bias-variance"
 OPEN_AFRESH = """async (states) => {
   const main = document.querySelector("script[type=module]").src;
   const [{ TABS }, { Signal }, { same }, { ask }] = await Promise.all(
-    ["tabs.js", "lib/signal.js", "lib/objects.js", "api/client.js"].map((path) => import(new URL(path, main))),
+    ["tabs/index.js", "lib/signal.js", "lib/objects.js", "api/client.js"].map((path) => import(new URL(path, main))),
   );
   const [catalog, later, nothing, faults] = [await ask("catalog"), setTimeout, () => {}, []];
   window.setTimeout = (work, delay) => later(work, delay < 500 ? 0 : delay); // Nobody is moving a control.

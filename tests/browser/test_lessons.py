@@ -31,7 +31,7 @@ def test_a_lesson_goes_from_a_prediction_to_its_explanation(lab: Lab):
 
 def test_a_panel_that_loads_after_its_lesson_leaves_the_link_short(lab: Lab):
     lab.page.goto(lab.url + "#lesson=backpropagation")
-    expect(lab.page.locator(".exhibit")).to_have_attribute("data-state", "fresh")
+    expect(lab.page.locator(".inside-view")).to_have_attribute("data-state", "fresh")
     lab.press("Share")
     expect(lab.page.get_by_role("textbox", name="Link")).to_have_value(lab.url + "#lesson=backpropagation")
 

@@ -49,37 +49,37 @@ def test_distances_drops_its_pictures_after_a_failure_and_recovers(lab: Lab):
 
 @pytest.mark.parametrize(("view", "model"), [("gradients", BRIEF), ("tree", {"kind": "tree"})])
 def test_a_view_that_fails_leaves_nothing_of_the_model_before(lab: Lab, view, model):
-    exhibit = open_inside(lab, view, model)
+    shown_view = open_inside(lab, view, model)
     refuse(lab, "fit", "views")
     change_data(lab)
-    expect(exhibit.get_by_role("alert")).to_have_text("Out of time.")
-    for part in exhibit.locator(".remark, .easel, .layer-list").all():
+    expect(shown_view.get_by_role("alert")).to_have_text("Out of time.")
+    for part in shown_view.locator(".remark, .picture-box, .layer-list").all():
         expect(part).to_be_hidden()
     assert not painted(lab.plot.locator('[data-layer="overlay"]'))
     lab.page.unroute("**/api/fit")
     change_data(lab)
-    expect(exhibit.locator(".remark").first).to_be_visible()
-    expect(exhibit.get_by_role("alert")).to_have_count(0)
+    expect(shown_view.locator(".remark").first).to_be_visible()
+    expect(shown_view.get_by_role("alert")).to_have_count(0)
 
 
 def test_gradients_does_not_reopen_with_the_sentence_of_the_model_before(lab: Lab):
-    exhibit = open_inside(lab, "gradients", BRIEF | {"hidden": [6] * 8, "activation": "sigmoid"}, step=0)
-    expect(exhibit.locator(".remark")).to_contain_text("00 times smaller")
+    shown_view = open_inside(lab, "gradients", BRIEF | {"hidden": [6] * 8, "activation": "sigmoid"}, step=0)
+    expect(shown_view.locator(".remark")).to_contain_text("00 times smaller")
     lab.open(model=BRIEF | {"hidden": []})
     held = []
     lab.page.route("**/api/fit", lambda route: held.append(route), times=1)
     with lab.page.expect_request("**/api/fit"):
         lab.open(model=BRIEF | {"hidden": []}, options={"panel": "inside", "inside": "gradients"}, settle=False)
-    expect(exhibit).to_be_visible()
-    expect(exhibit.locator(".remark")).to_be_hidden()
+    expect(shown_view).to_be_visible()
+    expect(shown_view.locator(".remark")).to_be_hidden()
 
 
 def test_a_member_that_fails_does_not_keep_the_errors_of_another(lab: Lab):
-    exhibit = open_inside(lab, "members", {"kind": "voting"}, {"member": 0})
-    expect(exhibit.locator(".remark")).to_contain_text("Its error alone")
+    shown_view = open_inside(lab, "members", {"kind": "voting"}, {"member": 0})
+    expect(shown_view.locator(".remark")).to_contain_text("Its error alone")
     refuse(lab, "fit", "member")
-    exhibit.locator(".tile").nth(1).press("Enter")
-    expect(exhibit.locator(".remark")).to_have_text("Out of time.")
+    shown_view.locator(".tile").nth(1).press("Enter")
+    expect(shown_view.locator(".remark")).to_have_text("Out of time.")
     expect(lab.page.locator(".stage")).not_to_contain_text("Member 1")
 
 
@@ -104,7 +104,7 @@ def test_convolution_gives_no_class_to_an_empty_pad_or_after_a_failure(lab: Lab)
     answers = lab.page.locator(".answers")
     expect(answers.locator(".chosen")).to_have_count(2)
     lab.press("Clear")
-    expect(answers.locator("[data-rival]")).to_have_text(["–"] * 8)
+    expect(answers.locator("[data-network]")).to_have_text(["–"] * 8)
     expect(answers.locator(".chosen")).to_have_count(0)
     refuse(lab, "feature-maps")
     lab.press("Example")

@@ -18,7 +18,7 @@ def with_a_palm(lab, start, end, palm):
 def shares(lab, row, column, board=0):
     """The centre of a cell of ROOM, as shares of the boards' box from its top left corner."""
     script = """async ([rows, cell, index]) => {
-      const { Board } = await import("./static/reinforce/board.js");
+      const { Board } = await import("./static/tabs/reinforce/board.js");
       const board = new Board(rows, index);
       return board.centre(cell).map((value) => value / board.window.x[1]);
     }"""

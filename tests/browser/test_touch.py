@@ -73,7 +73,7 @@ def test_every_control_is_large_enough_for_a_finger(phone: Lab):
 
     for view in ("network", "backprop", "transfer"):
         phone.open(model=BRIEF, options={"panel": "inside", "inside": view})
-        expect(phone.page.locator(f'[data-exhibit="{view}"] button').first).to_be_visible()
+        expect(phone.page.locator(f'[data-view="{view}"] button').first).to_be_visible()
         check(view)
     phone.open(model={"kind": "knn"})
     for choice in phone.page.locator(".dock > .tabs input").all() + phone.page.locator("#tabs input").all()[1:]:

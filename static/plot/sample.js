@@ -1,0 +1,254 @@
+/** A drawn dataset, and how it and any predictor of it look. */
+import { clamp, extent, padded, shareOf } from "../lib/numbers.js";
+import { Axes, valueText } from "./axes.js";
+import { classBands, classField, valueField } from "./fields.js";
+import { classKey } from "./legend.js";
+import { curve, dots, lines } from "./marks.js";
+import { classColour, classShape, colour, ramp, VALUE_COLOURS } from "./palette.js";
+
+/** @import { Key } from "./legend.js" */
+/** @import { DotLook, Stroke } from "./marks.js" */
+/** @import { Mark, Window } from "./surface.js" */
+
+/**
+ * @typedef {object} Scene marks, and the legend that names them
+ * @property {Mark[]} marks
+ * @property {Key[]} keys
+ * @property {Window} [window] if it is drawn in a plane of its own
+ * @property {string[]} [names] of that plane's axes
+ */
+
+/** @type {Stroke} */
+export const TRUTH = { colour: "ink", width: 1.5, dash: [5, 4], opacity: 0.75 };
+/** @type {Stroke} */
+const BOUNDARY = { colour: "ink", width: 2.4 };
+/** @type {Stroke} */
+const FIT = { colour: "fit", width: 3.2 };
+const CIRCLE = classShape(0);
+const SMALL_CIRCLE = "M-.5 0a.5 .5 0 1 0 1 0a.5 .5 0 1 0-1 0z";
+
+/**
+ * Points shrink as they grow many.
+ * @param {number} count
+ */
+export const pointRadius = (count) => clamp(16 / count ** 0.25, 2, 5.5);
+/** Among unlabelled points, fewer labelled ones than this are drawn large. */
+const FEW = 25;
+
+/**
+ * @param {...Scene} scenes
+ * @returns {Scene}
+ */
+export const together = (...scenes) => ({
+  marks: scenes.flatMap(({ marks }) => marks),
+  keys: scenes.flatMap(({ keys }) => keys),
+});
+
+export class Sample {
+  /** The training points and their augmented copies, and where in those each row is. */
+  #trained;
+  #rows;
+  /** @type {Api.Range[]} */
+  #extents = [];
+
+  /** @param {Api.Data} data with its truth over the default area */
+  constructor(data, axes = new Axes(data.area.y ? 2 : 1)) {
+    this.data = data;
+    this.axes = axes;
+    /** The inputs that run across and up. */
+    this.columns = axes.inputs === 1 ? [0, 1] : axes.columns;
+    this.classes = data.classes;
+    this.inputs = data.area.y ? 2 : 1;
+    const { train, augmented: copies } = data;
+    this.#trained = copies
+      ? {
+          x: [...train.x, ...copies.x],
+          y: [...(train.y ?? []), ...(copies.y ?? [])],
+          rows: [...train.rows, ...copies.rows],
+        }
+      : train;
+    this.#rows = new Map(this.#trained.rows.map((row, i) => [row, i]));
+    const targets = this.classes
+      ? []
+      : [data.train.y ?? [0], data.validation?.y ?? []].map((y) => y.map(Number));
+    /** Of the targets. It stays the same for every frame, so a colour keeps its meaning. */
+    this.range = axes.range ?? extent(...targets, data.truth?.value ?? []);
+    const heights = this.classes ? padded([-0.5, this.classes.length - 0.5], 0.05) : padded(this.range, 0.12);
+    /** @type {Window} */
+    this.home = axes.area ?? { x: data.area.x, y: data.area.y ?? heights };
+  }
+
+  /**
+   * Where an answer stands on a plot over one input: a value at its own height, and each class in a row.
+   * @param {Api.Label | null} answer
+   */
+  heightOf(answer) {
+    return this.classes ? this.classes.indexOf(answer ?? "") : Number(answer);
+  }
+
+  /** @param {number[]} point of the plot */
+  inputsAt(point) {
+    return this.axes.inputsAt(point);
+  }
+
+  /**
+   * A value of one input, as a date if it is one, and with as many digits as its points need.
+   * @param {number} column
+   * @param {number} value
+   */
+  inputText(column, value) {
+    this.#extents[column] ??= extent(this.data.train.x.map((inputs) => inputs[column]));
+    return valueText(value, this.#extents[column], this.axes.dates[column]);
+  }
+
+  /**
+   * A line of the server's in the data's own terms. One that gives a box's bounds is written anew from the box.
+   * @param {string} line
+   * @param {{low: number[], high: number[]} | null} [box]
+   */
+  named(line, box) {
+    const [, above, symbol, sign] = line.match(/^(\S+ < )?(x[₀-₉]*) ([≤>]) \S+$/) ?? [];
+    const column = this.axes.symbols.indexOf(symbol);
+    if (!box || column < 0) return this.axes.named(line);
+    const [low, high] = [box.low, box.high].map((side) => this.inputText(column, side[column]));
+    return `${above ? `${low} < ` : ""}${this.axes.names[column]} ${sign} ${sign === ">" ? low : high}`;
+  }
+
+  /** @param {number} row a value of the training split's `rows` */
+  positionOf(row) {
+    return this.position(this.#trained, this.#rows.get(row) ?? 0);
+  }
+
+  /**
+   * @param {number[]} rows of training points
+   * @returns {Api.Split}
+   */
+  subset(rows) {
+    const [{ x, y }, places] = [this.#trained, rows.map((row) => this.#rows.get(row) ?? 0)];
+    return { x: places.map((i) => x[i]), y: y && places.map((i) => y[i]), rows };
+  }
+
+  /** @param {number[]} inputs a number for each input, of which this gives those that are plotted */
+  placeOf(inputs) {
+    return this.columns.map((column) => inputs[column] ?? 0);
+  }
+
+  /**
+   * @param {number[]} inputs
+   * @param {number[]} place on the plot
+   */
+  movedTo(inputs, place) {
+    return inputs.map((value, column) => place[this.columns.indexOf(column)] ?? value);
+  }
+
+  get radius() {
+    return pointRadius(this.data.train.x.length);
+  }
+
+  /**
+   * @param {Api.Split} split
+   * @param {DotLook} look
+   * @param {boolean} labelled whether to draw the points that have an answer, or the grey ones that do not
+   */
+  dots(split, look, labelled = Boolean(split.y)) {
+    const { classes, range } = this;
+    const shaded = labelled && !classes && this.inputs === 2;
+    const scale = ramp(VALUE_COLOURS);
+    const points = split.x.flatMap((_, i) => {
+      const [target, [x, y]] = [split.y?.[i] ?? null, this.position(split, i)];
+      if (labelled === (target === null)) return [];
+      if (target === null) return { x, y, shape: CIRCLE, paint: () => colour("unlabelled") };
+      const index = classes?.indexOf(target) ?? 0;
+      const name = classes ? classColour(index) : "point";
+      const paint =
+        shaded && !look.hollow ? () => `rgb(${scale(shareOf(range, Number(target)))})` : () => colour(name);
+      return { x, y, shape: classShape(index), paint };
+    });
+    return dots(points, { edge: shaded ? "point-edge" : "plot", ...look });
+  }
+
+  /** @returns {Scene} */
+  points() {
+    const { train, validation, augmented } = this.data;
+    const { radius } = this;
+    // With no answers at all, it is the model that colours the points.
+    if (!train.y) return together();
+    const ends = this.range.map((end) => valueText(end, this.range));
+    /** @type {Key[]} */
+    const meanings =
+      this.classes?.map(classKey) ??
+      (this.inputs === 2 ? [{ label: this.axes.target, colours: VALUE_COLOURS, ends }] : []);
+    const known = train.y.filter((target) => target !== null).length;
+    // Beside unlabelled points, the held-out ones would give the classes away.
+    const held =
+      validation && known === train.y.length
+        ? {
+            marks: [
+              this.dots(validation, { radius: 0.72 * Math.min(radius, 4.2), hollow: true, opacity: 0.6 }),
+            ],
+            keys: [
+              {
+                label: this.axes.area ? "Held out" : "Validation",
+                shape: CIRCLE,
+                colour: "point",
+                hollow: true,
+              },
+            ],
+          }
+        : null;
+    const grey = known < train.y.length && {
+      marks: [this.dots(train, { radius: 0.75 * radius }, false)],
+      keys: [{ label: "Unlabelled", shape: CIRCLE, colour: "unlabelled" }],
+    };
+    const look = grey ? { radius: known < FEW ? 10 : 1.15 * radius, edge: "ink" } : { radius };
+    return together(
+      { marks: held?.marks ?? [], keys: meanings },
+      grey || { marks: [], keys: [{ label: "Training", shape: CIRCLE, colour: "point" }] },
+      augmented
+        ? {
+            marks: [this.dots(augmented, { radius: 0.55 * radius, opacity: 0.55, edge: null })],
+            keys: [{ label: "Copies", shape: SMALL_CIRCLE, colour: "point" }],
+          }
+        : together(),
+      { marks: [this.dots(train, look)], keys: held?.keys ?? [] },
+    );
+  }
+
+  /**
+   * The colour that a predictor gives each cell.
+   * @param {Api.Grid} grid
+   * @returns {Mark[]}
+   */
+  field(grid, opacity = 1) {
+    if (this.classes)
+      return [(this.inputs === 1 ? classBands : classField)(grid, this.classes.length, opacity)];
+    return grid.value ? [valueField(grid, grid.value, this.range, VALUE_COLOURS)] : [];
+  }
+
+  /**
+   * A predictor as a line: its boundary, or its curve. A surface has neither.
+   * @param {Api.Grid | null} grid
+   * @param {string} label
+   * @returns {Scene}
+   */
+  outline(grid, label, stroke = this.classes ? BOUNDARY : FIT) {
+    if (!grid || (!this.classes && this.inputs === 2)) return together();
+    const mark =
+      this.inputs === 2
+        ? lines(grid.boundary, stroke)
+        : curve(grid.x, grid.value ?? grid.class_index, stroke);
+    return { marks: [mark], keys: [{ label, stroke }] };
+  }
+
+  truth(grid = this.data.truth) {
+    return this.outline(grid, this.classes ? "Best possible" : "Truth", TRUTH);
+  }
+
+  /**
+   * @param {Api.Split} split
+   * @param {number} i
+   */
+  position({ x, y }, i) {
+    return this.inputs === 2 ? this.placeOf(x[i]) : [x[i][0], this.heightOf(y?.[i] ?? null)];
+  }
+}

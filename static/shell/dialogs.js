@@ -1,0 +1,14 @@
+/** The dialogs that every tab offers. */
+import { lazy } from "../ui/lazy.js";
+
+/** @import { Address } from "./address.js" */
+
+const lessons = lazy(() => import("../course/lesson-list.js"));
+const share = lazy(() => import("./share/share.js"));
+const exporting = lazy(() => import("./export/export.js"));
+
+/** @param {Address} address */
+export const showLessonList = async (address) => (await lessons()).showLessonList(address);
+/** @param {Address} address */
+export const showShare = async (address) => (await share()).showShare(address);
+export const showExport = async () => (await exporting()).showExport();

@@ -1,0 +1,158 @@
+/** The state of the Compare tab: which models meet which datasets. It touches no element. */
+
+import { BadLink } from "../../lib/link.js";
+import { keepThroughReload } from "../../lib/session-storage.js";
+import { Signal } from "../../lib/signal.js";
+import { differences } from "../../ui/settings/leaves.js";
+import { applicable, completed, fieldOf, settingsOf } from "../../ui/settings/schema.js";
+import { SEED } from "../../workspace/experiment.js";
+
+/**
+ * @typedef {"datasets" | "models"} Part
+ * @typedef {Record<Part, Api.Settings[]> & {task: keyof typeof TASKS, n: number, replicates: number, seed: number}} State
+ */
+
+/** What each task opens with. */
+export const TASKS = {
+  classification: {
+    title: "Classes",
+    tab: "classify",
+    datasets: ["gaussians", "moons", "spirals", "checkerboard", "random_labels"],
+    models: ["linear", "svm", "knn", "tree", "forest", "mlp"],
+  },
+  regression: {
+    title: "Values",
+    tab: "regress",
+    datasets: ["line", "sine", "step", "bumpy", "outliers"],
+    models: ["linear", "svm", "knn", "tree", "forest", "mlp"],
+  },
+};
+const MOST = 24;
+
+const REPLICATES = fieldOf("replicates", {
+  type: "integer",
+  title: "Fits in each cell",
+  description: "How many fresh draws each model is trained on. More narrow the standard error.",
+  default: 10,
+  minimum: 2,
+  maximum: 1000,
+  "x-control": { slider: [2, 100], log: true },
+});
+
+export class Lineup {
+  #catalog;
+  /** The datasets and models that each task had when it was left. @type {Api.Settings} */
+  #left = keepThroughReload("lineups", () => this.#left) ?? {};
+  /** The settings of the kinds that were taken out, by task and kind. @type {Map<string, Api.Settings[]>} */
+  #removed = new Map();
+
+  /** @param {Api.Catalog} catalog */
+  constructor(catalog) {
+    this.#catalog = catalog;
+    /** The settings that hold for the whole table. */
+    this.fields = [fieldOf("n", catalog.datasets[0].schema.properties?.n ?? {}), REPLICATES, SEED];
+    this.state = new Signal(this.#completed({}));
+  }
+
+  /**
+   * @param {Part} part
+   * @param {Api.Task} task
+   */
+  entries(part, task = this.state.value.task) {
+    return this.#catalog[part].filter((entry) => entry.tasks.includes(task) && entry.inputs !== null);
+  }
+
+  /**
+   * Takes a kind out, or adds it: as it was when taken out, or else at its defaults.
+   * @param {Part} part
+   * @param {string} kind
+   */
+  toggle(part, kind) {
+    const { task, [part]: included } = this.state.value;
+    const key = `${task} ${part} ${kind}`;
+    const others = included.filter((settings) => settings.kind !== kind);
+    const taken = included.filter((settings) => settings.kind === kind);
+    const added = taken.length ? [] : (this.#removed.get(key) ?? [this.#whole(part, task, { kind })]);
+    if (taken.length) this.#removed.set(key, taken);
+    this.state.set({ ...this.state.value, [part]: [...others, ...added] });
+  }
+
+  /**
+   * Shows the other task, with the datasets and models that it last had.
+   * @param {keyof typeof TASKS} next
+   */
+  turnTo(next) {
+    const { task, datasets, models, ...numbers } = this.state.value;
+    this.#left[task] = { datasets, models };
+    this.restore({ ...numbers, ...this.#left[next], task: next });
+  }
+
+  /** @param {Api.Settings} saved */
+  restore(saved) {
+    this.state.set(this.#completed(saved));
+  }
+
+  request() {
+    const { datasets, models, n, replicates, seed } = this.state.value;
+    return {
+      datasets: datasets.map((data) => this.#sent("datasets", { ...data, n })),
+      models: models.map((model) => this.#sent("models", model)),
+      replicates,
+      seed,
+    };
+  }
+
+  /**
+   * Each one's name, and those of its settings that are not at their defaults.
+   * @param {Part} part
+   */
+  headings(part) {
+    const { task, [part]: included } = this.state.value;
+    return included.map((settings) => {
+      const usual = this.#sent(part, this.#whole(part, task, { kind: settings.kind }));
+      const changes = differences(this.entries(part), this.#sent(part, settings), usual);
+      const named = changes
+        .filter(({ texts }) => texts[0] !== "–")
+        .map(({ title, texts }) => `${title} ${texts[0]}`);
+      return { title: this.#field(part, task, settings.kind).schema.title ?? "", detail: named.join(", ") };
+    });
+  }
+
+  /** @type {(part: Part, task: Api.Task, kind: unknown) => import("../../ui/settings/schema.js").Field} */
+  #field = (part, task, kind) => {
+    const entry = this.entries(part, task).find((candidate) => candidate.kind === kind);
+    if (!entry)
+      throw new BadLink(`one of its ${part} is of a kind that this version does not have for the task`);
+    return settingsOf(part, entry);
+  };
+
+  /** @type {(part: Part, task: Api.Task, given: Api.Settings) => Api.Settings} */
+  #whole = (part, task, given) => {
+    const { n, ...settings } = completed(this.#field(part, task, given?.kind), given);
+    return settings;
+  };
+
+  /** @type {(part: Part, settings: Api.Settings) => Api.Settings} */
+  #sent = (part, settings) => {
+    const { task } = this.state.value;
+    return applicable(this.#field(part, task, settings.kind), settings, task);
+  };
+
+  /**
+   * @param {Api.Settings} saved
+   * @returns {State}
+   */
+  #completed(saved) {
+    /** @type {keyof typeof TASKS} */
+    const task = saved.task ?? "classification";
+    if (!Object.hasOwn(TASKS, task)) throw new BadLink("it is damaged");
+    /** @param {Part} part */
+    const list = (part) => {
+      const given = saved[part] ?? TASKS[task][part].map((kind) => ({ kind }));
+      if (!Array.isArray(given) || !given.length || given.length > MOST) throw new BadLink("it is damaged");
+      return given.map((settings) => this.#whole(part, task, settings));
+    };
+    const [n, replicates, seed] = this.fields.map((field) => completed(field, saved[field.name]));
+    return { task, datasets: list("datasets"), models: list("models"), n, replicates, seed };
+  }
+}

@@ -1,0 +1,92 @@
+/** What a pin adds to the page. */
+
+import { el, fill, setText } from "../../lib/dom.js";
+import { capitalized, chosen, errorFormat } from "../../lib/format.js";
+import { effect } from "../../lib/signal.js";
+import { Surface } from "../../plot/surface.js";
+import { inWords, problemLine } from "../../ui/problems.js";
+import { modelScene } from "../../views/model-scene.js";
+import { MEASURES } from "../../workspace/errors.js";
+
+/** @import { Experiment } from "../../workspace/experiment.js" */
+/** @import { Pin } from "./pin.js" */
+
+/**
+ * @param {string} title
+ * @param {string[]} texts
+ * @param {string} [look]
+ */
+const tableRow = (title, texts, look) =>
+  el("tr", { class: look }, el("th", { scope: "row" }, title), ...texts.map((text) => el("td", {}, text)));
+
+/**
+ * The masthead's button, and what a pin adds to the stage: the second plot, and a table of the two runs.
+ * @param {Experiment} experiment
+ * @param {Pin} pin
+ */
+export function pinParts(experiment, pin) {
+  const title = "Keep this model beside the next ones, on the same data";
+  const button = el("button", { type: "button", title, onclick: () => pin.toggle() });
+  const surface = new Surface("The same data, and the pinned model's predictions.", [
+    "pinned",
+    "pinned-points",
+  ]);
+  const [problem, names] = [problemLine(), [el("span"), el("span")]];
+  const [settings, errors] = [el("tbody"), el("tbody")];
+  const heads = ["Now", "Pinned"].map((name) => el("th", { scope: "col" }, name));
+  const parts = [
+    el("h2", { class: "pin-name now" }, "Now", names[0]),
+    el("h2", { class: "pin-name" }, "Pinned", names[1]),
+    el("div", { class: "pin-plot" }, surface.element, problem),
+    el(
+      "div",
+      { class: "pin-table" },
+      el("table", { class: "scores" }, el("thead", {}, el("tr", {}, el("td"), ...heads)), errors, settings),
+    ),
+  ];
+
+  effect([pin.saved, experiment.spec], () => {
+    setText(button, pin.saved.value ? "Unpin" : "Pin");
+    for (const part of parts) part.hidden = !pin.saved.value;
+    parts[0].parentElement?.classList.toggle("pinning", Boolean(pin.saved.value));
+    if (!pin.saved.value) return;
+    const rows = pin.differences().map(({ title, texts }) => tableRow(title, texts, "difference"));
+    const none = el(
+      "tr",
+      {},
+      el(
+        "td",
+        { colspan: 3, class: "hint" },
+        "The settings are the same. Change one, or choose another model.",
+      ),
+    );
+    fill(settings, ...(rows.length ? rows : [none]));
+  });
+  effect([pin.trainer.problems], () => setText(problem, inWords(pin.trainer.problems.value)));
+
+  /** @type {unknown} */
+  let dotted = null;
+  effect([pin.frame, pin.run, experiment.run, experiment.frame, experiment.window, pin.saved], () => {
+    if (!pin.saved.value) return;
+    const [run, frames] = [pin.run.value, [experiment.frame.value, pin.frame.value]];
+    for (const [i, frame] of frames.entries()) {
+      const stepped = frame && [experiment.run.value, run][i]?.frames[0]?.status === "running";
+      setText(names[i], stepped ? `${capitalized(frame.step_name)} ${chosen(frame.step)}` : "");
+    }
+    const rows = MEASURES.slice(0, 3).flatMap(({ label, error }) => {
+      const values = frames.map((frame) => (frame ? error(frame.metrics) : undefined));
+      const texts = values.map((value) => (value === undefined ? "–" : errorFormat(experiment.task)(value)));
+      return values[0] === undefined ? [] : [tableRow(`${label} error`, texts)];
+    });
+    fill(errors, ...rows);
+    surface.element.classList.toggle("stale", !run);
+    if (!run || !frames[1]) return;
+    const points = run.sample === dotted ? null : { "pinned-points": run.sample.points().marks };
+    surface.draw(
+      { pinned: modelScene(run, frames[1]).marks, ...points },
+      experiment.window.value ?? run.sample.home,
+    );
+    dotted = run.sample;
+  });
+  return { button, parts };
+}

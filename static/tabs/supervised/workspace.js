@@ -1,0 +1,33 @@
+/** The Classify and Regress tabs: a workspace with error curves, the side panels and a pin. */
+
+import { modelScene } from "../../views/model-scene.js";
+import { dock } from "../../workspace/dock.js";
+import { Experiment } from "../../workspace/experiment.js";
+import { workspaceOf } from "../../workspace/workspace.js";
+import { curves } from "./curves.js";
+import { PANELS } from "./panels/index.js";
+import { Pin } from "./pin.js";
+import { pinParts } from "./pin-parts.js";
+
+/**
+ * @param {Api.Task} task
+ * @param {Api.Settings} opening the settings that differ from the server's defaults
+ * @returns {import("../../workspace/router.js").Creator}
+ */
+const tab = (task, opening) => (host) => {
+  const experiment = new Experiment(host, task, opening);
+  const pin = new Pin(experiment);
+  const workspace = workspaceOf(host, experiment, modelScene, [
+    curves(experiment, pin),
+    dock(PANELS, experiment),
+  ]);
+  const { button, parts } = pinParts(experiment, pin);
+  workspace.element.querySelector(".plot")?.after(...parts);
+  return { ...workspace, tool: button };
+};
+
+export const classify = tab("classification", { data: { kind: "moons" }, model: { kind: "mlp" } });
+export const regress = tab("regression", {
+  data: { kind: "sine", n: 30 },
+  model: { kind: "linear", degree: 3 },
+});

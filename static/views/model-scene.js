@@ -1,0 +1,22 @@
+/** A fitted model on the main plot: its predictions, the truth, and the views that come with its frame. */
+import { together } from "../plot/sample.js";
+import { naiveScene, revealedScene } from "../workspace/few-labels.js";
+import { sceneOf } from "./frame/index.js";
+
+/** @import { Run } from "../workspace/trainer.js" */
+
+/**
+ * @param {Run} run
+ * @param {Api.Fit} frame
+ */
+export function modelScene(run, frame) {
+  const { sample, truth } = run;
+  const field = { marks: frame.grid ? sample.field(frame.grid) : [], keys: [] };
+  const views = frame.views.map((view) => sceneOf(view, frame, sample));
+  const model = sample.outline(frame.grid, "Model");
+  const revealed = revealedScene(run);
+  return {
+    marks: together(field, ...views, sample.truth(truth), naiveScene(frame), model, revealed).marks,
+    keys: together(model, naiveScene(frame), sample.truth(truth), ...views, revealed).keys,
+  };
+}

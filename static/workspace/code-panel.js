@@ -1,0 +1,72 @@
+/** The experiment as a curl command, as Python on `core`, and as scikit-learn. */
+
+import { ask } from "../api/client.js";
+import { online, problemsOf } from "../api/connection.js";
+import { el, setText } from "../lib/dom.js";
+import { effect, Signal } from "../lib/signal.js";
+import { Latest, throttle } from "../lib/timing.js";
+import { action, copyButton } from "../ui/buttons.js";
+import { choices } from "../ui/choices.js";
+import { download } from "../ui/download.js";
+import { inWords } from "../ui/problems.js";
+
+const FORMS = { core: "Python", scikit_learn: "scikit-learn", curl: "curl" };
+/** Code that holds a table of the user's own can run to megabytes, which would stall the page. */
+const MOST_SHOWN = 30_000;
+
+/** @typedef {keyof typeof FORMS} Form */
+
+/** @type {import("./dock.js").Panel["create"]} */
+export function create(experiment, shown) {
+  const forms = /** @type {Form[]} */ (Object.keys(FORMS));
+  const form = experiment.option("code", forms);
+  const answer = new Signal(
+    /** @type {Partial<Record<Form, string | null>> & {warnings: string[]}} */ ({ warnings: [] }),
+  );
+  const options = forms.map((value) => ({ value, title: FORMS[value] }));
+  const picker = choices("Form of the code", "segments", options, (value) => form.set(value));
+  const [listing, remark] = [el("pre", { tabindex: 0, role: "group", "aria-label": "The code" }), el("p")];
+  const copy = copyButton("Copy", listing);
+  const save = action("Save", () =>
+    download(
+      form.value === "curl" ? "experiment.sh" : "experiment.py",
+      new Blob([answer.value[form.value] ?? ""]),
+    ),
+  );
+  const buttons = el("div", { class: "actions" }, copy, save);
+  const element = el(
+    "div",
+    { class: "code" },
+    el("div", { class: "toolbar" }, picker.element, buttons),
+    remark,
+    listing,
+  );
+
+  const latest = new Latest();
+  const fetchCode = throttle(100, async () => {
+    const signal = latest.start();
+    try {
+      answer.set(
+        await ask("code", { ...experiment.request(), address: location.origin + location.pathname }, signal),
+      );
+    } catch (error) {
+      const warnings = [inWords(problemsOf(error))];
+      if (!signal.aborted) answer.set({ warnings });
+    }
+  });
+  effect([experiment.spec, shown, online], () => shown.value && online.value && fetchCode());
+  experiment.spec.watch(() => online.value || answer.set({ warnings: [] }));
+  effect([answer, form], () => {
+    const text = answer.value[form.value] ?? "";
+    const long = text.length > MOST_SHOWN;
+    picker.show(form.value);
+    setText(listing, long ? `${text.slice(0, MOST_SHOWN)}\n…` : text);
+    setText(
+      remark,
+      long ? "This is only the start. Save gives all of it." : text ? "" : answer.value.warnings.join(" "),
+    );
+    listing.hidden = buttons.hidden = !text;
+    copy.hidden = long;
+  });
+  return element;
+}

@@ -1,0 +1,286 @@
+/**
+ * The two kinds of dataset that only the page knows, for any task: a drawing, whose settings hold its points,
+ * and a table, whose settings hold only its id in the table store. Both are sent as the API's `points`.
+ */
+
+import { BadLink } from "../../lib/link.js";
+import { isRange, isWindow, padded } from "../../lib/numbers.js";
+import { Axes } from "../../plot/axes.js";
+import { faultIn, MOST_POINTS, select } from "./selection.js";
+import { MissingTable, tableOf } from "./table-store.js";
+
+/** @import { Window } from "../../plot/surface.js" */
+
+/**
+ * A place on the plot; then a class's index (null if unlabelled) or a value, unless the height is the value.
+ * @typedef {[number, number] | [number, number, number | null]} Point
+ */
+
+/** With fewer points, all are trained on. */
+export const FEWEST_TO_SPLIT = 20;
+const DRAWN_CLASSES = 8;
+/** @type {Window} */
+const BLANK_AREA = { x: [-1.5, 1.5], y: [-1.5, 1.5] };
+
+/** @param {Api.Settings} data */
+export const isOwn = ({ kind }) => kind === "drawing" || kind === "table";
+
+/** @param {Api.Settings} data */
+export const isBlank = ({ kind, points }) => kind === "drawing" && !points.length;
+
+/**
+ * What decides the meaning of a place on the plot. When it changes, a zoom or a picked point means nothing.
+ * @param {Api.Settings} data any dataset's settings
+ */
+export const planeOf = ({ kind, id, inputs, target, plotted, area }) => ({
+  kind,
+  id,
+  inputs,
+  target,
+  plotted,
+  area,
+});
+
+/**
+ * Whether the plot's height is the value to predict, and not a second input.
+ * @param {Api.Settings} drawing
+ * @param {Api.Task} task
+ */
+export const isCurve = (drawing, task) => task === "regression" && !drawing.range;
+
+/** @param {Api.Settings} defaults */
+const unseen = (defaults) =>
+  Object.fromEntries(
+    Object.entries(defaults).map(([name, value]) => [
+      name,
+      { default: value, "x-control": { hidden: true } },
+    ]),
+  );
+
+/**
+ * Entries like the catalog's, so that their settings get controls and checks as any dataset's do.
+ * @param {Api.Catalog} catalog
+ * @param {Api.Task} task
+ * @returns {Api.Entry[]}
+ */
+export function ownEntries(catalog, task) {
+  const points = catalog.datasets.find(({ kind }) => kind === "points")?.schema.properties ?? {};
+  /** @type {Api.Schema} */
+  const share = { default: 0.2, "x-control": { slider: [0, 0.5], tasks: ["classification", "regression"] } };
+  const shared = {
+    validation_fraction: { ...points.validation_fraction, ...share },
+    test_fraction: { ...points.test_fraction, ...share },
+    standardize: points.standardize,
+    seed: points.seed,
+  };
+  const drawing = {
+    ...unseen({ points: [], area: BLANK_AREA, classes: null, range: null, names: null, dates: null }),
+    ...shared,
+    test_fraction: { ...shared.test_fraction, default: 0.1 },
+    standardize: { ...points.standardize, default: false },
+  };
+  const table = {
+    ...unseen({ id: "", inputs: [], target: null, plotted: [0, 1], held: [] }),
+    sample: {
+      type: "integer",
+      title: "Most rows",
+      description: "Of a longer table, a random sample of this many rows is used. The seed decides which.",
+      default: MOST_POINTS,
+      minimum: 10,
+      maximum: MOST_POINTS,
+      "x-control": { log: true },
+    },
+    ...shared,
+    seed: { ...points.seed, description: "Decides which rows are sampled, and which are set aside." },
+  };
+  return Object.entries({ drawing, table }).map(([kind, properties]) => ({
+    kind,
+    title: `Your ${kind}`,
+    description: "",
+    tasks: [task],
+    schema: /** @type {Api.Schema} */ ({ properties }),
+  }));
+}
+
+/**
+ * @param {unknown} list
+ * @param {(item: Api.Setting) => boolean} test
+ */
+const allOf = (list, test) => Array.isArray(list) && list.every(test);
+
+/**
+ * Throws BadLink if settings that came from outside describe no points.
+ * @param {Api.Settings} data
+ * @param {Api.Task} task
+ */
+export function checkOwn(data, task) {
+  if (data.kind === "drawing" && !isDrawing(data, task)) throw new BadLink("its drawing is damaged");
+  if (data.kind !== "table") return;
+  const { id, inputs, target, plotted, held } = data;
+  const table = tableOf(id);
+  if (!table) throw new MissingTable(id);
+  if (!allOf(inputs, Number.isInteger)) throw new BadLink("it is damaged");
+  if ([...inputs, target].some((index) => table.columns[index] === null)) throw new MissingTable(id);
+  const sound =
+    (task === "unsupervised" ? target === null : Number.isInteger(target)) &&
+    !faultIn(table, { inputs, target }, task) &&
+    allOf(held, (value) => value === null || Number.isFinite(value)) &&
+    allOf(
+      plotted,
+      (column) => Number.isInteger(column) && column >= 0 && column < Math.max(2, inputs.length),
+    ) &&
+    plotted.length === 2 &&
+    plotted[0] !== plotted[1];
+  if (!sound) throw new BadLink("it is damaged");
+}
+
+/**
+ * @param {Api.Settings} data
+ * @param {Api.Task} task
+ */
+export function isDrawing(data, task) {
+  const { points, area, classes, range, names, dates } = data;
+  const flat = task === "unsupervised" || isCurve(data, task);
+  /** @param {Api.Setting} third */
+  const isAnswer = (third) =>
+    task === "regression"
+      ? Number.isFinite(third)
+      : third === null ||
+        (Number.isInteger(third) && third >= 0 && third < (classes?.length ?? DRAWN_CLASSES));
+  return (
+    (classes === null || allOf(classes, (label) => typeof label === "string" || Number.isInteger(label))) &&
+    (names === null ||
+      (allOf(names, (name) => typeof name === "string") && names.length >= (flat ? 2 : 3))) &&
+    (dates === null || allOf(dates, (flag) => typeof flag === "boolean")) &&
+    (range === null || isRange(range)) &&
+    isWindow(area) &&
+    allOf(
+      points,
+      (point) =>
+        allOf(point?.slice?.(0, 2), Number.isFinite) && point.length > 1 && (flat || isAnswer(point[2])),
+    ) &&
+    points.length <= MOST_POINTS
+  );
+}
+
+/**
+ * Every class that a drawing's brush offers.
+ * @param {Api.Settings} drawing
+ * @returns {Api.Label[]}
+ */
+export const classesOf = ({ classes }) => classes ?? [...Array(DRAWN_CLASSES).keys()];
+
+/** @type {{key: string, table: object, selected: ReturnType<typeof select>}[]} */
+let recent = [];
+
+/**
+ * The last few are kept, so that the same rows are the same array, which is quick to compare.
+ * @param {Api.Settings} data a table's settings
+ * @param {Api.Task} task
+ */
+export function selectionOf({ id, inputs, target, sample, seed }, task) {
+  const [table, key] = [tableOf(id), JSON.stringify([inputs, target, sample, seed, task])];
+  if (!table) throw new BadLink("its table is not in this browser");
+  const found = recent.find((kept) => kept.key === key && kept.table === table);
+  const selected = found?.selected ?? select(table, { inputs, target, sample, seed }, task);
+  if (!found) recent = [{ key, table, selected }, ...recent.slice(0, 3)];
+  return selected;
+}
+
+/**
+ * @param {Api.Settings} drawing
+ * @param {Api.Task} task
+ */
+function drawnPoints(drawing, task) {
+  /** @type {Point[]} */
+  const points = drawing.points;
+  if (isCurve(drawing, task)) return { x: points.map(([x]) => [x]), y: points.map(([, y]) => y) };
+  const [x, answers] = [points.map((point) => point.slice(0, 2)), points.map((point) => point[2] ?? null)];
+  if (task !== "classification") return { x, y: task === "regression" ? answers : null };
+  // Classes before the last one drawn count though they have no point, so that each keeps its colour.
+  const classes = classesOf(drawing).slice(0, 1 + Math.max(0, ...answers.map(Number)));
+  return { x, y: answers.map((index) => (index === null ? null : classes[index])), classes };
+}
+
+/**
+ * A dataset's settings as the API takes them.
+ * @param {Api.Settings} data
+ * @param {Api.Task} task
+ * @returns {Api.Settings}
+ */
+export function sentData(data, task) {
+  if (!isOwn(data)) return data;
+  const { validation_fraction, test_fraction, standardize, seed } = data;
+  /** @type {Api.Settings} */
+  const { x, y, classes } = data.kind === "table" ? selectionOf(data, task) : drawnPoints(data, task);
+  const splits = y?.filter((/** @type {unknown} */ answer) => answer !== null).length >= FEWEST_TO_SPLIT;
+  return {
+    kind: "points",
+    task,
+    x,
+    ...(y && { y }),
+    ...(classes && { classes }),
+    ...(splits && { validation_fraction, test_fraction }),
+    standardize,
+    seed,
+  };
+}
+
+/**
+ * @param {Api.Settings} data a dataset's settings
+ * @param {Api.Task} task
+ * @param {number} generated how many inputs it has, unless it is the user's own
+ */
+export function axesOf(data, task, generated) {
+  if (data.kind === "drawing") {
+    const count = isCurve(data, task) ? 1 : 2;
+    const { area, names, dates, range } = data;
+    const own = { names: names?.slice(0, count), target: names?.[count], dates: dates ?? [] };
+    return new Axes(count, { ...own, area, range: range ?? undefined });
+  }
+  if (data.kind !== "table") return new Axes(generated);
+  const { inputs, target } = selectionOf(data, task);
+  return new Axes(inputs.length, {
+    names: inputs.map(({ title }) => title),
+    target,
+    dates: inputs.map(({ isDate }) => isDate),
+    columns: inputs.length > 2 ? data.plotted : undefined,
+    held: inputs.map(({ median }, column) => data.held[column] ?? median),
+  });
+}
+
+/**
+ * A number with only the digits that a plot over this range can show, which keeps a link short.
+ * @param {number} value
+ * @param {Api.Range} range
+ */
+export function rounded(value, [low, high]) {
+  const power = Math.floor(Math.log10(high - low)) - 3;
+  return Number((Math.round(value / 10 ** power) * 10 ** power).toPrecision(15));
+}
+
+/**
+ * The settings of a drawing that starts as a copy of what a plot shows.
+ * @param {import("../../plot/sample.js").Sample} sample
+ * @param {Api.Task} task
+ * @param {boolean} own whether that is the user's table, all of whose rows are then copied
+ */
+export function copyOf(sample, task, own) {
+  const { data, home, classes, axes } = sample;
+  const surface = task === "regression" && sample.inputs === 2;
+  const range = surface ? padded(sample.range, 0) : null;
+  const splits = own ? [data.train, data.validation, data.test] : [data.train];
+  const points = splits.flatMap(
+    (split) =>
+      split?.x.map((_, i) => {
+        const [x, y] = sample.position(split, i);
+        const [place, answer] = [[rounded(x, home.x), rounded(y, home.y)], split.y?.[i] ?? null];
+        if (range) return [...place, rounded(Number(answer), range)];
+        if (task !== "classification") return place;
+        return [...place, answer === null ? null : classes?.indexOf(answer)];
+      }) ?? [],
+  );
+  const names = [...axes.titles, axes.target];
+  const table = own && { names, classes, dates: axes.columns.map((i) => axes.dates[i]), standardize: true };
+  return { points, area: home, range, ...table };
+}

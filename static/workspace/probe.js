@@ -1,0 +1,145 @@
+/** What the model on screen says at one point, and why: the grid's cell at once, then the exact answer. */
+import { ask } from "../api/client.js";
+import { problemsOf } from "../api/connection.js";
+import { el, fill } from "../lib/dom.js";
+import { className, percent } from "../lib/format.js";
+import { shareOf } from "../lib/numbers.js";
+import { effect } from "../lib/signal.js";
+import { Latest, sleep } from "../lib/timing.js";
+import { valueText } from "../plot/axes.js";
+import { untilOf } from "../plot/grid.js";
+import { classKey, clusterKey, keyElement } from "../plot/legend.js";
+import { curve, pin, rings } from "../plot/marks.js";
+
+/** @import { Surface } from "../plot/surface.js" */
+/** @import { Experiment } from "./experiment.js" */
+/** @import { Sample } from "../plot/sample.js" */
+
+/** @typedef {{prediction?: Api.Label, probability?: number[], reason?: Api.Reason | null}} Reading */
+
+const REST_MS = 90;
+const CLASSES_LISTED = 3;
+const LINK = { colour: "ink", width: 1.1, opacity: 0.5 };
+const OUTLINE = { colour: "ink", width: 1.8 };
+
+/**
+ * @param {Api.Fit} frame
+ * @param {number[]} point
+ * @returns {Reading}
+ */
+function readGrid({ grid, classes }, [x, y]) {
+  if (!grid) return {};
+  const { area, size } = grid;
+  const [column, row] = [shareOf(area.x, x), area.y ? shareOf(area.y, y) : 0].map((share) =>
+    Math.floor(share * size),
+  );
+  if (Math.min(column, row) < 0 || Math.max(column, row) >= size) return {};
+  const cell = row * size + column;
+  return {
+    prediction: grid.class_index
+      ? (classes?.[grid.class_index[cell]] ?? grid.class_index[cell])
+      : grid.value?.[cell],
+  };
+}
+
+/**
+ * @param {Sample} sample
+ * @param {number[]} inputs
+ * @param {Reading} reading
+ */
+function describe(sample, inputs, { prediction, probability = [], reason }) {
+  const { classes, axes, home, range } = sample;
+  const place = inputs
+    .map((value, axis) => valueText(value, axis ? home.y : home.x, axes.dates[axes.columns[axis]]))
+    .join(", ");
+  const likeliest = [...probability.entries()].sort((a, b) => b[1] - a[1]).slice(0, CLASSES_LISTED);
+  // With no answers to learn from, what is predicted is a cluster.
+  const clusters = !sample.data.train.y;
+  const answer =
+    prediction === undefined ? "…" : classes ? className(prediction) : valueText(Number(prediction), range);
+  return [
+    el(
+      "p",
+      { class: "headline" },
+      el("b", {}, clusters ? `Cluster ${prediction ?? "…"}` : `Predicts ${answer}`),
+      inputs.length > 1 ? `at (${place})` : `at ${place}`,
+    ),
+    ...likeliest.map(([index, share]) =>
+      el(
+        "p",
+        { class: "odds" },
+        keyElement(clusters ? clusterKey(index) : classKey(classes?.[index] ?? index, index)),
+        percent(share),
+      ),
+    ),
+    ...(reason?.lines ?? []).map((line) => el("p", { class: "reason" }, sample.named(line, reason?.box))),
+  ];
+}
+
+/**
+ * @param {Sample} sample
+ * @param {number[]} at
+ * @param {Api.Reason | null | undefined} reason
+ */
+function reasonMarks(sample, at, reason) {
+  const points = (reason?.rows ?? []).map((row) => sample.positionOf(row));
+  const marks = points.map(([x, y]) => curve([at[0], x], [at[1], y], LINK));
+  if (reason?.box) {
+    const [[left, bottom = -1e30], [right, top = 1e30]] = [reason.box.low, reason.box.high].map((corner) =>
+      sample.axes.columns.map((column) => corner[column]),
+    );
+    marks.push(curve([left, right, right, left, left], [bottom, bottom, top, top, bottom], OUTLINE));
+  }
+  return [...marks, rings(points, sample.radius + 2.5, OUTLINE), ...pin(at)];
+}
+
+/**
+ * @param {Experiment} experiment
+ * @param {Surface} surface
+ */
+export function probe({ run, frame, featured, pointed, player }, surface) {
+  const tooltip = el("div", { class: "tooltip", role: "status", hidden: true });
+  const latest = new Latest();
+
+  /**
+   * @param {Sample} sample
+   * @param {number[]} point
+   * @param {Reading} reading
+   */
+  function show(sample, point, reading) {
+    const onCurve = sample.inputs === 1 && reading.prediction !== undefined;
+    const at = onCurve ? [point[0], sample.heightOf(reading.prediction ?? null)] : point;
+    surface.draw({ probe: reasonMarks(sample, at, reading.reason) });
+    fill(tooltip, ...describe(sample, point.slice(0, sample.inputs), reading));
+    // It keeps to the corner farthest from the point, where it hides none of the reasons.
+    const [across, up] = [shareOf(surface.window.x, at[0]), shareOf(surface.window.y, at[1])];
+    tooltip.dataset.corner = `${up > 0.5 ? "bottom" : "top"} ${across > 0.5 ? "left" : "right"}`;
+  }
+
+  effect([pointed, frame, featured, player.playing], async () => {
+    const signal = latest.start();
+    const [point, shown] = [pointed.value, frame.value];
+    tooltip.hidden = !point || !shown || Boolean(featured.value && !("probed" in featured.value));
+    if (tooltip.hidden || !point || !shown || !run.value) return surface.draw({ probe: [] });
+    const { sample, spec } = run.value;
+    show(sample, point, readGrid(shown, point));
+    if (player.playing.value) return;
+    await sleep(REST_MS);
+    const request = {
+      ...spec,
+      grid: null,
+      query: [sample.inputsAt(point)],
+      explain: true,
+      until: untilOf(shown),
+    };
+    try {
+      /** @type {Api.Query} */
+      const { prediction, probability, reasons } = (await ask("fit", request, signal)).query;
+      show(sample, point, { prediction: prediction[0], probability: probability?.[0], reason: reasons?.[0] });
+    } catch (error) {
+      problemsOf(error);
+    }
+  });
+
+  return { tooltip, point: (/** @type {number[] | null} */ point) => pointed.set(point) };
+}

@@ -1,0 +1,65 @@
+/** The numbers behind the plot and the curves, for export. */
+import { addExportTable } from "../ui/export-tables.js";
+import { MEASURES } from "./errors.js";
+
+/**
+ * Every point, with the split that it is in.
+ * @param {Api.Data} data
+ * @param {string[]} [names] of the inputs and then the target
+ */
+function pointRows(data, names = []) {
+  const heading = names.includes("split") ? "split (Boundary Lab)" : "split";
+  return /** @type {const} */ (["train", "validation", "test"]).flatMap(
+    (split) =>
+      data[split]?.x.map((inputs, i) => ({
+        ...Object.fromEntries(inputs.map((value, j) => [names[j] ?? `x${j + 1}`, value])),
+        ...(data[split]?.y && { [names[inputs.length] ?? "y"]: data[split].y[i] }),
+        [heading]: split,
+      })) ?? [],
+  );
+}
+
+/** @param {Api.Fit} frame */
+function cellRows({ grid, classes }) {
+  const predictions = grid?.class_index ?? grid?.value;
+  if (!grid || !predictions) return null;
+  return Array.from(predictions, (value, cell) => ({
+    across: grid.x[cell % grid.size],
+    ...(grid.y && { up: grid.y[Math.floor(cell / grid.size)] }),
+    prediction: classes?.[value] ?? value,
+  }));
+}
+
+/**
+ * The test split is left out: it is sealed.
+ * @param {Api.Fit} frame
+ */
+function errorRow({ step, step_name, metrics }) {
+  const columns = MEASURES.flatMap(({ label, error, loss }) => [
+    [`${label} error`, error(metrics)],
+    [`${label} loss`, loss?.(metrics)],
+  ]);
+  return {
+    [step_name]: step,
+    ...Object.fromEntries(columns.filter(([, value]) => typeof value === "number")),
+  };
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {import("./experiment.js").Experiment} experiment
+ */
+export function addRunTables(element, { run, frame }) {
+  addExportTable(
+    element,
+    "Points",
+    () =>
+      run.value &&
+      pointRows(
+        run.value.sample.data,
+        run.value.spec.data.kind === "points" ? run.value.sample.axes.headings : [],
+      ),
+  );
+  addExportTable(element, "Predictions over the plot", () => frame.value && cellRows(frame.value));
+  addExportTable(element, "Errors", () => run.value?.frames.map(errorRow));
+}

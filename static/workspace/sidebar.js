@@ -1,0 +1,121 @@
+/** The choice of dataset and model, and their settings. */
+
+import { el, fill, setText } from "../lib/dom.js";
+import { same } from "../lib/objects.js";
+import { effect } from "../lib/signal.js";
+import { choices } from "../ui/choices.js";
+import { inWords, problemLine } from "../ui/problems.js";
+import { form } from "../ui/settings/form.js";
+import { completed, settingsOf } from "../ui/settings/schema.js";
+import { sidebarOf } from "../ui/settings/sidebar.js";
+import { SEED } from "./experiment.js";
+import { LABELS, revealedNote } from "./few-labels.js";
+import { edit, RATE, rateNote, shownSpec } from "./midway.js";
+import { modelPicker } from "./model-picker.js";
+import { thumbnail } from "./thumbnail.js";
+
+/** @import { OwnData } from "./own-data/own-data.js" */
+/** @import { Experiment, Part } from "./experiment.js" */
+
+/**
+ * The settings with which another kind starts: a model's own last ones, or a dataset's defaults at the same
+ * size, if the user has chosen one.
+ * @param {Experiment} experiment
+ * @param {Part} part
+ * @param {string} kind
+ * @param {Map<string, Api.Settings>} remembered
+ */
+function startingSettings(experiment, part, kind, remembered) {
+  const defaults = completed(settingsOf(part, experiment.entry(part, kind)), { kind });
+  if (part === "model") return remembered.get(kind) ?? defaults;
+  const { n } = experiment.spec.value.data;
+  return !n || n === experiment.entry("data").schema.properties?.n.default ? defaults : { ...defaults, n };
+}
+
+/**
+ * @param {string} label
+ * @param {Api.Entry[]} entries
+ * @param {(kind: string) => void} onChoose
+ */
+function datasetPicker(label, entries, onChoose) {
+  const options = entries
+    .filter(({ inputs }) => inputs)
+    .map((entry) => ({
+      value: entry.kind,
+      title: entry.title,
+      help: entry.description,
+      content: thumbnail(entry),
+    }));
+  return choices(label, "thumbnails", options, onChoose);
+}
+
+/**
+ * @param {Experiment} experiment
+ * @param {Part} part
+ * @param {string} title
+ * @param {OwnData} [own]
+ */
+function section(experiment, part, title, own) {
+  const { spec, trainer, task } = experiment;
+  /** @type {Map<string, Api.Settings>} */
+  const remembered = new Map();
+  const picker = (part === "data" ? datasetPicker : modelPicker)(title, experiment.entries[part], (kind) => {
+    remembered.set(spec.value[part].kind, spec.value[part]);
+    experiment.change({ ...spec.value, [part]: startingSettings(experiment, part, kind, remembered) });
+  });
+  const [name, slot, problem] = [el("span"), el("div"), problemLine()];
+  const [noted, note] = part === "model" ? [RATE, rateNote(experiment)] : [LABELS, revealedNote(experiment)];
+
+  /** @param {Api.Entry} entry */
+  const formFor = (entry) => {
+    const roots = [settingsOf(part, entry), ...(part === "model" ? [SEED] : [])];
+    const built = form(
+      roots,
+      task,
+      () => spec.value,
+      (next, path) => edit(experiment, next, path),
+    );
+    built.rowAt(noted)?.element.append(note);
+    picker.show(entry.kind);
+    setText(name, part === "data" && entry.inputs ? entry.title : "");
+    fill(slot, built.element);
+    return { entry, ...built };
+  };
+  let shown = formFor(experiment.entry(part));
+  /** @type {object | null} */
+  let values = null;
+  /** @type {Record<string, number> | undefined} */
+  let automatic;
+
+  effect([spec, experiment.frame, experiment.player.cursor], () => {
+    if (shown.entry !== experiment.entry(part)) shown = formFor(experiment.entry(part));
+    const next = shownSpec(experiment);
+    const fitted = part === "model" && experiment.run.value?.spec.model.kind === next.model.kind;
+    const chosen = fitted ? experiment.frame.value?.details?.automatic : undefined;
+    if (next !== values || !same(chosen, automatic)) shown.show(next, experiment.inputs, chosen);
+    [values, automatic] = [next, chosen];
+  });
+  effect([trainer.problems], () => {
+    const own = trainer.problems.value.filter(({ loc }) => (loc[1] === "data") === (part === "data"));
+    setText(problem, inWords(shown.blame(own)));
+  });
+
+  const head = el("div", { class: "section-head" }, el("h2", {}, title, name), own?.buttons());
+  return el(
+    "section",
+    { "data-part": part },
+    head,
+    picker.element,
+    ...(own?.controls(trainer.problems) ?? []),
+    problem,
+    slot,
+  );
+}
+
+/**
+ * @param {Experiment} experiment
+ * @param {OwnData} own
+ */
+export function sidebar(experiment, own) {
+  return sidebarOf(section(experiment, "data", "Data", own), section(experiment, "model", "Model"));
+}

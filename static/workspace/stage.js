@@ -1,0 +1,140 @@
+/** The main plot. Plotly draws its axes; the marks go on canvases, which can change 60 times a second. */
+import { el, setText } from "../lib/dom.js";
+import { same } from "../lib/objects.js";
+import { effect, Signal } from "../lib/signal.js";
+import { Chart, insideStyle } from "../plot/chart.js";
+import { listenForGestures } from "../plot/gestures.js";
+import { legend } from "../plot/legend.js";
+import { axesFigure, PLOT_MARGINS, zoomButtons } from "../plot/plane.js";
+import { Surface } from "../plot/surface.js";
+import { reveal } from "./few-labels.js";
+import { isBlank } from "./own-data/source.js";
+import { probe } from "./probe.js";
+
+/** @import { OwnData } from "./own-data/own-data.js" */
+/** @import { Axes } from "../plot/axes.js" */
+/** @import { Key } from "../plot/legend.js" */
+/** @import { Window } from "../plot/surface.js" */
+/** @import { Experiment } from "./experiment.js" */
+/** @import { Run } from "./trainer.js" */
+
+/** @typedef {(run: Run, frame: Api.Fit) => import("../plot/sample.js").Scene} ModelScene */
+
+const KEYS_HELP =
+  "Arrow keys probe a point, Enter picks it, plus and minus zoom, Shift with an arrow pans, 0 resets.";
+/** How far the plot zooms, as the share of its default width that is shown. */
+const [CLOSEST, FARTHEST] = [1e-3, 20];
+
+/**
+ * @param {Experiment} experiment
+ * @param {OwnData} own
+ * @param {ModelScene} modelScene
+ */
+export function stage(experiment, own, modelScene) {
+  const { spec, run, frame, window, featured, overlay } = experiment;
+  const surface = new Surface(`The data and the model's predictions. ${KEYS_HELP}`, [
+    "model",
+    "overlay",
+    "points",
+    "ink",
+    "probe",
+    "brush",
+  ]);
+  const axes = new Chart("", PLOT_MARGINS, 0);
+  const [pointKeys, modelKeys] = [legend(), legend()];
+  const [xName, yName] = [el("i", { class: "axis-name x" }), el("i", { class: "axis-name y" })];
+  const { tooltip, point } = probe(experiment, surface);
+
+  /** @param {Window | null} next */
+  const move = (next) => {
+    const home = spec.value.data.area ?? run.value?.sample.home;
+    if (!home || featured.value?.window) return;
+    const share = next ? (next.x[1] - next.x[0]) / (home.x[1] - home.x[0]) : 1;
+    if (share >= CLOSEST && share <= FARTHEST) experiment.look(next);
+  };
+  /** @param {number[]} picked */
+  const pick = (picked) => reveal(experiment, picked) || experiment.picked.set(picked);
+  listenForGestures(surface, { point, move, pick });
+
+  const zoom = zoomButtons(surface, move);
+  const area = el(
+    "div",
+    { class: "plot-area", style: insideStyle(PLOT_MARGINS) },
+    surface.element,
+    xName,
+    yName,
+    zoom.element,
+    tooltip,
+  );
+
+  const ownKeys = new Signal(/** @type {Key[]} */ ([]));
+  effect([overlay], () => surface.draw({ overlay: overlay.value?.marks ?? [] }));
+  effect([ownKeys, overlay], () =>
+    modelKeys.show([...(overlay.value?.covers ? [] : ownKeys.value), ...(overlay.value?.keys ?? [])]),
+  );
+
+  /** @type {{data?: Api.Data, ruler?: unknown, sources?: unknown[]}} */
+  const drawn = {};
+  /**
+   * @param {Window} shown
+   * @param {Axes} plotted
+   * @param {string[]} [names] of a plane that is not the inputs'
+   * @param {boolean} [rows] whether the height only tells classes apart
+   */
+  function rule(shown, { titles, inputs, columns, dates }, names, rows = false) {
+    setText(xName, (names ?? titles)[0]);
+    setText(yName, (names ?? titles)[1]);
+    const look = { dates: names ? [] : columns.map((column) => dates[column]), rows };
+    if (!same([shown, inputs, look], drawn.ruler))
+      axes.draw(() => axesFigure(shown, inputs === 1 && !rows, look));
+    drawn.ruler = [shown, inputs, look];
+  }
+
+  /** A drawing has its plane before it has a fit. */
+  const awaitsFit = ({ data } = spec.value) =>
+    data.kind === "drawing" && !same(run.value?.sample.axes.area, data.area);
+  effect([spec, run, window], () => {
+    const { data } = spec.value;
+    if (!awaitsFit()) return;
+    const shown = window.value ?? data.area;
+    surface.draw({ points: [], ...(isBlank(data) && { model: [], overlay: [] }) }, shown);
+    rule(shown, experiment.axesOf(spec.value));
+    zoom.show(Boolean(window.value));
+    drawn.data = drawn.sources = undefined;
+  });
+  effect([run, frame, window, featured], () => {
+    if (!run.value || !frame.value || awaitsFit()) return;
+    const { sample, truth } = run.value;
+    // Frames that arrive behind the one on screen change nothing here.
+    const sources = [sample, truth, frame.value, window.value, featured.value];
+    if (sources.every((source, i) => source === drawn.sources?.[i])) return;
+    drawn.sources = sources;
+    /** @type {import("../plot/sample.js").Scene} */
+    const scene = featured.value ?? modelScene(run.value, frame.value);
+    const shown = scene.window ?? window.value ?? sample.home;
+    const points = sample.data === drawn.data ? null : sample.points();
+    // A drawing's points are ink, which does not wait for the server.
+    surface.draw(
+      { model: scene.marks, ...(points && { points: sample.axes.area ? [] : points.marks }) },
+      shown,
+    );
+    ownKeys.set(scene.keys);
+    if (points) pointKeys.show(points.keys);
+    rule(
+      shown,
+      sample.axes,
+      scene.names,
+      sample.inputs === 1 && (Boolean(sample.classes) || !sample.data.train.y),
+    );
+    drawn.data = sample.data;
+    zoom.element.hidden = Boolean(scene.window);
+    zoom.show(Boolean(window.value));
+    area.classList.toggle("featuring", Boolean(featured.value));
+  });
+
+  return [
+    own.onPlot(surface),
+    el("div", { class: "legends" }, pointKeys.element, modelKeys.element),
+    el("div", { class: "plot" }, axes.element, area),
+  ];
+}

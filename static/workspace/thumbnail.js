@@ -1,0 +1,33 @@
+import { ask } from "../api/client.js";
+import { online, problemsOf } from "../api/connection.js";
+import { gridRequest } from "../plot/grid.js";
+import { Sample } from "../plot/sample.js";
+import { Surface } from "../plot/surface.js";
+
+/**
+ * A small picture of a dataset at its default settings.
+ * @param {Api.Entry} entry
+ */
+export function thumbnail({ kind, inputs }) {
+  const surface = new Surface("");
+  const request = { data: { kind, n: inputs === 1 ? 50 : 130 }, grid: gridRequest(null, 2, 40) };
+  let drawn = false;
+  const draw = async () => {
+    const sample = new Sample(await ask("data", request));
+    const { train, truth } = sample.data;
+    const isSurface = truth?.value && sample.inputs === 2;
+    const points = isSurface ? [] : [sample.dots(train, { radius: 5, edge: null })];
+    surface.draw({ only: [...(truth ? sample.field(truth, 0.45) : []), ...points] }, sample.home);
+    drawn = true;
+  };
+  const attempt = () => online.value && !drawn && draw().catch(problemsOf);
+  const observer = new IntersectionObserver((changes) => {
+    if (!changes.some(({ isIntersecting }) => isIntersecting)) return;
+    observer.disconnect();
+    online.watch(attempt);
+    // The main plot's requests go first.
+    setTimeout(attempt, 100);
+  });
+  observer.observe(surface.element);
+  return surface.element;
+}

@@ -1,0 +1,357 @@
+/**
+ * Turns settings into a run, asking for no more than is looked at: the final fit at once; when the controls rest,
+ * sketches of the steps before it, which have scores for the curves but no picture; and their pictures on demand.
+ */
+import { ask, serverBusy, stream } from "../api/client.js";
+import { problemsOf } from "../api/connection.js";
+import { same } from "../lib/objects.js";
+import { Signal } from "../lib/signal.js";
+import { Latest, sleep } from "../lib/timing.js";
+import { gridOver, untilOf } from "../plot/grid.js";
+import { Sample } from "../plot/sample.js";
+
+/** @import { Axes } from "../plot/axes.js" */
+/** @import { Window } from "../plot/surface.js" */
+
+/**
+ * @typedef {{data: Api.Settings, model: Api.Settings, seed: number}} Spec
+ *
+ * @typedef {object} Run
+ * @property {Spec} spec as it was sent
+ * @property {Sample} sample
+ * @property {Api.Grid | null} truth over the part of the plane that is shown
+ * @property {Api.Fit[]} frames those that are in so far, with pictures or as sketches
+ * @property {Api.Fit | null} final known before the frames, unless training is slow
+ * @property {number | null} lastStep if it is known
+ * @property {"preview" | "streaming" | "complete" | "stopped"} phase
+ *
+ * @typedef {(signal: AbortSignal) => Promise<void>} Job
+ */
+
+const FRAMES = 150;
+const SKETCHES = 50;
+const MOST_FRAMES_KEPT = 600;
+/** While a slider is dragged, a fit this young may finish: aborting every one would paint nothing. */
+const GRACE_MS = 150;
+/** Frames are asked for once the controls have rested this long. */
+const SETTLE_MS = 200;
+/** A fit that takes longer is streamed instead, so that it shows its progress. */
+const SLOW_MS = 1200;
+
+export class Trainer {
+  /** The newest run that worked. */
+  run = new Signal(/** @type {Run | null} */ (null));
+  problems = new Signal(/** @type {Api.Problem[]} */ ([]));
+  busy = new Signal(false);
+  /** Whether the pictures of the run's frames are wanted. */
+  filming = new Signal(false);
+  /** Whether the last job was cut short, or is still under way. */
+  unfinished = true;
+
+  #latest = new Latest();
+  /** @type {Job | null} */
+  #queued = null;
+  #graceEnds = 0;
+  /** Whether the settings have moved on since `run` was made. */
+  #outdated = true;
+  /** What fetches the pictures that `run` lacks. @type {Job | null} */
+  #filmJob = null;
+  /** What `include` last asked for. @type {{run?: Run, step?: number}} */
+  #included = {};
+
+  /** Whether `run` is of the newest settings. */
+  get current() {
+    return !this.#outdated;
+  }
+
+  /**
+   * Trains from the start.
+   * @param {Spec} spec
+   * @param {Axes} axes
+   * @param {Window | null} window
+   * @param {boolean} preview whether it is the final fit that is to be shown, and not the frames
+   */
+  train(spec, axes, window, preview) {
+    this.#outdated = true;
+    this.filming.set(!preview);
+    this.#queue(async (signal) => {
+      const request = { ...spec, grid: gridOver(window, axes) };
+      const [drawn, final] = await Promise.all([
+        this.#draw(spec, axes, window, signal),
+        quickFit(request, signal),
+      ]);
+      /** @type {Run} */
+      const run = { spec, ...drawn, frames: [], final, lastStep: final?.step ?? null, phase: "preview" };
+      if (final?.step === 0) return this.#publish({ ...run, frames: [final], phase: "complete" });
+      if (!final) this.filming.set(true);
+      else if (preview) this.#publish(run);
+      if (this.filming.value) return this.#stream(run, request, signal);
+      this.#filmLater(request);
+      await this.#settle(signal);
+      await this.#stream(run, { ...spec, grid: null, frames: SKETCHES }, signal);
+    });
+  }
+
+  /** Fetches the pictures of the run's frames, unless they are in or on their way. */
+  film() {
+    this.filming.set(true);
+    if (this.#filmJob) this.#queue(this.#filmJob);
+  }
+
+  /**
+   * Adds the frame of a step that lies between two of a complete run's. While other work is under way it does nothing.
+   * @param {number} step
+   * @param {Window | null} window
+   */
+  include(step, window) {
+    const run = this.run.value;
+    if (run?.phase !== "complete" || this.unfinished || this.#outdated) return;
+    const after = run.frames.findIndex((frame) => frame.step >= step);
+    if (after < 1 || run.frames[after].step === step || run.frames[after].sketch) return;
+    if (this.#included.run === run && this.#included.step === step) return;
+    this.#included = { run, step };
+    this.#queue(async (signal) => {
+      this.#graceEnds = 0;
+      /** @type {Api.Fit} */
+      const fit = await ask(
+        "fit",
+        { ...run.spec, grid: gridOver(window, run.sample.axes), until: step },
+        signal,
+      );
+      if (fit.step === step)
+        this.#publish({ ...run, frames: run.frames.toSpliced(after, 0, { ...fit, status: "running" }) });
+    });
+  }
+
+  /**
+   * Keeps the run up to a step, and trains on from there with settings that differ only after it.
+   * @param {Run} run
+   * @param {Spec} spec
+   * @param {Window | null} window
+   * @param {number} step
+   */
+  resume(run, spec, window, step) {
+    const kept = thinned(run.frames.filter((frame) => frame.step <= step));
+    const last = kept[kept.length - 1];
+    const frames = kept.with(-1, { ...last, status: "running" });
+    /** @type {Run} */
+    const next = {
+      ...run,
+      spec,
+      frames,
+      final: null,
+      lastStep: spec.model.training.epochs,
+      phase: "streaming",
+    };
+    this.run.set(next);
+    this.#queue(async (signal) => {
+      await this.#settle(signal);
+      const checkpoint =
+        last.checkpoint ?? (await ask("fit", { ...spec, grid: null, until: last.step }, signal)).checkpoint;
+      await this.#stream(next, { ...spec, grid: gridOver(window, run.sample.axes), checkpoint }, signal);
+    });
+  }
+
+  /**
+   * Draws a complete run again over another part of the plane, the frame on screen first.
+   * @param {Run} run
+   * @param {Window | null} window
+   * @param {Api.Fit} shown
+   */
+  redraw(run, window, shown) {
+    this.filming.set(shown.status === "running");
+    this.#queue(async (signal) => {
+      const { spec, sample } = run;
+      const request = { ...spec, grid: gridOver(window, sample.axes) };
+      const [drawn, fit] = await Promise.all([
+        this.#draw(spec, sample.axes, window, signal),
+        quickFit({ ...request, until: untilOf(shown) }, signal),
+      ]);
+      if (!fit) this.filming.set(true);
+      /** @param {Api.Fit} frame */
+      const redrawn = (frame) => (fit && frame.step === shown.step ? { ...frame, grid: fit.grid } : frame);
+      const next = {
+        ...run,
+        ...drawn,
+        frames: run.frames.map(this.filming.value ? redrawn : sketchOf),
+        final: run.final && redrawn(run.final),
+      };
+      this.#publish(next);
+      if (!this.filming.value) return this.#filmLater(request);
+      await this.#settle(signal);
+      await this.#stream(next, request, signal, fit && shown.status === "running" ? redrawn(shown) : null);
+    });
+  }
+
+  /** Ends the work under way, and keeps what has arrived. */
+  stop() {
+    this.#queued = null;
+    this.#graceEnds = 0;
+    this.#latest.abort();
+    this.busy.set(false);
+    const run = this.run.value;
+    if (run && run.phase !== "complete") this.run.set({ ...run, phase: "stopped" });
+  }
+
+  /** For data with no points: there is nothing to train, and nothing to show. */
+  clear() {
+    this.stop();
+    this.unfinished = false;
+    this.#outdated = true;
+    this.#filmJob = null;
+    this.problems.set([]);
+    this.run.set(null);
+  }
+
+  /** @param {Job} job */
+  #queue(job) {
+    this.#queued = job;
+    this.#filmJob = null;
+    this.unfinished = true;
+    const grace = this.#graceEnds - performance.now();
+    if (grace <= 0) this.#launch();
+    else setTimeout(() => this.#queued === job && this.#launch(), grace);
+  }
+
+  async #launch() {
+    const job = this.#queued;
+    if (!job) return;
+    this.#queued = null;
+    this.#graceEnds = performance.now() + GRACE_MS;
+    const signal = this.#latest.start();
+    this.busy.set(true);
+    /** @type {Api.Problem[]} */
+    let problems = [];
+    try {
+      await job(signal);
+      if (!signal.aborted && !this.#queued) this.unfinished = false;
+    } catch (error) {
+      problems = problemsOf(error);
+    }
+    if (signal.aborted) return;
+    if (this.#queued) {
+      this.#launch();
+    } else {
+      this.stop();
+      if (problems.length) this.problems.set(problems);
+    }
+  }
+
+  /**
+   * Gives way to a newer job, if one is waiting or comes soon.
+   * @param {AbortSignal} signal
+   */
+  async #settle(signal) {
+    this.#graceEnds = 0;
+    this.#launch();
+    await sleep(SETTLE_MS);
+    signal.throwIfAborted();
+  }
+
+  /** @param {object} request */
+  #filmLater(request) {
+    if (this.#queued) return;
+    this.#filmJob = (signal) => this.#stream(/** @type {Run} */ (this.run.value), request, signal);
+  }
+
+  /** @param {Run} run */
+  #publish(run) {
+    if (!this.#queued) this.#outdated = false;
+    if (this.problems.value.length) this.problems.set([]);
+    // Given only positives, positive-unlabelled learning adds a negative class that the data does not have.
+    const { data, axes } = run.sample;
+    const { classes } = run.final ?? run.frames[0];
+    this.run.set(
+      same(classes, data.classes) ? run : { ...run, sample: new Sample({ ...data, classes }, axes) },
+    );
+  }
+
+  /**
+   * @param {Spec} spec
+   * @param {Axes} axes
+   * @param {Window | null} window
+   * @param {AbortSignal} signal
+   */
+  async #draw({ data }, axes, window, signal) {
+    /** @type {(part: Window | null) => Promise<Api.Data>} */
+    const over = (part) => ask("data", { data, grid: gridOver(part, axes) }, signal);
+    const last = this.run.value;
+    const kept =
+      last && same(last.sample.axes.columns, axes.columns) && same(last.spec.data, data) && last.sample;
+    // The user's own points have no truth to draw again.
+    const [whole, part] = await Promise.all([
+      kept ? kept.data : over(null),
+      window && data.kind !== "points" ? over(window) : null,
+    ]);
+    const sample = kept && same(kept.axes, axes) ? kept : new Sample(whole, axes);
+    return { sample, truth: (part ?? whole).truth };
+  }
+
+  /**
+   * Streams frames into a run, in place of those that it has of the same steps.
+   * @param {Run} run
+   * @param {Api.Settings} request with no grid, it gives sketches
+   * @param {AbortSignal} signal
+   * @param {Api.Fit | null} kept a frame that stays even if the stream skips its step
+   */
+  async #stream(run, request, signal, kept = null) {
+    /** @type {Api.Fit[]} */
+    let fresh = [];
+    for await (const batch of stream("fit", { frames: FRAMES, ...request }, signal)) {
+      if (this.#queued) return;
+      this.#graceEnds = 0;
+      fresh = [...fresh, ...(request.grid ? batch : batch.map(sketchOf))];
+      const [first, last] = [fresh[0], fresh[fresh.length - 1]];
+      const ended = last.status !== "running";
+      const frames = [
+        ...run.frames.filter(({ step }) => step < first.step),
+        ...fresh,
+        ...run.frames.filter(({ step }) => step > last.step && !ended),
+      ];
+      const after = kept ? frames.findIndex(({ step }) => step >= kept.step) : -1;
+      if (kept && frames[after]?.step > kept.step) frames.splice(after, 0, kept);
+      this.#publish({
+        ...run,
+        frames,
+        phase: ended || run.phase === "complete" ? "complete" : "streaming",
+        ...(ended && request.grid && { final: last, lastStep: last.step }),
+      });
+    }
+  }
+}
+
+/**
+ * Whether a run is known to have one step only, and so nothing to play.
+ * @param {Run | null} run
+ */
+export const isSingle = (run) => run?.phase === "complete" && run.frames.length === 1;
+
+/** @param {Api.Fit} frame */
+const sketchOf = (frame) => ({ ...frame, grid: null, sketch: true });
+
+/**
+ * The fit, or null if it is slow. Waiting for a full server is not slowness: a stream would only add to its load.
+ * @param {object} request
+ * @param {AbortSignal} signal
+ * @returns {Promise<Api.Fit | null>}
+ */
+async function quickFit(request, signal) {
+  const patience = new AbortController();
+  const timer = setInterval(() => serverBusy.value || patience.abort(), SLOW_MS);
+  try {
+    return await ask("fit", request, AbortSignal.any([signal, patience.signal]));
+  } catch (error) {
+    signal.throwIfAborted();
+    if (patience.signal.aborted) return null;
+    throw error;
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+/**
+ * Every other frame, once there are too many, so that memory stays bounded however long training goes on.
+ * @param {Api.Fit[]} frames
+ */
+const thinned = (frames) =>
+  frames.length > MOST_FRAMES_KEPT ? frames.filter((_, i) => i % 2 === 0 || i === frames.length - 1) : frames;

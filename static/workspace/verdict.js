@@ -1,0 +1,39 @@
+/** The bottom line: what the numbers on screen say, what does better, and anything that went wrong. */
+import { effect } from "../lib/signal.js";
+import { bottomLine, remarkOf, verdictsShown } from "../ui/bottom-line.js";
+import { advice } from "./advice.js";
+
+/** @import { Remark } from "../ui/bottom-line.js" */
+
+/** @type {Record<string, string | undefined>} */
+const STATUS_TITLES = { diverged: "Diverged", not_converged: "Not converged" };
+
+/**
+ * @param {Api.Fit} frame
+ * @param {Remark | null} advised about the end of training. It takes the place of the fit's own diagnosis, unless
+ *   that is a comparison with a naive model
+ * @returns {Remark[]}
+ */
+function remarksOn({ status, warnings, diagnosis, naive }, advised) {
+  const text = warnings.join(" ");
+  const title = STATUS_TITLES[status] ?? (text && "Note");
+  const remarks = title ? [{ kind: "warning", title, text }] : [];
+  if (diagnosis && (naive || (verdictsShown.value && !advised))) remarks.push(remarkOf(diagnosis));
+  return advised ? [...remarks, advised] : remarks;
+}
+
+/**
+ * @param {import("./experiment.js").Experiment} experiment
+ * @param {() => void} remember
+ */
+export function verdict(experiment, remember) {
+  const { frame, trainer, player } = experiment;
+  const [line, { remark, signals }] = [bottomLine(), advice(experiment, remember)];
+  line.element.classList.toggle("advising", experiment.task !== "unsupervised");
+  effect([frame, trainer.problems, player.playing, verdictsShown, ...signals], () => {
+    const atEnd = verdictsShown.value && frame.value?.status !== "running";
+    const remarks = frame.value && remarksOn(frame.value, atEnd ? remark() : null);
+    line.show(remarks, trainer.problems.value, player.playing.value);
+  });
+  return line.element;
+}
