@@ -31,9 +31,11 @@ const CELLS = 56;
  */
 function checklist(lineup, part, title) {
   const group = el("div", { class: "choices pills", role: "group", "aria-label": title });
-  let listed = "";
+  /** @type {Api.Entry[]} */
+  let listed = [];
   effect([lineup.state], () => {
-    const { task, [part]: included } = lineup.state.value;
+    const included = lineup.state.value[part];
+    const entries = lineup.entries(part);
     const labelFor = (/** @type {Api.Entry} */ { kind, title, description }) =>
       el(
         "label",
@@ -41,8 +43,8 @@ function checklist(lineup, part, title) {
         el("input", { type: "checkbox", value: kind, onchange: () => lineup.toggle(part, kind) }),
         el("span", {}, title),
       );
-    if (listed !== task) fill(group, ...lineup.entries(part).map(labelFor));
-    listed = task;
+    if (!same(listed, entries)) fill(group, ...entries.map(labelFor));
+    listed = entries;
     for (const box of group.querySelectorAll("input")) {
       box.checked = included.some(({ kind }) => kind === box.value);
       box.disabled = included.every(({ kind }) => kind === box.value);
