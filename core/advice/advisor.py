@@ -2,14 +2,16 @@
 never from the clock, so the same request always gets the same advice."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from core.advice.nearby import Change, nearby
 from core.advice.race import FINALISTS, Entry, results, screen
-from core.advice.trials import Folds, FreshDraws, Trials, error_on
+from core.advice.trials import Folds, FreshDraws, Trials
 from core.advice.verdict import Advice, Findings, MoreData, not_tried, one_answer
 from core.data.dataset import MOST_POINTS, Dataset, Generated
 from core.data.labels import HiddenLabels
-from core.evaluation.diagnosis import Baselines, Diagnosis, diagnose
+from core.evaluation.diagnosis import Diagnosis
+from core.evaluation.evaluator import Evaluator
 from core.models.contract import Cost, Model
 from core.spec import InvalidSettings
 from core.studies.draws import check_supervised
@@ -129,15 +131,8 @@ class Advisor:
 
     def _diagnosis(self) -> Diagnosis | None:
         """Of the one fit that these settings give, which the advice must not contradict."""
-        splits = self.splits
-        if not (baselines := Baselines.of(splits)):
+        evaluator = Evaluator(replace(self.splits, test=None))
+        if not evaluator.baselines:
             return None
-        fitted = self.model.fit(splits.train, self.seed)
-        if distribution := splits.distribution:
-            new = distribution.true_error(fitted.predict(distribution.probes.x))
-        else:
-            assert splits.validation
-            new = error_on(fitted, splits.validation)
-        return (
-            None if fitted.status == "diverged" else diagnose(error_on(fitted, splits.train.usable()), new, baselines)
-        )
+        diagnosis = evaluator.evaluate(self.model.fit(self.splits.train, self.seed)).diagnosis
+        return diagnosis if isinstance(diagnosis, Diagnosis) else None

@@ -1,1 +1,1 @@
-"""How good a fitted model is: its metrics, its true error and its diagnosis."""
+"""How good a fitted model is: its metrics on each split, its true error and its diagnosis. Start at evaluator.py."""

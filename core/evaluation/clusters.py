@@ -1,23 +1,13 @@
 """How good a clustering is: by its own shape, and against groups that are known."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.checks import check_floats, check_indices
+from core.evaluation.diagnosis import Finding
 from core.runtime.cancellation import in_slices
 from core.runtime.compiling import summing_jit
 from core.wording import counted
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Whether points without labels led a model well, led it astray, or made no clear difference."""
-
-    kind: Literal["good", "misled", "even"]
-    text: str
 
 
 def silhouette(x: Floats, clusters: Ints) -> float | None:

@@ -20,6 +20,14 @@ class Diagnosis:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """Whether points without labels led a model well, led it astray, or made no clear difference."""
+
+    kind: Literal["good", "misled", "even"]
+    text: str
+
+
+@dataclass(frozen=True)
 class Baselines:
     """The two errors between which a model is judged."""
 

@@ -11,8 +11,8 @@ from core.checks import check_floats
 from core.data.grid import Grid, Inputs, check_where, points_of
 from core.data.sample import Data
 from core.data.scaling import FARTHEST, Scaling
-from core.evaluation.metrics import Metrics, classification_metrics, regression_metrics
 from core.gradient.checkpoint import Checkpoint, History
+from core.metrics import Metrics, classification_metrics, regression_metrics
 from core.models.predictor import Ensemble, Predictor
 from core.scores import LARGEST_SCORE, Scores, saturate
 from core.views import Placed, Reason, View

@@ -8,9 +8,9 @@ from pydantic import ConfigDict
 
 from core.arrays import Indices, Matrix, Vector, written_as
 from core.data.points import Label
-from core.evaluation.clusters import Finding
-from core.evaluation.diagnosis import Diagnosis
-from core.evaluation.metrics import Metrics
+from core.evaluation.diagnosis import Diagnosis, Finding
+from core.evaluation.few_labels import LabelledShare
+from core.evaluation.results import FitMetrics
 from core.gradient.checkpoint import Checkpoint, History
 from core.models import AnyDetails
 from core.models.fitted import Status
@@ -161,24 +161,6 @@ class DataAnswer(Answer):
 
 
 @dataclass(frozen=True)
-class TrueMetrics:
-    error: float
-    """The model's error over the whole distribution."""
-    bayes_error: float
-    """The least that any model could have."""
-
-
-@dataclass(frozen=True)
-class FitMetrics:
-    train: Metrics
-    validation: Metrics | None
-    test: Metrics | None
-    true: TrueMetrics | None
-    agreement: float | None = None
-    """Of the clusters with the groups that the training points were drawn from: the adjusted Rand index."""
-
-
-@dataclass(frozen=True)
 class NaiveFit:
     """What one would get without a method for unlabelled points."""
 
@@ -186,15 +168,6 @@ class NaiveFit:
     metrics: FitMetrics
     boundary: Lines | None
     """If `grid.lines` was asked for."""
-
-
-@dataclass(frozen=True)
-class LabelledShare:
-    """The share of the positive training points that are labelled."""
-
-    estimated: float
-    true: float | None
-    """Null for the user's own points."""
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,14 @@
 
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import AfterValidator, Field, StrictBool
 from pydantic_core import PydanticCustomError
 
+from core.arrays import Floats
 from core.data import AnyDataset, Moons
-from core.data.points import MOST_INPUTS, Row
+from core.data.dataset import Splits
+from core.data.points import MOST_INPUTS, Row, matrix_of
 from core.gradient.checkpoint import Checkpoint
 from core.models import MLP, AnyModel
 from core.spec import Coordinate, Int, Spec, seed_setting
@@ -99,3 +102,12 @@ class BiasVarianceRequest(ModelRequest):
         None, max_length=16, description="Points at which to report every replicate's prediction."
     )
     frames: Int = frames_setting(20, most=200)
+
+
+def query_points(rows: list[list[float]] | None, splits: Splits) -> Floats:
+    """Irrelevant inputs that are left out are held at their medians, as on the grid."""
+    inputs = splits.train.x.shape[1]
+    if splits.irrelevant and rows:
+        held = np.median(splits.train.x[:, splits.real_inputs :], axis=0).tolist()
+        rows = [row + held if len(row) == splits.real_inputs else row for row in rows]
+    return matrix_of(rows or [], inputs, "query")

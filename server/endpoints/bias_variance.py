@@ -12,9 +12,8 @@ from core.scores import Scores
 from core.studies.bias_variance import BiasVariance, Estimate, PointTerms
 from server.api.answers import Array, BiasVarianceFrame, Darts, TermMaps
 from server.api.canvas import Canvas
-from server.api.requests import BiasVarianceRequest
+from server.api.requests import BiasVarianceRequest, query_points
 from server.endpoints.endpoint import Endpoint
-from server.endpoints.fit import query_points
 from server.limits import check_repeats
 
 FIRST_FRAME = 4  # replicates

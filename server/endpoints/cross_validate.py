@@ -9,7 +9,7 @@ from pydantic import Field
 
 from core.arrays import Indices
 from core.data.points import Label
-from core.evaluation.metrics import regression_metrics
+from core.metrics import regression_metrics
 from core.models.contract import spread
 from core.models.fitted import Fitted, Status
 from core.models.outcomes import Outcomes

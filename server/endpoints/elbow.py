@@ -8,13 +8,14 @@ from pydantic import Field
 
 from core.data import AnyDataset
 from core.data.unlabelled import Groups
-from core.evaluation.clusters import silhouette, silhouette_seconds
+from core.evaluation.clusters import silhouette_seconds
 from core.models.fitted import Status
 from core.models.outcomes import Outcomes
-from core.models.unsupervised import MOST_CLUSTERS, Coder
-from core.models.unsupervised.gaussian_mixture import GaussianMixture, Mixture
+from core.models.unsupervised import MOST_CLUSTERS
+from core.models.unsupervised.gaussian_mixture import GaussianMixture
 from core.models.unsupervised.kmeans import KMeans
 from core.spec import Int, Spec, seed_setting
+from core.studies.elbow import ElbowRow, elbow
 from server.api.answers import Answer
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
@@ -30,18 +31,6 @@ class ElbowRequest(Spec):
 
 
 @dataclass(frozen=True)
-class ElbowRow:
-    k: int
-    inertia: float
-    """The sum of the squared distances from the training points to their clusters' centres."""
-    silhouette: float | None
-    """From -1 to 1: how much nearer the points are to their own cluster than to the next. Null for one cluster."""
-    bic: float | None
-    """For a mixture: the Bayesian information criterion. Less is better. Null where a Gaussian has collapsed, or
-    rests on too few points: its likelihood would be high by accident."""
-
-
-@dataclass(frozen=True)
 class ElbowFrame(Answer):
     status: Status
     warnings: list[str]
@@ -54,19 +43,12 @@ def frames(request: ElbowRequest, streaming: bool) -> Iterator[ElbowFrame]:
     models = [request.model.with_clusters(k) for k in range(1, min(request.largest_k, len(train)) + 1)]
     seconds = sum(model.cost(train.shape).fit + silhouette_seconds(*train.x.shape) for model in models)
     check_work(seconds, models[-1].cost(train.shape).memory, "Use a lower `largest_k` or fewer points.", "largest_k")
-    rows, outcomes, whole = [], Outcomes(), None
-    for model in models:
-        fitted = model.fit(train, request.seed)
+    rows, outcomes = [], Outcomes()
+    for fitted, row in elbow(models, train, request.seed):
         outcomes.add(fitted.status, fitted.step.warnings)
-        coder, bic = Coder.of(fitted), None
-        if isinstance(mixture := fitted.predictor, Mixture):
-            whole = whole or mixture
-            bic = None if mixture.overfits(whole) else fitted.details().bic
-        inertia = coder.metrics(train).error * len(train)
-        shape = silhouette(coder.scaled(train.x), fitted.predict(train.x))
-        rows.append(ElbowRow(model.k, inertia, shape, bic))
-        if streaming or model is models[-1]:
-            yield ElbowFrame(outcomes.status(model is models[-1]), outcomes.warnings(), rows.copy())
+        rows.append(row)
+        if (finished := len(rows) == len(models)) or streaming:
+            yield ElbowFrame(outcomes.status(finished), outcomes.warnings(), rows.copy())
 
 
 ENDPOINT = Endpoint(

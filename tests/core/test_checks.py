@@ -10,7 +10,6 @@ from core.data import Blobs, Moons, Points, Sine
 from core.data.grid import Grid
 from core.data.sample import NO_LABEL, Data
 from core.evaluation.clusters import agreement, silhouette
-from core.evaluation.metrics import classification_metrics, regression_metrics, roc
 from core.gradient.checkpoint import Checkpoint
 from core.labs.convolution import ConvNet
 from core.labs.gridworld import Cliff
@@ -19,6 +18,7 @@ from core.labs.reinforcement import Agent, Rule, expected_return, route, value_i
 from core.labs.rivals import Rivals
 from core.labs.shapes import Images, Shapes
 from core.labs.surfaces import Bowl
+from core.metrics import classification_metrics, regression_metrics, roc
 from core.models import KNN, MLP, Linear, Tree
 from core.models.unsupervised import Coder
 from core.models.unsupervised.kmeans import KMeans

@@ -9,8 +9,8 @@ from scipy import stats
 from sklearn import metrics
 
 from core.evaluation.diagnosis import Baselines, diagnose
-from core.evaluation.metrics import classification_metrics, regression_metrics
 from core.gradient.matrices import multiply
+from core.metrics import classification_metrics, regression_metrics
 from core.models.contract import spread
 from core.randomness import permutation, subkey, uniforms
 from core.runtime import fastmath

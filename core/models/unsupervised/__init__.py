@@ -12,7 +12,7 @@ from core.checks import check_int
 from core.data.dataset import Dataset, Generated, Splits
 from core.data.grid import points_of
 from core.data.sample import Data, Shape
-from core.evaluation.metrics import Metrics
+from core.metrics import Metrics
 from core.models.contract import Model, front_loaded
 from core.models.fitted import Fitted
 from core.models.predictor import Predictor

@@ -1,0 +1,81 @@
+"""Writes each step of a fit, with its evaluation, as a frame."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.evaluation.evaluator import Evaluation, Evaluator
+from core.evaluation.few_labels import NaiveResult
+from core.models.fitted import Fitted, Follower, Status
+from core.models.unsupervised import Coder
+from core.scores import LARGEST_SCORE, Scores
+from server.api.answers import FitFrame, NaiveFit, Query
+from server.api.canvas import Canvas
+from server.api.requests import FitRequest
+from server.api.views import RequestedViews
+
+SATURATED = f"Some predictions are beyond ±{LARGEST_SCORE:.0e}, and are given as that."
+
+
+class FitEncoder:
+    """For one run, of at most so many `frames`."""
+
+    def __init__(
+        self, request: FitRequest, evaluator: Evaluator, canvas: Canvas | None, naive: NaiveResult | None, frames: int
+    ) -> None:
+        self.request, self.evaluator, self.splits, self.canvas = request, evaluator, evaluator.splits, canvas
+        self.requested_views = RequestedViews(request, self.splits, canvas, frames) if request.views else None
+        self.on_cells = Follower(canvas.lattice) if canvas else None
+        self.naive = self._naive(naive) if naive else None
+
+    def encode(self, fitted: Fitted, evaluation: Evaluation, status: Status) -> FitFrame:
+        step, predictor, last = fitted.step, fitted.predictor, status != "running"
+        offers = predictor.offers()
+        asked_for = self.requested_views.views(fitted, offers, last) if self.requested_views else []
+        views, shown, grid = fitted.views(), [evaluation.scores], None
+        if self.canvas and self.on_cells:
+            shown.append(self.on_cells.scores(fitted))
+            grid = self.canvas.grid(shown[-1], None if predictor.smooth else fitted.predict, views)
+            if not self.canvas.area.y and (deviation := fitted.deviation(self.canvas.lattice)) is not None:
+                grid = replace(grid, deviation=self.canvas.map(deviation))
+        saturated = any(s.scale == "value" and np.abs(s.values).max() >= LARGEST_SCORE for s in shown)
+        return FitFrame(
+            status=status,
+            warnings=[*self.splits.warnings, *step.warnings, *([SATURATED] if saturated else [])],
+            step=step.number,
+            step_name=self.request.model.counts,
+            classes=self.splits.classes,
+            metrics=evaluation.metrics,
+            loss_name=predictor.loss_name,
+            diagnosis=evaluation.diagnosis if self.request.member is None else None,
+            naive=self.naive,
+            labelled_share=evaluation.labelled_share,
+            grid=grid,
+            query=None if self.request.query is None else self._query(fitted, evaluation.query),
+            details=fitted.details(),
+            views=[*views, *asked_for],
+            offered=list(offers),
+            history=step.history if last else None,
+            checkpoint=step.checkpoint() if last and step.checkpoint else None,
+        )
+
+    def _naive(self, naive: NaiveResult) -> NaiveFit:
+        fitted, boundary = naive.model.fitted, None
+        if self.canvas and self.canvas.traces_lines:
+            predict = None if fitted.predictor.smooth else fitted.predict
+            boundary = self.canvas.boundary(fitted.scores(self.canvas.lattice), predict)
+        return NaiveFit(naive.model.name, naive.metrics, boundary)
+
+    def _query(self, fitted: Fitted, scores: Scores) -> Query:
+        predicted: list[Any] = scores.predicted.tolist()
+        x, classes, probability = self.evaluator.query, self.splits.classes, scores.probability
+        coder = Coder.of(fitted) if self.evaluator.unsupervised else None
+        return Query(
+            prediction=[classes[k] for k in predicted] if classes else predicted,
+            probability=None if probability is None else probability.T.copy(),
+            deviation=fitted.deviation(x),
+            reasons=[fitted.reason(point) for point in x] if self.request.explain else None,
+            code=coder.code(x) if coder else None,
+            reconstruction=coder.rebuild(x) if coder else None,
+        )
