@@ -24,7 +24,6 @@ declare namespace Api {
     implies?: Record<string, Settings>;
   }
   interface Schema {
-    "x-revision"?: string;
     type?: string;
     title?: string;
     description?: string;
@@ -56,13 +55,6 @@ declare namespace Api {
     datasets: Entry[];
     models: Entry[];
     labs: Record<string, Schema>;
-    own_models: boolean;
-  }
-  interface OwnModels {
-    file: string | null;
-    revision: string;
-    problem: string | null;
-    models: Entry[];
   }
   interface Health {
     ready: boolean;

@@ -1,6 +1,5 @@
 /** The state of one supervised workspace, and what follows from each change to it. It touches no element. */
 import { online } from "../api/connection.js";
-import { afterSave, modelsFor, ownModels } from "../api/own-models.js";
 import { BadLink } from "../lib/link.js";
 import { isIndexOrNull, isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same, withValue } from "../lib/objects.js";
@@ -63,7 +62,6 @@ export class Experiment {
   /** @type {Record<string, Api.Setting>} */
   #optionDefaults = {};
   #onChange;
-  #catalog;
   /** The labels that the model is for. */
   #labels = new Implied();
 
@@ -74,7 +72,6 @@ export class Experiment {
    */
   constructor({ catalog, visible, onChange }, task, opening) {
     this.#onChange = onChange;
-    this.#catalog = catalog;
     this.task = task;
     this.visible = visible;
     this.entries = {
@@ -82,7 +79,7 @@ export class Experiment {
         ...catalog.datasets.filter((entry) => entry.tasks[0] === task && entry.inputs),
         ...ownEntries(catalog, task),
       ],
-      model: modelsFor(catalog, task),
+      model: catalog.models.filter((entry) => entry.tasks.includes(task)),
     };
     /** Every setting, including those that do not apply just now. */
     this.spec = new Signal(this.#completed(opening));
@@ -96,11 +93,6 @@ export class Experiment {
       else this.catchUp();
     });
     online.watch(() => online.value && visible.value && this.catchUp());
-    ownModels.watch(() => {
-      const { model } = this.spec.value;
-      this.entries.model = modelsFor(catalog, task);
-      if ("revision" in model) this.change(this.#completed({ ...this.spec.value, model: afterSave(model) }));
-    });
 
     const [resting, wait] = [new Signal(true), new Latest()];
     this.spec.watch(async () => {
@@ -141,8 +133,7 @@ export class Experiment {
    * @param {unknown} kind
    */
   entry(part, kind = this.spec.value[part].kind) {
-    const entries = part === "model" ? modelsFor(this.#catalog, this.task, [kind]) : this.entries.data;
-    const entry = entries.find((candidate) => candidate.kind === kind);
+    const entry = this.entries[part].find((candidate) => candidate.kind === kind);
     if (!entry) throw new BadLink(`its ${part} is of a kind that this version does not have`);
     return entry;
   }

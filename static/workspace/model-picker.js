@@ -1,9 +1,13 @@
-import { el, fill } from "../lib/dom.js";
-import { same } from "../lib/objects.js";
+import { el } from "../lib/dom.js";
 
-/** @param {Api.Entry[]} entries */
-const optionsOf = (entries) =>
-  [...new Set(entries.map(({ family }) => family))].map((family) =>
+/**
+ * A menu of models, grouped by the catalog's families.
+ * @param {string} label
+ * @param {Api.Entry[]} entries
+ * @param {(kind: string) => void} onChoose
+ */
+export function modelPicker(label, entries, onChoose) {
+  const families = [...new Set(entries.map(({ family }) => family))].map((family) =>
     el(
       "optgroup",
       { label: family },
@@ -14,40 +18,14 @@ const optionsOf = (entries) =>
         ),
     ),
   );
-
-/**
- * A menu of models, grouped by the catalog's families.
- * @param {string} label
- * @param {Api.Entry[]} entries
- * @param {(kind: string) => void} onChoose
- */
-export function modelPicker(label, entries, onChoose) {
   const onchange = () => onChoose(element.value);
-  const element = el(
-    "select",
-    { class: "model-picker", "aria-label": label, onchange },
-    ...optionsOf(entries),
-  );
-  let listed = entries;
-  /** @param {string} kind */
-  function show(kind) {
-    element.value = kind;
-    Object.assign(element.dataset, element.selectedOptions[0]?.dataset);
-  }
+  const element = el("select", { class: "model-picker", "aria-label": label, onchange }, ...families);
   return {
     element,
-    show,
-    /**
-     * The user's own models come and go.
-     * @param {Api.Entry[]} offered
-     * @param {Api.Entry} chosen it is listed even if it is missing from those
-     */
-    offer(offered, chosen) {
-      const next = offered.includes(chosen) ? offered : [chosen, ...offered];
-      if (same(next, listed)) return;
-      listed = next;
-      fill(element, ...optionsOf(next));
-      show(chosen.kind);
+    /** @param {string} kind */
+    show(kind) {
+      element.value = kind;
+      Object.assign(element.dataset, element.selectedOptions[0]?.dataset);
     },
   };
 }

@@ -1,6 +1,5 @@
 /** The choice of dataset and model, and their settings. */
 
-import { ownModels } from "../api/own-models.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
@@ -27,9 +26,8 @@ import { thumbnail } from "./thumbnail.js";
  * @param {Map<string, Api.Settings>} remembered
  */
 function startingSettings(experiment, part, kind, remembered) {
-  const settings = settingsOf(part, experiment.entry(part, kind));
-  if (part === "model") return completed(settings, remembered.get(kind) ?? { kind });
-  const defaults = completed(settings, { kind });
+  const defaults = completed(settingsOf(part, experiment.entry(part, kind)), { kind });
+  if (part === "model") return remembered.get(kind) ?? defaults;
   const { n } = experiment.spec.value.data;
   return !n || n === experiment.entry("data").schema.properties?.n.default ? defaults : { ...defaults, n };
 }
@@ -89,8 +87,7 @@ function section(experiment, part, title, own) {
   /** @type {Record<string, number> | undefined} */
   let automatic;
 
-  effect([spec, experiment.frame, experiment.player.cursor, ownModels], () => {
-    if ("offer" in picker) picker.offer(experiment.entries.model, experiment.entry(part));
+  effect([spec, experiment.frame, experiment.player.cursor], () => {
     if (shown.entry !== experiment.entry(part)) shown = formFor(experiment.entry(part));
     const next = shownSpec(experiment);
     const fitted = part === "model" && experiment.run.value?.spec.model.kind === next.model.kind;
@@ -98,10 +95,9 @@ function section(experiment, part, title, own) {
     if (next !== values || !same(chosen, automatic)) shown.show(next, experiment.inputs, chosen);
     [values, automatic] = [next, chosen];
   });
-  effect([trainer.problems, ownModels], () => {
+  effect([trainer.problems], () => {
     const own = trainer.problems.value.filter(({ loc }) => (loc[1] === "data") === (part === "data"));
-    const ofFile = part === "model" && task !== "unsupervised" && ownModels.value.problem;
-    setText(problem, inWords(shown.blame(own)) || ofFile || "");
+    setText(problem, inWords(shown.blame(own)));
   });
 
   const head = el("div", { class: "section-head" }, el("h2", {}, title, name), own?.buttons());

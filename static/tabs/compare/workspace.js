@@ -31,11 +31,9 @@ const CELLS = 56;
  */
 function checklist(lineup, part, title) {
   const group = el("div", { class: "choices pills", role: "group", "aria-label": title });
-  /** @type {Api.Entry[]} */
-  let listed = [];
+  let listed = "";
   effect([lineup.state], () => {
-    const included = lineup.state.value[part];
-    const entries = lineup.entries(part);
+    const { task, [part]: included } = lineup.state.value;
     const labelFor = (/** @type {Api.Entry} */ { kind, title, description }) =>
       el(
         "label",
@@ -43,8 +41,8 @@ function checklist(lineup, part, title) {
         el("input", { type: "checkbox", value: kind, onchange: () => lineup.toggle(part, kind) }),
         el("span", {}, title),
       );
-    if (!same(listed, entries)) fill(group, ...entries.map(labelFor));
-    listed = entries;
+    if (listed !== task) fill(group, ...lineup.entries(part).map(labelFor));
+    listed = task;
     for (const box of group.querySelectorAll("input")) {
       box.checked = included.some(({ kind }) => kind === box.value);
       box.disabled = included.every(({ kind }) => kind === box.value);

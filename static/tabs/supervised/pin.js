@@ -1,5 +1,4 @@
 import { online } from "../../api/connection.js";
-import { ownModels } from "../../api/own-models.js";
 import { chosen } from "../../lib/format.js";
 import { BadLink } from "../../lib/link.js";
 import { isObject, same } from "../../lib/objects.js";
@@ -53,7 +52,7 @@ export class Pin {
     online.watch(() => {
       asked = this.trainer.unfinished ? null : asked;
     });
-    effect([this.saved, spec, window, visible, online, ownModels], () => {
+    effect([this.saved, spec, window, visible, online], () => {
       const wanted = visible.value ? this.#spec(this.saved.value) : null;
       const request = wanted && !isBlank(wanted.data) && experiment.request(wanted);
       const axes = experiment.axesOf(spec.value);

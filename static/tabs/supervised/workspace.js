@@ -1,6 +1,5 @@
 /** The Classify and Regress tabs: a workspace with error curves, the side panels and a pin. */
 
-import { ownModels } from "../../api/own-models.js";
 import { modelScene } from "../../views/model-scene.js";
 import { dock } from "../../workspace/dock.js";
 import { Experiment } from "../../workspace/experiment.js";
@@ -16,8 +15,7 @@ import { pinParts } from "./pin-parts.js";
  * @returns {import("../../workspace/router.js").Creator}
  */
 const tab = (task, opening) => (host) => {
-  const { kind } = ownModels.value.models.find(({ tasks }) => tasks.includes(task)) ?? {};
-  const experiment = new Experiment(host, task, kind ? { ...opening, model: { kind } } : opening);
+  const experiment = new Experiment(host, task, opening);
   const pin = new Pin(experiment);
   const workspace = workspaceOf(host, experiment, modelScene, [
     curves(experiment, pin),
