@@ -23,7 +23,7 @@ BODY = {
     "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
 }
 
-# Reading is Python's work, which threads do not speed up. In turn, a hall's uploads need the memory of one. Small
+# Reading is Python's work, which threads do not speed up. In turn, a class's uploads need the memory of one. Small
 # files have their own queue, so that none waits for a large one.
 SMALL_BYTES = 2**20  # unpacked
 _small_turn, _large_turn = threading.Lock(), threading.Lock()

@@ -35,7 +35,7 @@ class Unstamped(StaticFiles):
 
 
 class Stamped:
-    """The page's files, in memory: a hall that opens it asks for thousands at once."""
+    """The page's files, in memory: a class that opens it asks for thousands at once."""
 
     def __init__(self) -> None:
         self.times: dict[Path, int] = {}
