@@ -59,7 +59,7 @@ class Canvas:
         self.request = request
         self.area = Area(request.x or usual.x, usual.y and (request.y or usual.y))
         held = _held(request.held, splits.train.x) if inputs > 2 or splits.irrelevant or request.held else None
-        self.lattice = Grid.over(self.area.x, self.area.y, request.size, columns, held)
+        self.centres = Grid.over(self.area.x, self.area.y, request.size, columns, held)
 
     @classmethod
     def of(cls, request: GridRequest | None, dataset: Dataset, splits: Splits) -> "Canvas | None":
@@ -68,8 +68,8 @@ class Canvas:
     @property
     def cells(self) -> dict[str, Any]:
         """The fields of `Cells`."""
-        ys = self.lattice.ys if self.area.y else None
-        return {"size": self.request.size, "area": self.area, "x": self.lattice.xs, "y": ys}
+        ys = self.centres.ys if self.area.y else None
+        return {"size": self.request.size, "area": self.area, "x": self.centres.xs, "y": ys}
 
     @property
     def traces_lines(self) -> bool:
@@ -79,23 +79,23 @@ class Canvas:
         """To draw and write out one frame."""
         numbers = 2 + (outputs if self.request.probability else 0)
         writing = numbers * (4e-8 if self.request.encoding == "list" else 5e-9)
-        return len(self.lattice) * ((3e-8 if self.traces_lines else 1e-8) * outputs + writing)
+        return len(self.centres) * ((3e-8 if self.traces_lines else 1e-8) * outputs + writing)
 
     def memory(self, outputs: int) -> int:
         """Of one grid, kept and written out."""
         numbers = 2 + (outputs if self.request.probability else 0)
-        return len(self.lattice) * numbers * (48 if self.request.encoding == "list" else 16)
+        return len(self.centres) * numbers * (48 if self.request.encoding == "list" else 16)
 
     def scoring_bytes(self, outputs: int) -> int:
         """While one model is drawn: the cells' inputs, as given and standardized, and its scores there."""
-        return len(self.lattice) * (16 * len(self.lattice.held) + 24 * outputs)
+        return len(self.centres) * (16 * len(self.centres.held) + 24 * outputs)
 
     def of_model(self, fitted: Fitted) -> GridAnswer:
-        return self.grid(fitted.scores(self.lattice), None if fitted.predictor.smooth else fitted.predict)
+        return self.grid(fitted.scores(self.centres), None if fitted.predictor.smooth else fitted.predict)
 
     def map(self, values: Answers) -> Array:
         """From (points,) or (maps, points)."""
-        return encoded(values.reshape(*values.shape[:-1], *self.lattice.shape), self.request.encoding)
+        return encoded(values.reshape(*values.shape[:-1], *self.centres.shape), self.request.encoding)
 
     def grid(self, scores: Scores, predict: Predict | None = None, views: Sequence[View] = ()) -> GridAnswer:
         """`predict` is for a model whose scores jump: it is asked where, between two cells, they do."""
@@ -142,19 +142,19 @@ class Canvas:
         return [line[max(start - 1, 0) : end + 1] for start, end in ends]
 
     def _at(self, field: Answers, cells: Floats) -> Answers:
-        return field.reshape(self.lattice.shape)[cells[:, 1].astype(int), cells[:, 0].astype(int)]
+        return field.reshape(self.centres.shape)[cells[:, 1].astype(int), cells[:, 0].astype(int)]
 
     def _contours(self, field: Floats, level: float) -> list[Floats]:
         """Polylines of (column, row), counted in cells."""
         pause()
-        generator = contour_generator(z=field.reshape(self.lattice.shape), line_type=LineType.Separate)
+        generator = contour_generator(z=field.reshape(self.centres.shape), line_type=LineType.Separate)
         return generator.lines(level)  # type: ignore[return-value]
 
     def _pinned(self, lines: list[Floats], inside: Answers, k: int, predict: Predict) -> list[Floats]:
         """Each vertex lies midway between a cell of class k and one of another. Moves it to the real change."""
         low, high = _either_side(np.concatenate(lines))
         low_inside = self._at(inside, low)
-        start, end = (self.lattice.at(*self._placed(corners)) for corners in (low, high))
+        start, end = (self.centres.at(*self._placed(corners)) for corners in (low, high))
         share = np.full((len(low), 1), 0.5)  # of the way from low to high
         for halving in range(HALVINGS):
             like_low = (predict(start + share * (end - start)) == k) == low_inside
@@ -163,7 +163,7 @@ class Canvas:
 
     def _placed(self, corners: Floats) -> tuple[Floats, Floats]:
         cells = np.arange(self.request.size)
-        return np.interp(corners[:, 0], cells, self.lattice.xs), np.interp(corners[:, 1], cells, self.lattice.ys)
+        return np.interp(corners[:, 0], cells, self.centres.xs), np.interp(corners[:, 1], cells, self.centres.ys)
 
     def _lines(self, lines: list[Floats]) -> Lines:
         x, y = self._placed(np.concatenate([np.empty((0, 2)), *lines]))

@@ -26,7 +26,7 @@ class FitEncoder:
     ) -> None:
         self.request, self.evaluator, self.splits, self.canvas = request, evaluator, evaluator.splits, canvas
         self.requested_views = RequestedViews(request, self.splits, canvas, frames) if request.views else None
-        self.on_cells = Follower(canvas.lattice) if canvas else None
+        self.on_cells = Follower(canvas.centres) if canvas else None
         self.naive = self._naive(naive) if naive else None
 
     def encode(self, fitted: Fitted, evaluation: Evaluation, status: Status) -> FitFrame:
@@ -37,7 +37,7 @@ class FitEncoder:
         if self.canvas and self.on_cells:
             shown.append(self.on_cells.scores(fitted))
             grid = self.canvas.grid(shown[-1], None if predictor.smooth else fitted.predict, views)
-            if not self.canvas.area.y and (deviation := fitted.deviation(self.canvas.lattice)) is not None:
+            if not self.canvas.area.y and (deviation := fitted.deviation(self.canvas.centres)) is not None:
                 grid = replace(grid, deviation=self.canvas.map(deviation))
         saturated = any(s.scale == "value" and np.abs(s.values).max() >= LARGEST_SCORE for s in shown)
         return FitFrame(
@@ -64,7 +64,7 @@ class FitEncoder:
         fitted, boundary = naive.model.fitted, None
         if self.canvas and self.canvas.traces_lines:
             predict = None if fitted.predictor.smooth else fitted.predict
-            boundary = self.canvas.boundary(fitted.scores(self.canvas.lattice), predict)
+            boundary = self.canvas.boundary(fitted.scores(self.canvas.centres), predict)
         return NaiveFit(naive.model.name, naive.metrics, boundary)
 
     def _query(self, fitted: Fitted, scores: Scores) -> Query:

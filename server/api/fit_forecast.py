@@ -13,7 +13,7 @@ class FitForecast:
     def __init__(self, model: Model, evaluator: Evaluator, canvas: Canvas | None) -> None:
         shape, query = evaluator.splits.train.shape, evaluator.query
         cost, outputs = model.cost(shape), model.outputs(shape)
-        points = len(evaluator.points) + (len(canvas.lattice) if canvas else 0)
+        points = len(evaluator.points) + (len(canvas.centres) if canvas else 0)
         reporting = 3e-4 + 1e-7 * (outputs * (3 * shape.rows + len(query)) + 5 * shape.unlabelled)
         reporting += canvas.seconds(outputs) if canvas else 0
         predicting = points * cost.point

@@ -34,7 +34,7 @@ class RequestedViews:
         if not self.checked:
             self._check([self._admitted(kind, offers) for kind in wanted])
             self.checked = True
-        viewpoint = fitted.viewpoint(self.splits.train, self.canvas.lattice, self.request.focus)
+        viewpoint = fitted.viewpoint(self.splits.train, self.canvas.centres, self.request.focus)
         views = []
         for offer in wanted.values():
             if offer and (last or not offer.steady):
@@ -53,9 +53,9 @@ class RequestedViews:
         return offers[kind]
 
     def _check(self, offers: list[Offer]) -> None:
-        maps, cells = sum(offer.maps for offer in offers), len(self.canvas.lattice)
+        maps, cells = sum(offer.maps for offer in offers), len(self.canvas.centres)
         if maps * cells > MOST_MAPPED:
-            fitting = int((MOST_MAPPED / maps) ** (1 / len(self.canvas.lattice.shape)))
+            fitting = int((MOST_MAPPED / maps) ** (1 / len(self.canvas.centres.shape)))
             message = f"These views need {maps:,} maps. A grid of up to {fitting} cells a side would fit."
             raise InvalidSettings(message, "grid", "size", kind="too_much_work")
         seconds = sum(

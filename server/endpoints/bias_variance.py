@@ -24,7 +24,7 @@ def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarian
     splits, count = study.draws.splits, request.replicates
     canvas, query = Canvas.of(request.grid, request.data, splits), query_points(request.query, splits)
     stops = spread(range(min(FIRST_FRAME, count), count + 1), request.frames if streaming else 1)
-    cost = study.cost(len(query) + (len(canvas.lattice) if canvas else 0))
+    cost = study.cost(len(query) + (len(canvas.centres) if canvas else 0))
     drawing = len(stops) * 4 * canvas.seconds(study.shape.outputs) if canvas else 0
     darts = count * len(query) * study.shape.outputs
     memory = cost.memory + 50 * darts + (canvas.scoring_bytes(study.shape.outputs) if canvas else 0)
@@ -35,7 +35,7 @@ def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarian
             return canvas.boundary(scores, None if fitted.predictor.smooth else fitted.predict)
         return scores.values[0] if canvas and canvas.request.lines and not (splits.classes or canvas.area.y) else None
 
-    for estimate in study.estimates(stops, canvas.lattice if canvas else None, query if len(query) else None, sketch):
+    for estimate in study.estimates(stops, canvas.centres if canvas else None, query if len(query) else None, sketch):
         terms = estimate.terms
         yield BiasVarianceFrame(
             status=estimate.status,

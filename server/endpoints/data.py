@@ -49,7 +49,7 @@ def _split(data: Data, classes: list[Label] | None) -> Split:
 def _truth(canvas: Canvas, splits: Splits) -> GridAnswer | None:
     if not (distribution := splits.distribution):
         return None
-    truth = distribution.truth(canvas.lattice)
+    truth = distribution.truth(canvas.centres)
     if not splits.classes:
         return canvas.grid(Scores(truth, "value"))
     # With little noise the probabilities jump between two cells, so the boundary is looked for, not interpolated.
