@@ -3,6 +3,8 @@ or trees too shallow for such ties."""
 
 import numpy as np
 import pytest
+from scipy import stats
+from scipy.special import xlogy
 from sklearn.ensemble import (
     AdaBoostClassifier,
     GradientBoostingClassifier,
@@ -14,6 +16,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from core.data import Moons, Sine
 from core.data.sample import Data
 from core.models import AdaBoost, Forest, GradientBoosting, Tree
+from core.models.trees.cart import entropy, gain, gini, variance
 from core.studies.bias_variance import BiasVariance
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
@@ -123,3 +126,21 @@ def test_boosting_lowers_a_stumps_bias(dataset, boosted):
         BiasVariance(dataset, boosted, 30).result().bias
         < BiasVariance(dataset, Tree(max_depth=1), 30).result().bias / 4
     )
+
+
+@pytest.mark.parametrize(
+    ("ours", "textbook"),
+    [
+        (lambda y: gini(float((np.bincount(y) ** 2).sum()), float(len(y))), lambda y: 2 * y.mean() * (1 - y.mean())),
+        (
+            lambda y: entropy(xlogy(np.bincount(y), np.bincount(y)).sum(), float(len(y))),
+            lambda y: stats.entropy(np.bincount(y)),
+        ),
+        (lambda y: variance(float(y.sum()), float(len(y))), np.var),
+    ],
+)
+def test_the_gain_is_the_textbooks_but_for_a_term_that_no_split_changes(ours, textbook):
+    y = np.array([0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1])
+    sides = [(y[:cut], y[cut:]) for cut in range(1, len(y))]
+    expected = [len(y) * textbook(y) - len(a) * textbook(a) - len(b) * textbook(b) for a, b in sides]
+    assert [ours(y) + gain(ours(a), ours(b)) for a, b in sides] == pytest.approx(expected)

@@ -7,8 +7,9 @@ from core.data.sample import Data, Shape
 from core.models.contract import Cost, Model
 from core.models.ensembles.committee import points_bytes
 from core.models.predictor import Ensemble
-from core.models.trees.cart import NO_LIMIT, Rules, growing_seconds
-from core.models.trees.storage import Trees, tree_bytes, walking_seconds
+from core.models.trees.cart import TreeSettings
+from core.models.trees.costs import growing_seconds, predicting_seconds, tree_bytes
+from core.models.trees.storage import ALL_LEVELS, Trees
 from core.runtime.cancellation import per_slice
 from core.spec import Int, setting
 from core.views import Cuts, View
@@ -31,32 +32,32 @@ class Boosting(Model):
     max_depth: Int | None
 
     @abstractmethod
-    def trees_a_round(self, shape: Shape) -> int: ...
+    def trees_per_round(self, shape: Shape) -> int: ...
 
     def cost(self, shape: Shape) -> Cost:
-        trees, size = self.rounds * self.trees_a_round(shape), tree_bytes(shape.rows, shape.outputs, self.max_depth)
+        trees, size = self.rounds * self.trees_per_round(shape), tree_bytes(shape.rows, shape.outputs, self.max_depth)
         kept = trees * size + points_bytes(shape)
         return Cost(
             trees * growing_seconds(shape.rows, shape.inputs + 1, self.max_depth),
-            trees * walking_seconds(shape.rows, 1, self.max_depth),
-            kept + min(trees, self.stride(shape)) * size,
+            trees * predicting_seconds(shape.rows, 1, self.max_depth),
+            kept + min(trees, self.batch_size(shape)) * size,
             additive=True,
             kept=kept,
         )
 
-    def rules(self, data: Data) -> Rules:
-        return Rules(self.max_depth or NO_LIMIT, 0.0, data.x.shape[1])
+    def tree_settings(self, data: Data) -> TreeSettings:
+        return TreeSettings(self.max_depth or ALL_LEVELS, 0.0, data.x.shape[1])
 
-    def stride(self, shape: Shape) -> int:
+    def batch_size(self, shape: Shape) -> int:
         """How many trees to grow between pauses."""
         return min(200, per_slice(growing_seconds(shape.rows, shape.inputs + 1, self.max_depth)))
 
 
-class Boosted(Ensemble):
+class FittedBoosting(Ensemble):
     smooth = False
     parts: tuple[Trees, ...]
     data: Data
 
     def newest_cuts(self) -> list[View]:
         newest = next((part for part in reversed(self.parts) if len(part.roots) > 1), None)
-        return [Cuts("Newest tree", newest.cuts_of_last(self.data.x.shape[1], MOST_CUTS))] if newest else []
+        return [Cuts("Newest tree", newest.splits_of_last(self.data.x.shape[1], MOST_CUTS))] if newest else []

@@ -1,6 +1,6 @@
 """A random forest (Breiman, 2001): the mean of many deep trees.
 
-Each tree grows on its own bootstrap sample, and each split may look at only some of the inputs. That makes
+Each tree grows on its own bootstrap sample, and each split may look at only subset of the inputs. That makes
 the trees' errors differ, so that averaging cancels much of their variance.
 """
 
@@ -15,8 +15,9 @@ from core.data.sample import Data, Shape
 from core.models.contract import Cost, Run
 from core.models.ensembles.committee import Alone, Bags, Committee, member_of, out_of_bag_fact, points_bytes
 from core.models.fitted import Fitted, Step, status_at
-from core.models.trees.cart import Rules, Table, grow, growing_seconds, room_for, trimmed
-from core.models.trees.storage import ALL_LEVELS, Trees, tree_bytes, walking_seconds
+from core.models.trees.cart import SortedData, TreeSettings, grow
+from core.models.trees.costs import growing_seconds, predicting_seconds, tree_bytes
+from core.models.trees.storage import ALL_LEVELS, Trees, allocate, trimmed
 from core.models.trees.tree import FittedTree, TreeModel, depth_setting
 from core.runtime.cancellation import pause, per_slice
 from core.runtime.compiling import jit
@@ -24,6 +25,16 @@ from core.spec import Int, setting
 from core.views import Facts, View
 
 DRAWN_SHARE = 0.65  # of the rows, in a bootstrap sample: a little over 1 - 1/e
+
+
+@jit
+def _grow_trees(data: SortedData, weights: Floats, settings: TreeSettings, key: int, first: int, count: int) -> Trees:
+    """`count` trees, from number `first` on. A bootstrap sample is a weight for each row: how often it was drawn."""
+    trees = allocate(count, len(weights), data.classes, settings.max_depth)
+    for index in range(count):
+        times_drawn, tree_key = member_of(key, first + index, len(weights))
+        grow(trees, index, data, weights * times_drawn, settings, tree_key)
+    return trimmed(trees, count)
 
 
 class Forest(TreeModel, title="Random forest"):
@@ -52,6 +63,22 @@ class Forest(TreeModel, title="Random forest"):
         labels={"default": "Default", "root": "Square root", "all": "All"},
     )
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        data = data.repeated()
+        (rows, inputs), sorted_data, bags = data.x.shape, SortedData.of(data), Bags(data, run.seed)
+        subset = self.split_inputs == "root" or (self.split_inputs == "default" and data.classes > 0)
+        settings = self.tree_settings(math.isqrt(inputs) if subset else inputs)
+        batch_size = self._batch_size(rows, inputs)
+        parts: list[Trees] = []
+        grown = 0
+        for stop in run.until(self.trees, first=1):
+            while grown < stop:
+                pause()
+                count = min(batch_size, stop - grown)
+                parts.append(_grow_trees(sorted_data, data.weights, settings, bags.key, grown, count))
+                grown += count
+            yield Step(stop, FittedForest(tuple(parts), stop, bags), status_at(stop, self.trees))
+
     def timeline(self, shape: Shape) -> range:
         return range(1, self.trees + 1)
 
@@ -60,40 +87,15 @@ class Forest(TreeModel, title="Random forest"):
         kept = self.trees * size(DRAWN_SHARE * shape.rows) + points_bytes(shape)
         return Cost(
             self.trees * growing_seconds(shape.rows, shape.inputs, self.max_depth),
-            self.trees * walking_seconds(shape.rows, shape.outputs, self.max_depth),
-            kept + self._stride(shape.rows, shape.inputs) * size(shape.rows),
+            self.trees * predicting_seconds(shape.rows, shape.outputs, self.max_depth),
+            kept + self._batch_size(shape.rows, shape.inputs) * size(shape.rows),
             additive=True,
             kept=kept,
         )
 
-    def _stride(self, rows: int, inputs: int) -> int:
+    def _batch_size(self, rows: int, inputs: int) -> int:
         """How many trees to grow between pauses."""
         return min(100, self.trees, per_slice(growing_seconds(rows, inputs, self.max_depth)))
-
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        data = data.repeated()
-        (rows, inputs), table, bags = data.x.shape, Table.of(data), Bags(data, run.seed)
-        some = self.split_inputs == "root" or (self.split_inputs == "default" and data.classes > 0)
-        rules = self.rules(math.isqrt(inputs) if some else inputs)
-        stride = self._stride(rows, inputs)
-        parts: list[Trees] = []
-        grown = 0
-        for stop in run.until(self.trees, first=1):
-            while grown < stop:
-                pause()
-                count = min(stride, stop - grown)
-                parts.append(_grow_trees(table, data.weights, rules, bags.key, grown, count))
-                grown += count
-            yield Step(stop, MeanOfTrees(tuple(parts), stop, bags), status_at(stop, self.trees))
-
-
-@jit
-def _grow_trees(table: Table, weights: Floats, rules: Rules, key: int, first: int, count: int) -> Trees:
-    trees = room_for(count, table, rules.max_depth)
-    for index in range(count):
-        drawn, own_key = member_of(key, first + index, len(weights))
-        grow(trees, index, table, weights * drawn, rules, own_key)
-    return trimmed(trees, count)
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class ForestDetails:
     kind: Literal["forest"] = "forest"
 
 
-class MeanOfTrees(Committee):
+class FittedForest(Committee):
     smooth = False
     parts: tuple[Trees, ...]
 

@@ -7,7 +7,7 @@ y - f(x). For classes it is the truth less the predicted probability, and each l
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,10 +16,10 @@ from core.data.sample import Data, Shape
 from core.gradient.losses import SQUARED, Loss, evaluate
 from core.gradient.training import BLOWN_UP, WORSENED
 from core.models.contract import Run
-from core.models.ensembles.boosting import Boosted, Boosting, rounds_setting
+from core.models.ensembles.boosting import Boosting, FittedBoosting, rounds_setting
 from core.models.fitted import Step, status_at
-from core.models.trees.cart import Rules, Table, grow, leaves_of, room_for, trimmed
-from core.models.trees.storage import Trees
+from core.models.trees.cart import SortedData, TreeSettings, grow
+from core.models.trees.storage import Trees, allocate, leaves_of, trimmed
 from core.models.trees.tree import depth_setting
 from core.runtime.cancellation import pause
 from core.runtime.compiling import jit
@@ -29,6 +29,63 @@ from core.views import Facts, Residuals, SizedRows, View
 
 LONGEST_STEP = 1e6  # in log-odds: Newton's is unbounded where a leaf is confidently wrong
 DIVERGED = "Boosting diverged: each round overshoots, so the loss grew instead of falling. Try a smaller learning rate."
+
+
+class State(NamedTuple):
+    loss: int  # its kind
+    targets: Floats
+    weights: Floats  # of the points; they sum to 1
+    scores: Floats  # (points, outputs): f(x) so far
+    residuals: Floats  # (points, outputs)
+    loss_limit: float  # A greater loss means that boosting has diverged.
+
+
+@jit
+def boost(
+    data: SortedData, settings: TreeSettings, learning_rate: float, state: State, first: int, most: int
+) -> tuple[Trees, float]:
+    """Up to `most` trees, from number `first` on; a round has one for each output. Returns them, and the loss after
+    the last round that they complete, or 0."""
+    weights, scores, outputs = state.weights, state.scores, state.scores.shape[1]
+    trees = allocate(most, len(weights), data.classes, settings.max_depth)
+    steps = np.zeros((len(trees.weight), outputs))  # what each node adds to the scores
+    m, loss = 0, 0.0
+    while m < most and loss <= state.loss_limit:
+        # 1. Fit a regression tree to the residuals of output k.
+        k = (first + m) % outputs
+        r = state.residuals[:, k].copy()
+        grow(trees, m, SortedData(data.columns, data.order, r, data.classes), weights, settings, m)
+
+        # 2. Give each leaf one Newton step: the sum of its residuals over the sum of the loss's second derivatives.
+        leaves, root = leaves_of(trees, m, data.columns), trees.roots[m]
+        hessians = np.zeros(trees.roots[m + 1] - root)
+        for i, leaf in enumerate(leaves):
+            hessians[leaf - root] += weights[i] * (1.0 if state.loss == SQUARED else abs(r[i]) * (1 - abs(r[i])))
+        for node, hessian in enumerate(hessians, root):
+            step = trees.value[node, 0] * trees.weight[node] / hessian if hessian > 1e-150 else 0.0
+            if state.loss != SQUARED:  # K scores have only K - 1 degrees of freedom.
+                step = min(max(step, -LONGEST_STEP), LONGEST_STEP) * (1 - (outputs > 1) / outputs)
+            steps[node, k] = learning_rate * step
+
+        # 3. Add the tree to the scores. At the end of a round, find the new residuals.
+        for i, leaf in enumerate(leaves):
+            scores[i, k] += steps[leaf, k]
+        if k == outputs - 1:
+            loss = _update_residuals(state)
+        m += 1
+    grown = Trees(trees.roots, trees.feature, trees.left, trees.depth, trees.threshold, trees.weight, steps)
+    return trimmed(grown, m), loss
+
+
+@jit
+def _update_residuals(state: State) -> float:
+    """Sets the residuals from the gradient of the loss, and returns the mean loss."""
+    weights, residuals, factor = state.weights, state.residuals, 2 if state.loss == SQUARED else 1
+    loss = evaluate(state.loss, state.scores, state.targets, weights, residuals)
+    for i in range(len(weights)):
+        for k in range(residuals.shape[1]):
+            residuals[i, k] /= -weights[i] * factor
+    return loss
 
 
 class GradientBoosting(Boosting, title="Gradient boosting"):
@@ -48,36 +105,35 @@ class GradientBoosting(Boosting, title="Gradient boosting"):
         effect="other",
     )
 
-    def timeline(self, shape: Shape) -> range:
-        return range(self.rounds + 1)
-
-    def trees_a_round(self, shape: Shape) -> int:
-        return Loss.for_task(shape.classes).outputs
-
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         loss, start = Loss.for_task(data.classes), _best_constant(data)
-        table, rules, stride = Table.of(data)._replace(classes=0), self.rules(data), self.stride(data.shape)
-        targets, scores = loss.targets(data.y), np.tile(start, (len(data), 1))
-        residuals, shares = np.empty_like(scores), data.weights / data.weights.sum()
-        first = latest = _residuals(loss.kind, scores, targets, shares, residuals)
-        ceiling = BLOWN_UP * first if first else np.inf
+        sorted_data = SortedData.of(data)._replace(classes=0)
+        settings, batch_size = self.tree_settings(data), self.batch_size(data.shape)
+        weights, scores = data.weights / data.weights.sum(), np.tile(start, (len(data), 1))
+        state = State(loss.kind, loss.targets(data.y), weights, scores, np.empty_like(scores), np.inf)
+        first_loss = last_loss = _update_residuals(state)
+        state = state._replace(loss_limit=BLOWN_UP * first_loss or np.inf)
         parts: list[Trees] = []
         grown = 0
         for stop in run.until(self.rounds):
-            while grown < stop * loss.outputs and latest <= ceiling:
+            while grown < stop * loss.outputs and last_loss <= state.loss_limit:
                 pause()
-                count, rate = min(stride, stop * loss.outputs - grown), self.learning_rate
-                trees, latest = _boost(
-                    table, rules, loss.kind, rate, targets, shares, scores, residuals, grown, count, ceiling
-                )
+                count = min(batch_size, stop * loss.outputs - grown)
+                trees, last_loss = boost(sorted_data, settings, self.learning_rate, state, grown, count)
                 grown += len(trees.roots) - 1
                 parts.append(trees)
             done = grown // loss.outputs
-            predictor = SumOfTrees(tuple(parts), data, loss, start, done, residuals.copy())
-            if latest > ceiling or (done == self.rounds and latest > WORSENED * first > 0):
-                yield Step(done, predictor, "diverged", (DIVERGED,))
+            fitted = FittedGradientBoosting(tuple(parts), data, loss, start, done, state.residuals.copy())
+            if last_loss > state.loss_limit or (done == self.rounds and last_loss > WORSENED * first_loss > 0):
+                yield Step(done, fitted, "diverged", (DIVERGED,))
                 return
-            yield Step(done, predictor, status_at(done, self.rounds))
+            yield Step(done, fitted, status_at(done, self.rounds))
+
+    def timeline(self, shape: Shape) -> range:
+        return range(self.rounds + 1)
+
+    def trees_per_round(self, shape: Shape) -> int:
+        return Loss.for_task(shape.classes).outputs
 
 
 def _best_constant(data: Data) -> Floats:
@@ -85,48 +141,6 @@ def _best_constant(data: Data) -> Floats:
         return data.y[:1] + np.average(data.y - data.y[0], weights=data.weights)
     logs = np.log(np.bincount(data.y, data.weights))
     return logs[1:] - logs[0] if data.classes == 2 else logs - logs.mean()
-
-
-@jit
-def _residuals(loss: int, scores: Floats, targets: Floats, shares: Floats, residuals: Floats) -> float:
-    """Fills in the residuals, and returns the mean loss."""
-    value = evaluate(loss, scores, targets, shares, residuals)
-    for i in range(len(shares)):
-        for k in range(residuals.shape[1]):
-            residuals[i, k] /= -shares[i] * (2 if loss == SQUARED else 1)
-    return value
-
-
-@jit
-def _boost(
-    table: Table, rules: Rules, loss: int, rate: float, targets: Floats, shares: Floats, scores: Floats,
-    residuals: Floats, first: int, most: int, ceiling: float,
-) -> tuple[Trees, float]:  # fmt: skip
-    """Up to `most` trees, from number `first` on; a round has one for each output. Returns them, and the loss after
-    the last round that they complete, or 0."""
-    outputs = scores.shape[1]
-    trees = room_for(most, table, rules.max_depth)
-    steps = np.zeros((len(trees.weight), outputs))
-    count, latest = 0, 0.0
-    while count < most and latest <= ceiling:
-        k = (first + count) % outputs
-        r = residuals[:, k].copy()
-        grow(trees, count, Table(table.columns, table.order, r, table.classes), shares, rules, count)
-        leaves = leaves_of(trees, count, table.columns)
-        for i, leaf in enumerate(leaves):  # For now, each leaf's curvature.
-            steps[leaf, k] += shares[i] * (1.0 if loss == SQUARED else abs(r[i]) * (1 - abs(r[i])))
-        for node in range(trees.roots[count], trees.roots[count + 1]):
-            step = trees.value[node, 0] * trees.weight[node] / steps[node, k] if steps[node, k] > 1e-150 else 0.0
-            if loss != SQUARED:  # K scores have only K - 1 freedoms.
-                step = min(max(step, -LONGEST_STEP), LONGEST_STEP) * (1 - (outputs > 1) / outputs)
-            steps[node, k] = rate * step
-        for i, leaf in enumerate(leaves):
-            scores[i, k] += steps[leaf, k]
-        count += 1
-        if k == outputs - 1:
-            latest = _residuals(loss, scores, targets, shares, residuals)
-    grown = Trees(trees.roots, trees.feature, trees.left, trees.depth, trees.threshold, trees.weight, steps)
-    return trimmed(grown, count), latest
 
 
 @dataclass(frozen=True)
@@ -137,7 +151,7 @@ class GradientBoostingDetails:
     kind: Literal["gradient_boosting"] = "gradient_boosting"
 
 
-class SumOfTrees(Boosted):
+class FittedGradientBoosting(FittedBoosting):
     def __init__(
         self, parts: tuple[Trees, ...], data: Data, loss: Loss, start: Floats, rounds: int, residuals: Floats
     ) -> None:

@@ -1,15 +1,14 @@
-"""Grown trees, and their predictions. Points are sent down a tree all together, and the cells of a plot as
+"""How grown trees are stored, and how they predict. Points go down a tree all together, and the cells of a grid as
 rectangles, so a leaf is visited once however many fall in it."""
 
 from collections import deque
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.data.grid import Grid, Inputs
-from core.runtime.borrowing import borrowed
+from core.models.partition import partition
 from core.runtime.cancellation import pause
 from core.runtime.compiling import jit
 from core.views import Box
@@ -22,20 +21,20 @@ class Trees(NamedTuple):
     """The nodes of several trees, end to end; each tree's are in order of depth."""
 
     roots: Ints  # where each tree starts, and where the last one ends
-    feature: Ints  # the input that a node asks about, or LEAF
-    left: Ints  # the child for answers at or below the threshold; the other child is the next node
+    feature: Ints  # the input that a node splits, or LEAF
+    left: Ints  # the child for values at or below the threshold; the other child is the next node
     depth: Ints
     threshold: Floats
     weight: Floats  # of the training rows that reach it
     value: Floats  # (nodes, outputs): what it would predict as a leaf
 
-    def add_to(self, total: Floats, where: Inputs, levels: int = ALL_LEVELS) -> None:
+    def add_to(self, total: Floats, x: Inputs, levels: int = ALL_LEVELS) -> None:
         """Adds every tree's prediction, with the trees cut off below `levels` splits."""
         pause()
-        if isinstance(where, Grid):
-            _paint(self, levels, where.xs, where.ys, where.across, where.up, where.held, total)
+        if isinstance(x, Grid):
+            _add_on_grid(self, levels, x.xs, x.ys, x.across, x.up, x.held, total)
         else:
-            _send_down(self, levels, where.T.copy(), total, np.empty((2, len(where)), np.uint32))
+            _add_at_points(self, levels, x.T.copy(), total)
 
     def leaf_of(self, x: Floats, levels: int) -> tuple[int, Box]:
         """Where one point ends in the first tree, and the region that ends there too."""
@@ -50,17 +49,17 @@ class Trees(NamedTuple):
         """One of the trees, sharing these nodes."""
         return Trees(self.roots[index : index + 2], *self[1:])
 
-    def cuts_of_last(self, inputs: int, most: int) -> list[Box]:
-        """The first splits of the last tree, each as a box that is flat along the input that it asks about."""
+    def splits_of_last(self, inputs: int, most: int) -> list[Box]:
+        """The first splits of the last tree, each as a box that is flat along the input that it splits."""
         cuts: list[Box] = []
-        waiting = deque([(self.roots[-2], np.full(inputs, -np.inf), np.full(inputs, np.inf))])
-        while waiting and len(cuts) < most:
-            node, low, high = waiting.popleft()
+        pending = deque([(self.roots[-2], np.full(inputs, -np.inf), np.full(inputs, np.inf))])
+        while pending and len(cuts) < most:
+            node, low, high = pending.popleft()
             if self.feature[node] != LEAF:
                 asked = np.arange(inputs) == self.feature[node]
                 cut = Box(np.where(asked, self.threshold[node], low), np.where(asked, self.threshold[node], high))
                 cuts.append(cut)
-                waiting += [(self.left[node], low, cut.high), (self.left[node] + 1, cut.low, high)]
+                pending += [(self.left[node], low, cut.high), (self.left[node] + 1, cut.low, high)]
         return cuts
 
     def leaves(self, levels: int = ALL_LEVELS) -> int:
@@ -68,48 +67,69 @@ class Trees(NamedTuple):
 
 
 @jit
-def _send_down(trees: Trees, levels: int, columns: Floats, total: Floats, indices: NDArray[np.uint32]) -> None:
-    """`columns` is (inputs, points), and `indices` is room to work in."""
-    trees, columns, total, indices = borrowed((trees, columns, total, indices))
-    order, spare = indices[0], indices[1]
+def allocate(count: int, rows: int, classes: int, max_depth: int) -> Trees:
+    """Empty trees, with as many nodes as they could need."""
+    nodes = count * min(2 * rows, 2 ** min(max_depth + 1, 30))
+    feature, left, depth = np.empty(nodes, np.int64), np.empty(nodes, np.int64), np.empty(nodes, np.int64)
+    threshold, weight, value = np.empty(nodes), np.empty(nodes), np.empty((nodes, max(classes, 1)))
+    return Trees(np.zeros(count + 1, np.int64), feature, left, depth, threshold, weight, value)
+
+
+@jit
+def trimmed(trees: Trees, count: int) -> Trees:
+    """A copy of the first trees, without the nodes that they did not use."""
+    end = trees.roots[count]
+    feature, left, depth = trees.feature[:end].copy(), trees.left[:end].copy(), trees.depth[:end].copy()
+    threshold, weight, value = trees.threshold[:end].copy(), trees.weight[:end].copy(), trees.value[:end].copy()
+    return Trees(trees.roots[: count + 1].copy(), feature, left, depth, threshold, weight, value)
+
+
+@jit
+def leaves_of(trees: Trees, index: int, columns: Floats) -> Ints:
+    """The leaf of one tree in which each row ends. All rows go down one level at a time."""
+    feature, left, threshold = trees.feature, trees.left, trees.threshold
+    nodes = np.full(columns.shape[1], trees.roots[index])
+    for _ in range(trees.depth[trees.roots[index + 1] - 1]):
+        for i in range(len(nodes)):
+            node = np.uint64(nodes[i])
+            child = left[node] + (columns[np.uint64(max(feature[node], 0)), i] > threshold[node])
+            nodes[i] = nodes[i] if feature[node] == LEAF else child
+    return nodes
+
+
+@jit
+def _add_at_points(trees: Trees, levels: int, columns: Floats, total: Floats) -> None:
+    """`columns` is (inputs, points). Each pending node has the span of `order` whose points reach it."""
+    order, buffer = np.empty(columns.shape[1], np.uint32), np.empty(columns.shape[1], np.uint32)
     for root in trees.roots[:-1]:
         for i in range(len(order)):
             order[i] = i
-        waiting = [(root, 0, len(order))]
-        while waiting:
-            node, start, end = waiting.pop()
-            points = order[start:end]
+        pending = [(root, 0, len(order))]
+        while pending:
+            node, start, end = pending.pop()
             if trees.feature[node] == LEAF or trees.depth[node] == levels:
                 for k in range(len(total)):
                     value = trees.value[node, k]
                     if value:
-                        for i in points:
-                            total[k, i] += value
+                        for place in range(start, end):
+                            total[k, order[np.uint64(place)]] += value
                 continue
-            column, threshold = columns[trees.feature[node]], trees.threshold[node]
-            below = above = 0
-            for i in points:
-                points[np.uint64(below)] = spare[np.uint64(above)] = i
-                is_below = column[i] <= threshold
-                below, above = below + is_below, above + (not is_below)
-            rest = points[below:]
-            for place in range(above):
-                rest[place] = spare[place]
-            if above:
-                waiting.append((trees.left[node] + 1, start + below, end))
-            if below:
-                waiting.append((trees.left[node], start, start + below))
+            cut = start + partition(order[start:end], columns[trees.feature[node]], trees.threshold[node], buffer)
+            if cut < end:
+                pending.append((trees.left[node] + 1, cut, end))
+            if cut > start:
+                pending.append((trees.left[node], start, cut))
 
 
 @jit
-def _paint(
+def _add_on_grid(
     trees: Trees, levels: int, xs: Floats, ys: Floats, across: int, up: int, held: Floats, total: Floats
 ) -> None:
-    trees, xs, ys, total = borrowed((trees, xs, ys, total))
+    """Each pending node has the rectangle of cells that reach it."""
     for root in trees.roots[:-1]:
-        waiting = [(root, 0, len(xs), 0, len(ys))]
-        while waiting:
-            node, left, right, bottom, top = waiting.pop()
+        pending = [(root, 0, len(xs), 0, len(ys))]
+        while pending:
+            node, left, right, bottom, top = pending.pop()
             feature, threshold, child = trees.feature[node], trees.threshold[node], trees.left[node]
             if left == right or bottom == top:
                 continue
@@ -123,29 +143,19 @@ def _paint(
                                 total[k, corner + np.uint64(i)] += value
             elif feature == across:
                 cut = _first_above(xs, left, right, threshold)
-                waiting.append((child, left, cut, bottom, top))
-                waiting.append((child + 1, cut, right, bottom, top))
+                pending.append((child, left, cut, bottom, top))
+                pending.append((child + 1, cut, right, bottom, top))
             elif feature == up:
                 cut = _first_above(ys, bottom, top, threshold)
-                waiting.append((child, left, right, bottom, cut))
-                waiting.append((child + 1, left, right, cut, top))
+                pending.append((child, left, right, bottom, cut))
+                pending.append((child + 1, left, right, cut, top))
             else:
-                waiting.append((child + (held[feature] > threshold), left, right, bottom, top))
+                pending.append((child + (held[feature] > threshold), left, right, bottom, top))
 
 
 @jit
-def _first_above(rising: Floats, start: int, end: int, threshold: float) -> int:
+def _first_above(ascending: Floats, start: int, end: int, threshold: float) -> int:
     place = start
     for i in range(start, end):
-        place += rising[np.uint64(i)] <= threshold
+        place += ascending[np.uint64(i)] <= threshold
     return place
-
-
-def tree_bytes(leaves: float, outputs: int, max_depth: int | None) -> float:
-    """For one tree, with at most so many leaves."""
-    return 2 * min(leaves, 2 ** min(max_depth or 30, 30)) * 8 * (5 + outputs)
-
-
-def walking_seconds(rows: int, outputs: int, max_depth: int | None) -> float:
-    """For one point and one tree."""
-    return 1e-9 * (outputs + 1.5 * min(max_depth or ALL_LEVELS, np.log2(rows + 1)))

@@ -1,6 +1,8 @@
 """A decision tree: yes-or-no questions about one input at a time, which cut the plane into boxes.
 
-Each box predicts the class shares, or the mean, of the training points in it. cart.py chooses the questions.
+Each box predicts the class shares, or the mean, of the training points in it. cart.py chooses each split, by its
+gain in Gini impurity, entropy or variance.
+
 A split never depends on those below it, so the steps of training are the one tree, cut off at each depth.
 """
 
@@ -17,9 +19,10 @@ from core.data.sample import Data, Shape
 from core.models.contract import Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
-from core.models.trees.cart import NO_LIMIT, Rules, Table, grow_one, growing_seconds
+from core.models.trees.cart import SortedData, TreeSettings, grow_one
+from core.models.trees.costs import growing_seconds, predicting_seconds, tree_bytes
 from core.models.trees.diagram import tree_diagram
-from core.models.trees.storage import Trees, tree_bytes, walking_seconds
+from core.models.trees.storage import ALL_LEVELS, Trees
 from core.spec import Int, setting
 from core.views import Facts, Reason, View
 from core.views.offers import Offer, Offers
@@ -61,9 +64,9 @@ class TreeModel(Model):
         tasks=["classification"],
     )
 
-    def rules(self, tried: int) -> Rules:
+    def tree_settings(self, max_features: int) -> TreeSettings:
         least = float(self.min_leaf) if self.min_leaf > 1 else 0.0
-        return Rules(self.max_depth or NO_LIMIT, least, tried, self.criterion == "entropy")
+        return TreeSettings(self.max_depth or ALL_LEVELS, least, max_features, self.criterion == "entropy")
 
 
 class Tree(TreeModel, title="Decision tree"):
@@ -73,19 +76,19 @@ class Tree(TreeModel, title="Decision tree"):
 
     kind: Literal["tree"] = "tree"
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        tree = grow_one(SortedData.of(data), data.weights, self.tree_settings(data.x.shape[1]))
+        depth = int(tree.depth[-1])
+        for levels in run.until(depth):
+            yield Step(levels, FittedTree(tree, levels, data.classes), status_at(levels, depth))
+
     def timeline(self, shape: Shape) -> list[int]:
         return widening(self.max_depth or shape.rows)
 
     def cost(self, shape: Shape) -> Cost:
         seconds = 2e-5 + growing_seconds(shape.rows, shape.inputs, self.max_depth)
         size = tree_bytes(shape.rows, shape.outputs, self.max_depth)  # It is grown, and then copied.
-        return Cost(seconds, walking_seconds(shape.rows, shape.outputs, self.max_depth), 2 * size, kept=size)
-
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        tree = grow_one(Table.of(data), data.weights, self.rules(data.x.shape[1]))
-        depth = int(tree.depth[-1])
-        for levels in run.until(depth):
-            yield Step(levels, FittedTree(tree, levels, data.classes), status_at(levels, depth))
+        return Cost(seconds, predicting_seconds(shape.rows, shape.outputs, self.max_depth), 2 * size, kept=size)
 
 
 @dataclass(frozen=True)
@@ -102,9 +105,9 @@ class FittedTree(Predictor):
         self.tree, self.levels = tree, levels
         self.scale = "probability" if classes else "value"
 
-    def scores(self, where: Inputs) -> Floats:
-        total = np.zeros((self.tree.value.shape[1], len(where)))
-        self.tree.add_to(total, where, self.levels)
+    def scores(self, x: Inputs) -> Floats:
+        total = np.zeros((self.tree.value.shape[1], len(x)))
+        self.tree.add_to(total, x, self.levels)
         return total
 
     def details(self) -> TreeDetails:
