@@ -3,6 +3,7 @@ FROM python:3.11-slim
 ENV BOUNDARYLAB_CACHE=/var/cache/boundarylab PIP_NO_CACHE_DIR=1
 
 COPY pyproject.toml constraints.txt README.md /source/
+COPY boundarylab /source/boundarylab
 COPY core /source/core
 COPY server /source/server
 COPY static /source/static

@@ -1,5 +1,6 @@
 """Settings: one declaration gives validation, the API's reference and the page's controls."""
 
+import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any, Literal, Self, TypedDict, Unpack
@@ -52,6 +53,22 @@ class Spec(BaseModel):
     @property
     def title(self) -> str:
         return self.model_config.get("title") or type(self).__name__
+
+    def changed_settings(self) -> dict[str, object]:
+        """Those that are not at their defaults."""
+        fields = type(self).model_fields
+        return {name: value for name, value in self if value != fields[name].default}
+
+    def __str__(self) -> str:
+        """As it would be written, such as `SVM(c=3.0)`."""
+        settings = (f"{name}={_written(value)}" for name, value in self.changed_settings().items())
+        return f"{type(self).__name__}({', '.join(settings)})"
+
+
+def _written(value: object) -> str:
+    if isinstance(value, tuple) and value and isinstance(value[0], Spec):
+        return f"[{', '.join(map(str, value))}]"
+    return str(value) if isinstance(value, Spec) else reprlib.repr(value)
 
 
 class InvalidSettings(ValueError):

@@ -64,7 +64,7 @@ def results(own: Entry, others: Sequence[Entry], indices: range) -> tuple[Result
 
     seconds = float(np.mean([entry.seconds for entry in entries]))
     memory = max(entry.model.cost(entry.trials.shape).memory for entry in entries)
-    outcomes = list(in_order(trial, len(entries) * len(indices), seconds, memory))
+    outcomes = list(in_order(trial, len(entries) * len(indices), seconds, memory, own.model.thread_safe))
     ran = [[outcome for outcome in outcomes[i :: len(entries)] if outcome] for i in range(len(entries))]
     return Result.of(ran[0]), [Result.of(some) if len(some) == len(indices) else None for some in ran[1:]]
 

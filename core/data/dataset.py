@@ -4,16 +4,19 @@ import math
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.data.augmentation import Augment, Augmentation
 from core.data.distributions import Distribution
 from core.data.irrelevant import Padded
 from core.data.sample import Data
+from core.data.schema import Schema, label_array
 from core.randomness import Purpose, key_for
+from core.runtime.cache import announcing
 from core.spec import Int, InvalidSettings, Spec, Task, seed_setting, setting
 
 MOST_POINTS = 10_000
@@ -39,6 +42,11 @@ class Splits:
         return self.train.x.shape[1] - self.irrelevant
 
     @property
+    def schema(self) -> Schema:
+        classes = label_array(self.classes) if self.classes else None
+        return self.train.schema or Schema(self.train.x.shape[1], classes=classes)
+
+    @property
     def validation(self) -> Data | None:
         return self.train.validation
 
@@ -62,6 +70,23 @@ class Dataset(Spec):
     @abstractmethod
     def edges(self, splits: Splits) -> list[Edges]:
         """For each input, a range to plot that holds every point."""
+
+    def sample(
+        self, split: Literal["train", "validation", "test"] = "train", labelled: bool = False
+    ) -> tuple[Floats, NDArray[Any] | None]:
+        """`X, y`: its training points, or those of another split. A label that is hidden is None in `y`, unless only
+        the `labelled` points are asked for. `y` itself is None if the task has no answers."""
+        with announcing(self.title):
+            splits = self.splits()
+            found = {"train": splits.train, "validation": splits.validation, "test": splits.test}
+            if (data := found.get(split)) is None:
+                names = ", ".join(repr(name) for name, points in found.items() if points)
+                raise ValueError(f"This dataset has no split {split!r}. It has {names}.")
+            data = data.usable() if labelled else data
+        if (classes := splits.schema.classes) is None:
+            return data.x.copy(), None if data.task == "unsupervised" else data.y.copy()
+        labels: Any = classes[data.y]
+        return data.x.copy(), labels if data.labelled.all() else np.where(data.labelled, labels, np.array(None))
 
 
 class Drawn(Dataset):

@@ -84,13 +84,7 @@ class Points(Dataset, title="Your points"):
         return Splits(rest, test, classes, None, self._task_warning() + self._warnings(rest, classes))
 
     def edges(self, splits: Splits) -> list[Edges]:
-        """Each input is padded by its own range, however unlike the others' that is."""
-        columns = splits.points.T.copy()
-        low, high = columns.min(axis=1), columns.max(axis=1)
-        size = np.maximum(np.abs(low), np.abs(high))
-        padding = np.where(high > low, 0.08 * (high - low), np.where(size > 0, 0.1 * size, 1))
-        padding = np.maximum(padding, np.maximum(size * 1e-12, 1e-300))
-        return list(zip((low - padding).tolist(), (high + padding).tolist(), strict=True))
+        return padded_edges(splits.points)
 
     def _classes(self) -> list[Label]:
         """Integers first, then text, each in order. A whole number written as 1.0 is the label 1."""
@@ -157,6 +151,16 @@ class Points(Dataset, title="Your points"):
         present = set(train.y.tolist()) if classes else set()
         missing = [f'"{label}"' for k, label in enumerate(classes or ()) if k not in present]
         return (f"No training point is of class {', '.join(missing)}, so it is never predicted.",) if missing else ()
+
+
+def padded_edges(points: Floats) -> list[Edges]:
+    """Each input is padded by its own range, however unlike the others' that is."""
+    columns = points.T.copy()
+    low, high = columns.min(axis=1), columns.max(axis=1)
+    size = np.maximum(np.abs(low), np.abs(high))
+    padding = np.where(high > low, 0.08 * (high - low), np.where(size > 0, 0.1 * size, 1))
+    padding = np.maximum(padding, np.maximum(size * 1e-12, 1e-300))
+    return list(zip((low - padding).tolist(), (high + padding).tolist(), strict=True))
 
 
 def interleaved(data: Data, order: Ints) -> Ints:

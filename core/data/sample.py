@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from core.arrays import Answers, Bools, Floats, Ints
 from core.checks import LARGEST_FLOAT, check_floats, check_indices, check_instance, check_int
 from core.data.augmentation import Augmentation
+from core.data.schema import Schema
 from core.runtime.compiling import inlined, jit, summing_jit
 from core.spec import LARGEST_INPUT, Task
 
@@ -44,6 +45,7 @@ class Data:
     standardize: bool = False  # whether a model should scale the inputs first
     validation: "Data | None" = None  # for early stopping; never trained on
     augmentation: Augmentation | None = None  # copies that a model should add first
+    schema: Schema | None = None  # the column names and labels of an X and y that were given in Python
 
     def __post_init__(self) -> None:
         """Checks every field, also after `dataclasses.replace`."""
@@ -134,6 +136,12 @@ class Data:
         """Leave out the `check` only for weights of our own making, such as a bootstrap's counts."""
         return _unchecked(self.__dict__ | {"weights": _checked_weights(weights, len(self)) if check else weights})
 
+    def described(self, schema: Schema) -> "Data":
+        return _unchecked(self.__dict__ | {"schema": schema})
+
+    def unscaled(self) -> "Data":
+        return _unchecked(self.__dict__ | {"standardize": False})
+
     def mapped(self, transform: Callable[[Floats], Floats]) -> "Data":
         """The same rows, validation included, with `transform(x)` for x. Quicker than `replace`, which checks all."""
         x = check_floats("x", transform(self.x), (len(self), "inputs"))
@@ -167,7 +175,8 @@ class Data:
         kept = self.take(index)
         validation = self.validation.among(present) if self.validation else None
         y = np.where(kept.labelled, np.searchsorted(present, kept.y), NO_LABEL)
-        return replace(kept, y=y, classes=len(present), validation=validation)
+        schema = self.schema.among(present) if self.schema else None
+        return replace(kept, y=y, classes=len(present), validation=validation, schema=schema)
 
 
 def _unchecked(fields: dict[str, object]) -> Data:

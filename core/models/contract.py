@@ -9,7 +9,7 @@ A model that `sees_unlabelled` receives the unlabelled rows too; in an unsupervi
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, overload
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from core.gradient.checkpoint import Checkpoint
 from core.models.fitted import Fitted, Step
 from core.models.predictor import OnlyClass
 from core.spec import InvalidSettings, Spec, Task
+
+if TYPE_CHECKING:
+    from core.models.fitted_model import FittedModel
 
 
 class Cost(NamedTuple):
@@ -58,6 +61,7 @@ class Model(Spec):
     family: ClassVar[str] = "Single models"  # the heading under which a list of models shows it
     step_name: ClassVar[str] = "step"
     sees_unlabelled: ClassVar[bool] = False
+    thread_safe: ClassVar[bool] = True  # whether a study may run several of its fits at once
 
     @abstractmethod
     def train(self, data: Data, run: Run) -> Iterator[Step]:
@@ -117,6 +121,11 @@ class Model(Spec):
     def needs_validation(self) -> bool:
         return False
 
+    @property
+    def counts_rows(self) -> bool:
+        """Whether it can follow only whole-number weights."""
+        return False
+
     def admit(self, shape: Shape) -> None:
         if shape.task not in self.tasks:
             wanted, given = " or ".join(map(_task_name, self.tasks)), _task_name(shape.task)
@@ -139,8 +148,46 @@ class Model(Spec):
         for step in (self.scaled(scaling) if scaling else self).train(usable, run):
             yield Fitted(step, scaling, data.classes, present, inputs)
 
-    def fit(self, data: Data, seed: int = 0) -> Fitted:
-        (last,) = self.steps(data, seed, stops=())
+    @overload
+    def fit(self, data: Data, /, seed: int = 0) -> Fitted: ...
+
+    @overload
+    def fit(
+        self,
+        X: object,
+        y: object = None,
+        *,
+        task: Task | None = None,
+        sample_weight: object = None,
+        seed: int = 0,
+        standardize: bool | None = None,
+    ) -> "FittedModel": ...
+
+    def fit(  # type: ignore[misc]
+        self,
+        X: object,
+        y: Any = None,
+        *,
+        task: Task | None = None,
+        sample_weight: object = None,
+        seed: int = 0,
+        standardize: bool | None = None,
+    ) -> "Fitted | FittedModel":
+        """Returns a fitted model, and leaves this one as it is.
+
+        `X` is an array, a list of rows, or a pandas or polars data frame. Text, booleans and integers in `y` are
+        classes, and floats are values, unless `task` says otherwise. The columns are standardized first, unless
+        `standardize` is False. `fit(dataset)` trains on a dataset just as the page does.
+
+        Inside `core`, `fit(data, seed)` takes a `Data` and returns the last of `steps`.
+        """
+        if not isinstance(X, Data):
+            from core.models.fitted_model import fit_model  # It builds on this module.
+
+            return fit_model(self, X, y, task, sample_weight, seed, standardize)
+        if task or sample_weight is not None or standardize is not None:
+            raise ValueError("A Data has its own task, weights and `standardize`.")
+        (last,) = self.steps(X, seed if y is None else y, stops=())
         return last
 
     def resolved(self, data: Data, seed: int = 0) -> Self:

@@ -14,7 +14,7 @@ import pickle
 import secrets
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,25 @@ CHECKSUM_BYTES = 32
 
 # Called when a kernel is about to be compiled. It may raise to prevent that.
 on_miss: ContextVar[Callable[[], None]] = ContextVar("on_miss", default=lambda: None)
+
+_announced: set[str] = set()
+
+
+@contextlib.contextmanager
+def announcing(user: str) -> Iterator[None]:
+    """Says why there is a wait, if a kernel has to be compiled for `user`, such as a model: once for each."""
+
+    def announce() -> None:
+        if user not in _announced:
+            _announced.add(user)
+            print(f"Compiling the code for {user}. It is kept, so only this first use is slow.", file=sys.stderr)
+
+    token = on_miss.set(announce)
+    try:
+        yield
+    finally:
+        on_miss.reset(token)
+
 
 # Numba tells functions of one name apart by a counter. Code from several processes is loaded into one, so they
 # must not all count from 1.

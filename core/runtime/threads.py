@@ -4,9 +4,10 @@ threads never changes an answer."""
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
+from contextlib import closing
+from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import TypeVar
 
@@ -23,6 +24,9 @@ MOST_SHARED_BYTES = 150e6  # A study's forecast counts one fit, so one that need
 TRIAL = 4  # tasks timed together; the first few are slowed by a cold start, and do not count
 WORTH_SHARING = 3e-4  # seconds: shorter tasks are mostly Python, and threads would only queue for its lock
 
+# Called with how many tasks are done, and how many there are.
+on_progress: ContextVar[Callable[[int, int], None]] = ContextVar("on_progress", default=lambda done, count: None)
+
 
 @cache
 def one_blas_thread() -> None:
@@ -36,13 +40,45 @@ def _executor(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="study")
 
 
-def in_order(task: Callable[[int], Result], count: int, seconds_each: float, memory: float = 0) -> Iterator[Result]:
-    """task(0), task(1) and so on. Only a few results are ever held, however slowly they are taken."""
+def in_order(
+    task: Callable[[int], Result],
+    count: int,
+    seconds_each: float,
+    memory: float = 0,
+    thread_safe: bool = True,
+    name: Callable[[int], str] | None = None,
+) -> Iterator[Result]:
+    """task(0), task(1) and so on. Only a few results are ever held, however slowly they are taken.
 
+    Tasks that are not `thread_safe` all run on the caller's thread. An exception gets a note with its task's `name`."""
+
+    def named(index: int) -> Result:
+        try:
+            return task(index)
+        except Exception as error:
+            if name:
+                error.add_note(f"Raised in {name(index)}.")
+            raise
+
+    with closing(_results(named, count, seconds_each, memory, thread_safe)) as results:
+        for done, result in enumerate(results, start=1):
+            on_progress.get()(done, count)
+            yield result
+
+
+def _results(
+    task: Callable[[int], Result], count: int, seconds_each: float, memory: float, thread_safe: bool
+) -> Generator[Result, None, None]:
     def run(indices: range) -> list[Result]:
         pause()
         return [task(index) for index in indices]
 
+    if not thread_safe:
+        for index in range(count):
+            with BLAS:
+                results = run(range(index, index + 1))
+            yield from results
+        return
     size, done, excess = min(per_slice(seconds_each), max(1, count // (8 * THREADS))), 0, 0.0
     may_share = THREADS > 1 and memory <= MOST_SHARED_BYTES
     shared = may_share and seconds_each > 10 * WORTH_SHARING

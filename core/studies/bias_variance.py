@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -18,7 +19,7 @@ from core.runtime.threads import in_order
 from core.scores import Scores
 from core.spec import InvalidSettings
 from core.studies.decomposition import BIAS, DISAGREEMENT, GROUPS, VARIANCE, Loss, Tally, Terms, noise_at
-from core.studies.draws import Draws
+from core.studies.draws import Draws, replicate_name
 
 SKETCHES = 24
 NO_PROBABILITIES = "This model gives no probabilities, so its Brier loss takes each prediction as certain."
@@ -159,7 +160,9 @@ class BiasVariance:
         tally, outcomes, noise = Tally(loss, draws.truth, GROUPS), Outcomes(), overall_noise(draws, loss)
         darts, sketches = [], []
         seconds = self.cost(sum(len(watch.where) for watch in watches)).fit
-        for done, result in enumerate(in_order(replicate, self.replicates, seconds, self.cost().memory), start=1):
+        name = partial(replicate_name, replicates=self.replicates)
+        results = in_order(replicate, self.replicates, seconds, self.cost().memory, self.model.thread_safe, name)
+        for done, result in enumerate(results, start=1):
             outcomes.add(result.status, result.warnings)
             tally.add(result.predictions[0], result.judged)
             for watch, seen in zip(watches, result.predictions[1:], strict=True):

@@ -15,7 +15,7 @@ from core.runtime.cancellation import pause
 from core.runtime.threads import in_order
 from core.spec import InvalidSettings
 from core.studies.average import Average
-from core.studies.draws import Draws
+from core.studies.draws import Draws, replicate_name
 from core.studies.scoring import losses, weighted_mean
 
 
@@ -125,8 +125,13 @@ class Comparison:
             train_error = weighted_mean(losses(fitted.scores(seen.x), seen.y), seen.weights)
             return _Trial(fitted.status, fitted.step.warnings, draws.error(fitted, data), train_error, seconds)
 
-        cost, trials = self.cost(), len(cells) * self.replicates
-        for task, result in enumerate(in_order(trial, trials, cost.fit / len(cells), cost.memory)):
+        def name(task: int) -> str:
+            index, (i, j) = task // len(cells), cells[task % len(cells)]
+            return f"{replicate_name(index, self.replicates)}, of {self.models[j].title} on {self.datasets[i].title}"
+
+        cost, thread_safe = self.cost(), all(model.thread_safe for model in self.models)
+        results = in_order(trial, len(cells) * self.replicates, cost.fit / len(cells), cost.memory, thread_safe, name)
+        for task, result in enumerate(results):
             i, j = cells[task % len(cells)]
             standing = self.table[i][j]
             if isinstance(result, InvalidSettings):

@@ -98,7 +98,10 @@ class CrossValidation:
             drawn = sketch(place, fitted) if sketch else None
             return Fold(chosen[place], test, scores.predicted, error, fitted.status, fitted.step.warnings, drawn)
 
-        return in_order(fold, len(chosen), self.cost().fit, self.cost().memory)
+        def name(place: int) -> str:
+            return f"fold {chosen[place] + 1:,} of {len(self.tests):,}"
+
+        return in_order(fold, len(chosen), self.cost().fit, self.cost().memory, self.model.thread_safe, name)
 
     def true_error(self) -> float | None:
         """What cross-validation is used to estimate: the error of the model trained on all the points."""

@@ -22,6 +22,10 @@ def check_supervised(shape: Shape) -> None:
         raise InvalidSettings(f"{cause} Use data with labels or values; for clusters, see /api/elbow.", "data")
 
 
+def replicate_name(index: int, replicates: int) -> str:
+    return f"replicate {index + 1:,} of {replicates:,}"
+
+
 class Draws(ABC):
     """Replicate i depends only on the seed and on i."""
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from core.models.adapter import Copied
 from core.spec import Control, Spec, Task
 
 Path = tuple[str | int, ...]
@@ -23,7 +24,7 @@ AROUND_PEAK = (0.6, 0.85, 1, 1.2, 1.7)
 class Setting:
     path: Path
     whole: bool
-    within: tuple[float, float]
+    within: tuple[float, float] | None  # None for a parameter of an estimator, which may take any value
     control: Control
 
     @property
@@ -32,6 +33,7 @@ class Setting:
 
     def spanning(self, count: int, rows: int) -> list[Value]:
         """About `count` round values across the setting's slider, for a model that trains on so many rows."""
+        assert self.within
         low, high = self.control.get("slider", self.within)
         if self.whole and high - low < 1.8 * count:
             return list(range(int(low), int(high) + 1))
@@ -135,5 +137,7 @@ def changed(node: Node, path: Path, value: Value | Spec) -> Node:
     key, rest = path[0], path[1:]
     if isinstance(node, tuple):
         return tuple(changed(item, rest, value) if i == key else item for i, item in enumerate(node))  # type: ignore[return-value]
+    if isinstance(node, Copied):
+        return node.with_parameter(str(key), value)
     assert isinstance(node, Spec)
     return node.with_values({str(key): changed(getattr(node, str(key)), rest, value)})

@@ -19,10 +19,10 @@ from core.spec import InvalidSettings
 from core.studies.average import Average
 from core.studies.bias_variance import NO_PROBABILITIES, overall_noise, predictions
 from core.studies.decomposition import GROUPS, StandardErrors, Tally
-from core.studies.draws import Resampled
+from core.studies.draws import Resampled, replicate_name
 from core.studies.scoring import losses, weighted_mean
 from core.studies.settings import Value
-from core.studies.sweep_plan import PREVIEW, Cell, SweepPlan
+from core.studies.sweep_plan import PREVIEW, Cell, SweepPlan, named
 
 NO_EFFECT = "Every value gave the same errors. The setting may not apply with the others as they are."
 
@@ -142,10 +142,16 @@ class Sweep(SweepPlan):
             cell, index = place(task)
             return self._replicate(cells[cell], index)
 
+        def name(task: int) -> str:
+            cell, index = place(task)
+            return f"{replicate_name(index, self.replicates)}, at {named(self.settings, cells[cell].values)}"
+
+        cost = self.cost()
+        results = in_order(replicate, fits, cost.fit / len(cells), cost.memory, self.model.thread_safe, name)
         sums: dict[int, _Sums] = {}
         rows: dict[int, SweepRow | None] = {}
         outcomes, stage = Outcomes(), 0
-        for task, result in enumerate(in_order(replicate, fits, self.cost().fit / len(cells), self.cost().memory)):
+        for task, result in enumerate(results):
             cell, index = place(task)
             if index == 0:
                 draws = cells[cell].draws()

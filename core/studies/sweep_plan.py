@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from core.checks import check_instance, check_int
 from core.data.dataset import Dataset, Generated
+from core.models.adapter import Copied
 from core.models.contract import Cost, Model
 from core.runtime.cancellation import pause
 from core.spec import InvalidSettings
@@ -77,6 +78,8 @@ class SweepPlan:
         for axis, prefix in zip(axes, ("", "second_"), strict=False):
             setting = self._setting(axis.parameter, rows, prefix + "parameter")
             self.settings.append(setting)
+            if axis.values is None and not setting.within:
+                raise InvalidSettings(f"Give the values of {setting.name} to try.", prefix + "values")
             if axis.values is None:
                 self.values.append(setting.spanning(USUAL_VALUES[len(axes) - 1], train.shape.rows))
             else:
@@ -92,6 +95,8 @@ class SweepPlan:
 
     def _setting(self, parameter: str | None, rows: int, blamed: str) -> Setting:
         found = [*numeric_settings(self.model, "model"), *numeric_settings(self.dataset, "data")]
+        if isinstance(self.model, Copied):
+            found += [Setting(("model", name), False, None, {}) for name in self.model.parameters()]
         if not isinstance(self.dataset, Generated):
             found.insert(0, Setting(SIZE, True, (1, rows), {"slider": (max(1, rows // 30), rows), "log": True}))
         free = {setting.name: setting for setting in found if setting not in self.settings}
@@ -107,14 +112,17 @@ class SweepPlan:
     def _checked(self, setting: Setting, given: Sequence[Value], blamed: str) -> list[Value]:
         if not len(given):
             raise InvalidSettings(f"Give at least one value of {setting.name}.", blamed)
+        if not setting.within:
+            return list(given)
         for index, value in enumerate(given):
             if not (value is None or isinstance(value, Real)):
                 raise InvalidSettings(f"{setting.name} takes numbers, not {value!r}.", blamed, index)
             if problem := self._out_of_range(setting, value):
-                raise InvalidSettings(f"{_named([setting], [value])} is not allowed: {problem}.", blamed, index)
+                raise InvalidSettings(f"{named([setting], [value])} is not allowed: {problem}.", blamed, index)
         return [round(value) if setting.whole and value is not None else value for value in given]
 
     def _out_of_range(self, setting: Setting, value: Value) -> str | None:
+        assert setting.within
         low, high = setting.within
         fitting = f"it takes {'whole numbers' if setting.whole else 'numbers'} from {low:g} to {high:g}"
         if value is not None:
@@ -150,7 +158,7 @@ class SweepPlan:
                 axis = lost[0] if lost else int(cause.path == self.settings[-1].path) * (len(values) - 1)
                 path = (("values", "second_values")[axis], self.values[axis].index(values[axis]))
                 raise InvalidSettings(
-                    f"At {_named(self.settings, values)}: {cause}", *(path if given[axis] else cause.path)
+                    f"At {named(self.settings, values)}: {cause}", *(path if given[axis] else cause.path)
                 )
         return cells
 
@@ -191,6 +199,8 @@ def _new_draws(dataset: Dataset, seed: int, validation: bool, sealed: bool, edit
     return Draws.of(dataset, seed, validation, sealed, size)
 
 
-def _named(settings: Sequence[Setting], values: Sequence[Value]) -> str:
-    written = ("null" if value is None else f"{value:.10g}" for value in values)
+def named(settings: Sequence[Setting], values: Sequence[Value]) -> str:
+    written = (
+        "null" if value is None else f"{value:.10g}" if isinstance(value, Real) else repr(value) for value in values
+    )
     return " and ".join(f"{setting.name} = {value}" for setting, value in zip(settings, written, strict=True))

@@ -61,6 +61,10 @@ class Bagging(Model, title="Bagging"):
     def needs_validation(self) -> bool:
         return self.base.needs_validation
 
+    @property
+    def counts_rows(self) -> bool:
+        return self.base.counts_rows
+
     def timeline(self, shape: Shape) -> range:
         return range(1, self.members + 1)
 

@@ -55,6 +55,10 @@ class Voting(Model, title="Voting"):
     def needs_validation(self) -> bool:
         return any(model.needs_validation for model in self.models)
 
+    @property
+    def counts_rows(self) -> bool:
+        return any(model.counts_rows for model in self.models)
+
     def timeline(self, shape: Shape) -> range:
         return range(1, len(self.models) + 1)
 

@@ -29,6 +29,10 @@ class Wrapper(Model):
     def needs_validation(self) -> bool:
         return self.base.needs_validation
 
+    @property
+    def counts_rows(self) -> bool:
+        return self.base.counts_rows
+
     def learner(self, labelled: int) -> Model:
         """The model to fit to so many labelled points."""
         return self.base

@@ -45,6 +45,10 @@ class KNN(Model, title="Nearest neighbours"):
         effect="other",
     )
 
+    @property
+    def counts_rows(self) -> bool:
+        return True
+
     def check(self, shape: Shape) -> None:
         if self.k > shape.rows:
             message = f"k is {self.k}, but there {'is' if shape.rows == 1 else 'are'} only "

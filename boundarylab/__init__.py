@@ -1,0 +1,66 @@
+"""Boundary Lab in Python.
+
+    import boundarylab as bl
+
+    data = bl.Moons(n=200)
+    fitted = bl.SVM(c=3).fit(*data.sample())
+    bl.true_error(fitted, data)
+
+Every model and dataset is here, under its name in `core`. A name is imported when it is first used.
+"""
+
+import importlib
+import typing
+
+from core import __version__ as __version__
+
+if typing.TYPE_CHECKING:  # for editors
+    from boundarylab.pictures import plot as plot
+    from boundarylab.studies import advise as advise
+    from boundarylab.studies import bias_variance as bias_variance
+    from boundarylab.studies import compare as compare
+    from boundarylab.studies import cross_validate as cross_validate
+    from boundarylab.studies import sweep as sweep
+    from boundarylab.studies import true_error as true_error
+    from core.data import *  # noqa: F403
+    from core.data.table import Table as Table
+    from core.models import *  # noqa: F403
+
+# The module of each name that is not a model or a dataset. No module of this package may share one of these names.
+_MODULES = {
+    "Augment": "core.data.augmentation",
+    "ConvergenceWarning": "core.models.fitted_model",
+    "FittedModel": "core.models.fitted_model",
+    "Table": "core.data.table",
+    "Training": "core.gradient.training",
+    "advise": "boundarylab.studies",
+    "bias_variance": "boundarylab.studies",
+    "compare": "boundarylab.studies",
+    "cross_validate": "boundarylab.studies",
+    "plot": "boundarylab.pictures",
+    "sweep": "boundarylab.studies",
+    "true_error": "boundarylab.studies",
+}
+
+
+def _models_and_datasets() -> dict[str, type]:
+    from core.data import DATASETS
+    from core.models import MODELS
+
+    return {kind.__name__: kind for kind in (*DATASETS, *MODELS)}
+
+
+def __dir__() -> list[str]:
+    return sorted([*_MODULES, *_models_and_datasets()])
+
+
+def __getattr__(name: str) -> typing.Any:
+    if name == "__all__":
+        return __dir__()
+    if name in _MODULES:
+        globals()[name] = getattr(importlib.import_module(_MODULES[name]), name)
+    elif name[:1].isupper() and name in (found := _models_and_datasets()):
+        globals()[name] = found[name]
+    else:
+        raise AttributeError(f"module 'boundarylab' has no attribute {name!r}")
+    return globals()[name]

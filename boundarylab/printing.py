@@ -1,0 +1,84 @@
+"""What every result can do: print itself, in a terminal or a notebook, and become a table."""
+
+import textwrap
+from abc import ABC, abstractmethod
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+MOST_ROWS = 40
+WIDTH = 100
+
+
+class Result(ABC):
+    title: str
+    warnings: list[str]
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, list[Any]]:
+        """The table: a list for each column."""
+
+    @abstractmethod
+    def plot(self) -> "Figure":
+        """A Plotly figure."""
+
+    @abstractmethod
+    def _summary(self) -> list[str]:
+        """The sentences above the table."""
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame(self.to_dict())
+
+    def to_polars(self) -> Any:
+        import polars
+
+        return polars.DataFrame(self.to_dict(), strict=False)
+
+    def _printed(self) -> dict[str, list[Any]]:
+        """The columns that are printed."""
+        return self.to_dict()
+
+    def _columns(self) -> list[list[str]]:
+        """As text, each with its heading first."""
+        columns = [[name.replace("_", " "), *map(written, cells)] for name, cells in self._printed().items() if cells]
+        half = MOST_ROWS // 2
+        return [[*cells[:half], "...", *cells[-half:]] if len(cells) > MOST_ROWS + 1 else cells for cells in columns]
+
+    def _warning_lines(self) -> list[str]:
+        return [f"Warning: {warning}" for warning in self.warnings]
+
+    def __repr__(self) -> str:
+        columns = self._columns()
+        widths = [max(map(len, cells)) for cells in columns]
+        table = [
+            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+            for row in zip(*columns, strict=True)
+        ]
+        above, below = (
+            [textwrap.fill(line, WIDTH) for line in lines]
+            for lines in ([self.title, *self._summary()], self._warning_lines())
+        )
+        return "\n\n".join("\n".join(part) for part in (above, table, below) if part)
+
+    def _repr_html_(self) -> str:
+        rows = [
+            "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+            for place, row in enumerate(zip(*self._columns(), strict=True))
+            for tag in ["td" if place else "th"]
+        ]
+        table = f"<table><thead>{rows[0]}</thead><tbody>{''.join(rows[1:])}</tbody></table>" if rows else ""
+        above = "<br>".join([f"<strong>{escape(self.title)}</strong>", *map(escape, self._summary())])
+        return f"<p>{above}</p>{table}" + "".join(f"<p>{escape(line)}</p>" for line in self._warning_lines())
+
+
+def written(value: object) -> str:
+    """A float to three significant figures, and nothing for None."""
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    if not value:
+        return "0"
+    return f"{value:,.0f}" if 99.95 <= abs(value) < 1e9 else f"{value:#.3g}"
