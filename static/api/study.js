@@ -1,8 +1,7 @@
 import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
-import { Latest } from "../lib/timing.js";
 import { stream } from "./client.js";
-import { problemsOf } from "./connection.js";
+import { Requester } from "./requester.js";
 
 /**
  * One streamed request at a time. The last frame stays until a newer one replaces it.
@@ -11,10 +10,8 @@ import { problemsOf } from "./connection.js";
 export class Study {
   frame = new Signal(/** @type {Frame | null} */ (null));
   state = new Signal(/** @type {"idle" | "starting" | "running" | "done" | "stopped"} */ ("idle"));
-  /** @type {Api.Problem[]} */
-  problems = [];
 
-  #latest = new Latest();
+  #requester = new Requester();
   /** What is being computed, or was. @type {object | null} */
   #request = null;
   /** What `frame` answers. @type {object | null} */
@@ -23,6 +20,10 @@ export class Study {
   /** @param {string} path its endpoint */
   constructor(path) {
     this.path = path;
+  }
+
+  get problems() {
+    return this.#requester.problems.value;
   }
 
   /** @param {object} request */
@@ -35,25 +36,24 @@ export class Study {
    * @param {object} request what decides the result
    * @param {object} extras what else to send
    */
-  async start(request, extras = {}) {
+  start(request, extras = {}) {
     if (same(request, this.#request)) return;
-    const signal = this.#latest.start();
+    this.#requester.stop();
+    this.#requester.clearProblems();
     this.#request = request;
-    this.problems = [];
     if (this.answers(request) && this.frame.value?.status !== "running") return this.state.set("done");
-    this.state.set("starting");
-    try {
-      for await (const batch of stream(this.path, { ...request, ...extras }, signal)) {
-        this.#answered = request;
-        this.frame.set(batch.at(-1));
-        this.state.set("running");
-      }
-      this.state.set("done");
-    } catch (error) {
-      if (signal.aborted) return;
-      this.problems = problemsOf(error);
-      this.state.set("stopped");
-    }
+    this.#requester.run(
+      async (signal) => {
+        this.state.set("starting");
+        for await (const batch of stream(this.path, { ...request, ...extras }, signal)) {
+          this.#answered = request;
+          this.frame.set(batch.at(-1));
+          this.state.set("running");
+        }
+        this.state.set("done");
+      },
+      () => this.state.set("stopped"),
+    );
   }
 
   /** @param {object} request the only one that is still worth finishing */
@@ -63,14 +63,14 @@ export class Study {
 
   /** Ends the work, as the user asked: the same request does not start again until after `reset`. */
   stop() {
-    this.#latest.abort();
+    this.#requester.stop();
     this.state.set("stopped");
   }
 
   reset() {
-    this.#latest.abort();
+    this.#requester.stop();
     this.#request = null;
-    this.problems = [];
+    this.#requester.clearProblems();
     this.state.set("idle");
   }
 }

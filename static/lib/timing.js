@@ -33,18 +33,3 @@ export function throttle(milliseconds, work, patience = 0) {
     );
   };
 }
-
-/** One request at a time: starting another aborts the one before. */
-export class Latest {
-  #controller = new AbortController();
-
-  start() {
-    this.abort();
-    this.#controller = new AbortController();
-    return this.#controller.signal;
-  }
-
-  abort() {
-    this.#controller.abort();
-  }
-}

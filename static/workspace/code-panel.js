@@ -1,10 +1,10 @@
 /** The experiment as a curl command, as Python on `core`, and as scikit-learn. */
 
 import { ask } from "../api/client.js";
-import { online, problemsOf } from "../api/connection.js";
+import { Requester } from "../api/requester.js";
 import { el, setText } from "../lib/dom.js";
 import { effect, Signal } from "../lib/signal.js";
-import { Latest, throttle } from "../lib/timing.js";
+import { throttle } from "../lib/timing.js";
 import { action, copyButton } from "../ui/buttons.js";
 import { choices } from "../ui/choices.js";
 import { download } from "../ui/download.js";
@@ -42,20 +42,15 @@ export function create(experiment, shown) {
     listing,
   );
 
-  const latest = new Latest();
-  const fetchCode = throttle(100, async () => {
-    const signal = latest.start();
-    try {
-      answer.set(
-        await ask("code", { ...experiment.request(), address: location.origin + location.pathname }, signal),
-      );
-    } catch (error) {
-      const warnings = [inWords(problemsOf(error))];
-      if (!signal.aborted) answer.set({ warnings });
-    }
+  const requester = new Requester();
+  const fetchCode = throttle(100, () => {
+    const request = { ...experiment.request(), address: location.origin + location.pathname };
+    requester.run(
+      async (signal) => answer.set(await ask("code", request, signal)),
+      (problems) => answer.set({ warnings: [inWords(problems)] }),
+    );
   });
-  effect([experiment.spec, shown, online], () => shown.value && online.value && fetchCode());
-  experiment.spec.watch(() => online.value || answer.set({ warnings: [] }));
+  effect([experiment.spec, shown], () => shown.value && fetchCode());
   effect([answer, form], () => {
     const text = answer.value[form.value] ?? "";
     const long = text.length > MOST_SHOWN;

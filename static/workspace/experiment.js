@@ -1,10 +1,8 @@
 /** The state of one supervised workspace, and what follows from each change to it. It touches no element. */
-import { online } from "../api/connection.js";
 import { BadLink } from "../lib/link.js";
 import { isIndexOrNull, isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same, withValue } from "../lib/objects.js";
 import { effect, Signal } from "../lib/signal.js";
-import { Latest, sleep } from "../lib/timing.js";
 import { Implied } from "../ui/settings/implied.js";
 import { applicable, completed, fieldOf, settingsOf } from "../ui/settings/schema.js";
 import { Player } from "../ui/timeline/player.js";
@@ -92,15 +90,14 @@ export class Experiment {
       } else if (!this.run.value) this.#open();
       else this.catchUp();
     });
-    online.watch(() => online.value && visible.value && this.catchUp());
 
-    const [resting, wait] = [new Signal(true), new Latest()];
-    this.spec.watch(async () => {
+    const resting = new Signal(true);
+    let timer = 0;
+    this.spec.watch(() => {
       if (!this.run.value) return;
-      const signal = wait.start();
       for (const flag of [resting, this.calm]) flag.set(false);
-      await sleep(REST_MS, signal);
-      resting.set(!signal.aborted);
+      clearTimeout(timer);
+      timer = setTimeout(() => resting.set(true), REST_MS);
     });
     const { busy, problems } = this.trainer;
     effect([resting, this.run, busy, problems], () =>

@@ -1,5 +1,4 @@
 /** What the panels that run a study have in common. */
-import { online } from "../api/connection.js";
 import { effect } from "../lib/signal.js";
 
 /** @import { Experiment } from "./experiment.js" */
@@ -13,7 +12,6 @@ import { effect } from "../lib/signal.js";
  * @param {() => object | null} request
  */
 export function follow(study, { spec, run, calm }, shown, choices, request) {
-  online.watch(() => online.value && study.reset());
   effect([spec, run, calm, study.state, shown, ...choices], () => {
     const wanted = shown.value && run.value ? request() : null;
     if (!wanted) study.reset();

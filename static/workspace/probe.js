@@ -1,11 +1,10 @@
 /** What the model on screen says at one point, and why: the grid's cell at once, then the exact answer. */
 import { ask } from "../api/client.js";
-import { problemsOf } from "../api/connection.js";
+import { Requester } from "../api/requester.js";
 import { el, fill } from "../lib/dom.js";
 import { className, percent } from "../lib/format.js";
 import { shareOf } from "../lib/numbers.js";
 import { effect } from "../lib/signal.js";
-import { Latest, sleep } from "../lib/timing.js";
 import { valueText } from "../plot/axes.js";
 import { untilOf } from "../plot/grid.js";
 import { classKey, clusterKey, keyElement } from "../plot/legend.js";
@@ -99,7 +98,7 @@ function reasonMarks(sample, at, reason) {
  */
 export function probe({ run, frame, featured, pointed, player }, surface) {
   const tooltip = el("div", { class: "tooltip", role: "status", hidden: true });
-  const latest = new Latest();
+  const requester = new Requester({ retry: false });
 
   /**
    * @param {Sample} sample
@@ -116,15 +115,14 @@ export function probe({ run, frame, featured, pointed, player }, surface) {
     tooltip.dataset.corner = `${up > 0.5 ? "bottom" : "top"} ${across > 0.5 ? "left" : "right"}`;
   }
 
-  effect([pointed, frame, featured, player.playing], async () => {
-    const signal = latest.start();
+  effect([pointed, frame, featured, player.playing], () => {
+    requester.stop();
     const [point, shown] = [pointed.value, frame.value];
     tooltip.hidden = !point || !shown || Boolean(featured.value && !("probed" in featured.value));
     if (tooltip.hidden || !point || !shown || !run.value) return surface.draw({ probe: [] });
     const { sample, spec } = run.value;
     show(sample, point, readGrid(shown, point));
     if (player.playing.value) return;
-    await sleep(REST_MS);
     const request = {
       ...spec,
       grid: null,
@@ -132,13 +130,12 @@ export function probe({ run, frame, featured, pointed, player }, surface) {
       explain: true,
       until: untilOf(shown),
     };
-    try {
+    requester.run(async (signal) => {
+      await requester.debounce(signal, REST_MS);
       /** @type {Api.Query} */
       const { prediction, probability, reasons } = (await ask("fit", request, signal)).query;
       show(sample, point, { prediction: prediction[0], probability: probability?.[0], reason: reasons?.[0] });
-    } catch (error) {
-      problemsOf(error);
-    }
+    });
   });
 
   return { tooltip, point: (/** @type {number[] | null} */ point) => pointed.set(point) };

@@ -3,13 +3,13 @@
  * sketches of the steps before it, which have scores for the curves but no picture; and their pictures on demand.
  */
 import { ask, serverBusy, stream } from "../api/client.js";
-import { problemsOf } from "../api/connection.js";
+import { Requester } from "../api/requester.js";
 import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
-import { Latest, sleep } from "../lib/timing.js";
 import { gridOver, untilOf } from "../plot/grid.js";
 import { Sample } from "../plot/sample.js";
 
+/** @import { Work } from "../api/requester.js" */
 /** @import { Axes } from "../plot/axes.js" */
 /** @import { Window } from "../plot/surface.js" */
 
@@ -24,8 +24,6 @@ import { Sample } from "../plot/sample.js";
  * @property {Api.Fit | null} final known before the frames, unless training is slow
  * @property {number | null} lastStep if it is known
  * @property {"preview" | "streaming" | "complete" | "stopped"} phase
- *
- * @typedef {(signal: AbortSignal) => Promise<void>} Job
  */
 
 const FRAMES = 150;
@@ -33,31 +31,33 @@ const SKETCHES = 50;
 const MOST_FRAMES_KEPT = 600;
 /** While a slider is dragged, a fit this young may finish: aborting every one would paint nothing. */
 const GRACE_MS = 150;
-/** Frames are asked for once the controls have rested this long. */
-const SETTLE_MS = 200;
 /** A fit that takes longer is streamed instead, so that it shows its progress. */
 const SLOW_MS = 1200;
 
 export class Trainer {
+  #requester = new Requester({ grace: GRACE_MS });
   /** The newest run that worked. */
   run = new Signal(/** @type {Run | null} */ (null));
-  problems = new Signal(/** @type {Api.Problem[]} */ ([]));
-  busy = new Signal(false);
+  problems = this.#requester.problems;
+  busy = this.#requester.busy;
   /** Whether the pictures of the run's frames are wanted. */
   filming = new Signal(false);
   /** Whether the last job was cut short, or is still under way. */
   unfinished = true;
 
-  #latest = new Latest();
-  /** @type {Job | null} */
-  #queued = null;
-  #graceEnds = 0;
   /** Whether the settings have moved on since `run` was made. */
   #outdated = true;
-  /** What fetches the pictures that `run` lacks. @type {Job | null} */
+  /** What fetches the pictures that `run` lacks. @type {Work | null} */
   #filmJob = null;
   /** What `include` last asked for. @type {{run?: Run, step?: number}} */
   #included = {};
+
+  constructor() {
+    this.busy.watch(() => {
+      const run = this.run.value;
+      if (!this.busy.value && run && run.phase !== "complete") this.run.set({ ...run, phase: "stopped" });
+    });
+  }
 
   /** Whether `run` is of the newest settings. */
   get current() {
@@ -87,7 +87,7 @@ export class Trainer {
       else if (preview) this.#publish(run);
       if (this.filming.value) return this.#stream(run, request, signal);
       this.#filmLater(request);
-      await this.#settle(signal);
+      await this.#requester.debounce(signal);
       await this.#stream(run, { ...spec, grid: null, frames: SKETCHES }, signal);
     });
   }
@@ -111,7 +111,7 @@ export class Trainer {
     if (this.#included.run === run && this.#included.step === step) return;
     this.#included = { run, step };
     this.#queue(async (signal) => {
-      this.#graceEnds = 0;
+      this.#requester.endGrace();
       /** @type {Api.Fit} */
       const fit = await ask(
         "fit",
@@ -145,7 +145,7 @@ export class Trainer {
     };
     this.run.set(next);
     this.#queue(async (signal) => {
-      await this.#settle(signal);
+      await this.#requester.debounce(signal);
       const checkpoint =
         last.checkpoint ?? (await ask("fit", { ...spec, grid: null, until: last.step }, signal)).checkpoint;
       await this.#stream(next, { ...spec, grid: gridOver(window, run.sample.axes), checkpoint }, signal);
@@ -178,19 +178,14 @@ export class Trainer {
       };
       this.#publish(next);
       if (!this.filming.value) return this.#filmLater(request);
-      await this.#settle(signal);
+      await this.#requester.debounce(signal);
       await this.#stream(next, request, signal, fit && shown.status === "running" ? redrawn(shown) : null);
     });
   }
 
   /** Ends the work under way, and keeps what has arrived. */
   stop() {
-    this.#queued = null;
-    this.#graceEnds = 0;
-    this.#latest.abort();
-    this.busy.set(false);
-    const run = this.run.value;
-    if (run && run.phase !== "complete") this.run.set({ ...run, phase: "stopped" });
+    this.#requester.stop();
   }
 
   /** For data with no points: there is nothing to train, and nothing to show. */
@@ -199,65 +194,30 @@ export class Trainer {
     this.unfinished = false;
     this.#outdated = true;
     this.#filmJob = null;
-    this.problems.set([]);
+    this.#requester.clearProblems();
     this.run.set(null);
   }
 
-  /** @param {Job} job */
-  #queue(job) {
-    this.#queued = job;
+  /** @param {Work} work */
+  #queue(work) {
     this.#filmJob = null;
     this.unfinished = true;
-    const grace = this.#graceEnds - performance.now();
-    if (grace <= 0) this.#launch();
-    else setTimeout(() => this.#queued === job && this.#launch(), grace);
-  }
-
-  async #launch() {
-    const job = this.#queued;
-    if (!job) return;
-    this.#queued = null;
-    this.#graceEnds = performance.now() + GRACE_MS;
-    const signal = this.#latest.start();
-    this.busy.set(true);
-    /** @type {Api.Problem[]} */
-    let problems = [];
-    try {
-      await job(signal);
-      if (!signal.aborted && !this.#queued) this.unfinished = false;
-    } catch (error) {
-      problems = problemsOf(error);
-    }
-    if (signal.aborted) return;
-    if (this.#queued) {
-      this.#launch();
-    } else {
-      this.stop();
-      if (problems.length) this.problems.set(problems);
-    }
-  }
-
-  /**
-   * Gives way to a newer job, if one is waiting or comes soon.
-   * @param {AbortSignal} signal
-   */
-  async #settle(signal) {
-    this.#graceEnds = 0;
-    this.#launch();
-    await sleep(SETTLE_MS);
-    signal.throwIfAborted();
+    this.#requester.run(async (signal) => {
+      await work(signal);
+      if (!signal.aborted && !this.#requester.superseded) this.unfinished = false;
+    });
   }
 
   /** @param {object} request */
   #filmLater(request) {
-    if (this.#queued) return;
+    if (this.#requester.superseded) return;
     this.#filmJob = (signal) => this.#stream(/** @type {Run} */ (this.run.value), request, signal);
   }
 
   /** @param {Run} run */
   #publish(run) {
-    if (!this.#queued) this.#outdated = false;
-    if (this.problems.value.length) this.problems.set([]);
+    if (!this.#requester.superseded) this.#outdated = false;
+    this.#requester.clearProblems();
     // Given only positives, positive-unlabelled learning adds a negative class that the data does not have.
     const { data, axes } = run.sample;
     const { classes } = run.final ?? run.frames[0];
@@ -298,8 +258,8 @@ export class Trainer {
     /** @type {Api.Fit[]} */
     let fresh = [];
     for await (const batch of stream("fit", { frames: FRAMES, ...request }, signal)) {
-      if (this.#queued) return;
-      this.#graceEnds = 0;
+      if (this.#requester.superseded) return;
+      this.#requester.endGrace();
       fresh = [...fresh, ...(request.grid ? batch : batch.map(sketchOf))];
       const [first, last] = [fresh[0], fresh[fresh.length - 1]];
       const ended = last.status !== "running";

@@ -1,11 +1,10 @@
 /** One-hot against distributed: the same few points, as a clustering describes them and as PCA does. */
 
 import { ask } from "../../api/client.js";
-import { problemsOf } from "../../api/connection.js";
+import { Requester } from "../../api/requester.js";
 import { el, fill } from "../../lib/dom.js";
 import { fixed, measured } from "../../lib/format.js";
 import { effect } from "../../lib/signal.js";
-import { Latest } from "../../lib/timing.js";
 import { classColour } from "../../plot/palette.js";
 import { inWords, problemLine } from "../../ui/problems.js";
 import { AXES, componentsOf } from "./components.js";
@@ -84,12 +83,12 @@ function componentTable(codes, whitened, plotted) {
  * @param {import("../../lib/signal.js").Signal<boolean>} shown
  */
 export function codes({ run, frame, lettered, player, picture }, shown) {
-  const [element, latest] = [el("div", { class: "codes" }), new Latest()];
+  const [element, requester] = [el("div", { class: "codes" }), new Requester()];
   effect([run, shown], () =>
     lettered.set(shown.value ? [...(run.value?.sample.data.train.x.keys() ?? [])].slice(0, POINTS) : []),
   );
-  effect([frame, shown, player.playing, picture], async () => {
-    const signal = latest.start();
+  effect([frame, shown, player.playing, picture], () => {
+    requester.stop();
     element.classList.add("stale");
     if (!shown.value || !run.value || !frame.value || player.playing.value) return;
     const { sample, spec } = run.value;
@@ -101,40 +100,43 @@ export function codes({ run, frame, lettered, player, picture }, shown) {
     const clustering = spec.model.k
       ? { until: assigned ?? 0 }
       : { model: { kind: "kmeans", k: Math.min(USUAL_K, x.length) } };
-    try {
-      /** @type {number[][][]} */
-      const [clusters, components] = await Promise.all(
-        [clustering, { model: { kind: "pca", components: 2, whiten } }].map(
-          async (own) => (await ask("fit", { ...request, ...own }, signal)).query.code,
-        ),
-      );
-      const [k, soft] = [clusters[0].length, spec.model.kind === "gaussian_mixture"];
-      const local = soft
-        ? `A mixture shares one unit of weight among its ${k} clusters, and most points give it all to one.`
-        : `One-hot: ${k} numbers tell only ${k} kinds of point apart, and any two kinds look equally different.`;
-      fill(
-        element,
-        el(
-          "div",
-          {},
-          clusterTable(clusters, soft, assigned !== null),
-          componentTable(
-            components,
-            whiten,
-            pca && picture.value === "transformed" ? componentsOf(sample, pca) : null,
+    requester.run(
+      async (signal) => {
+        /** @type {number[][][]} */
+        const [clusters, components] = await Promise.all(
+          [clustering, { model: { kind: "pca", components: 2, whiten } }].map(
+            async (own) => (await ask("fit", { ...request, ...own }, signal)).query.code,
           ),
-        ),
-        el(
-          "p",
-          { class: "note" },
-          `${local} Distributed: every number says something of every point, so similar points get similar codes.`,
-        ),
-      );
-    } catch (error) {
-      if (signal.aborted) return;
-      fill(element, problemLine(inWords(problemsOf(error))));
-    }
-    element.classList.remove("stale");
+        );
+        const [k, soft] = [clusters[0].length, spec.model.kind === "gaussian_mixture"];
+        const local = soft
+          ? `A mixture shares one unit of weight among its ${k} clusters, and most points give it all to one.`
+          : `One-hot: ${k} numbers tell only ${k} kinds of point apart, and any two kinds look equally different.`;
+        fill(
+          element,
+          el(
+            "div",
+            {},
+            clusterTable(clusters, soft, assigned !== null),
+            componentTable(
+              components,
+              whiten,
+              pca && picture.value === "transformed" ? componentsOf(sample, pca) : null,
+            ),
+          ),
+          el(
+            "p",
+            { class: "note" },
+            `${local} Distributed: every number says something of every point, so similar points get similar codes.`,
+          ),
+        );
+        element.classList.remove("stale");
+      },
+      (problems) => {
+        fill(element, problemLine(inWords(problems)));
+        element.classList.remove("stale");
+      },
+    );
   });
   return element;
 }

@@ -1,13 +1,12 @@
 /** The Compare tab: several models on several datasets. */
 
 import { ask } from "../../api/client.js";
-import { online, problemsOf } from "../../api/connection.js";
+import { Requester } from "../../api/requester.js";
 import { Study } from "../../api/study.js";
 import { el, fill } from "../../lib/dom.js";
 import { encodeLink } from "../../lib/link.js";
 import { same } from "../../lib/objects.js";
 import { effect, Signal } from "../../lib/signal.js";
-import { Latest } from "../../lib/timing.js";
 import { gridRequest } from "../../plot/grid.js";
 import { Sample } from "../../plot/sample.js";
 import { bottomLine } from "../../ui/bottom-line.js";
@@ -93,17 +92,15 @@ export function compareWorkspace({ catalog, visible, onChange, remember, stateOf
     datasets: /** @type {Api.Settings[]} */ ([]),
     samples: /** @type {Sample[]} */ ([]),
   });
-  const latest = new Latest();
-  online.watch(() => online.value && study.reset());
+  const requester = new Requester();
   effect([state, visible, study.state], () => (visible.value ? study.start(request()) : study.reset()));
-  effect([state, visible, online], async () => {
-    const [{ datasets }, signal] = [request(), latest.start()];
-    if (!visible.value || !online.value || same(datasets, points.value.datasets)) return;
-    const drawn = datasets.map((data) => ask("data", { data, grid: gridRequest(null, 2, 16) }, signal));
-    await Promise.all(drawn).then(
-      (all) => points.set({ datasets, samples: all.map((data) => new Sample(data)) }),
-      problemsOf,
-    );
+  effect([state, visible], () => {
+    const { datasets } = request();
+    if (!visible.value || same(datasets, points.value.datasets)) return requester.stop();
+    requester.run(async (signal) => {
+      const drawn = datasets.map((data) => ask("data", { data, grid: gridRequest(null, 2, 16) }, signal));
+      points.set({ datasets, samples: (await Promise.all(drawn)).map((data) => new Sample(data)) });
+    });
   });
 
   const tasks = /** @type {(keyof typeof TASKS)[]} */ (Object.keys(TASKS));

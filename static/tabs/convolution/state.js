@@ -1,12 +1,10 @@
 /** The state of the Convolution tab, and its requests. It touches no element. */
 import { ask, stream } from "../../api/client.js";
-import { online, problemsOf } from "../../api/connection.js";
-import { Follower } from "../../api/follower.js";
+import { Requester } from "../../api/requester.js";
 import { BadLink } from "../../lib/link.js";
 import { isIndexOrNull, isPair } from "../../lib/numbers.js";
 import { same } from "../../lib/objects.js";
 import { effect, Signal } from "../../lib/signal.js";
-import { Latest } from "../../lib/timing.js";
 import { completed, labField } from "../../ui/settings/schema.js";
 import { Player } from "../../ui/timeline/player.js";
 
@@ -16,14 +14,15 @@ import { Player } from "../../ui/timeline/player.js";
 export const SIDE = 20;
 
 export class ConvolutionState {
+  #trainer = new Requester();
   run = new Signal(/** @type {Run | null} */ (null));
-  training = new Signal(false);
-  problems = new Signal(/** @type {Api.Problem[]} */ ([]));
+  training = this.#trainer.busy;
+  problems = this.#trainer.problems;
   player = new Player(this.run, this.training);
   /** The picture's way through the networks of the frame on screen. */
   seen = new Signal(/** @type {Api.FeatureMaps | null} */ (null));
-
-  #latest = new Latest();
+  /** Fetches `seen`. */
+  looker = new Requester({ grace: Infinity });
 
   /** @param {import("../../workspace/router.js").Host} host */
   constructor({ catalog, visible }) {
@@ -35,18 +34,18 @@ export class ConvolutionState {
     this.spec = new Signal(this.#completed({}));
     this.picture = new Signal(/** @type {Api.Settings} */ (completed(this.pictureField)));
 
-    this.looker = new Follower(
-      () => {
-        const [run, frame] = [this.run.value, this.player.frame.value];
-        if (!visible.value || !run || !frame) return null;
-        return { picture: this.picture.value, filters: run.spec.filters, checkpoint: frame.checkpoint };
-      },
-      async (request) => this.seen.set(await ask("feature-maps", { ...request, encoding: "base64" })),
-    );
-    effect([this.picture, this.player.frame, visible], () => this.looker.catchUp());
-    effect([this.spec, visible, online], () => {
+    effect([this.picture, this.player.frame, visible], () => {
+      const [picture, run, frame] = [this.picture.value, this.run.value, this.player.frame.value];
+      this.looker.follow(
+        visible.value && run && frame
+          ? { picture, filters: run.spec.filters, checkpoint: frame.checkpoint }
+          : null,
+        async (request) => this.seen.set(await ask("feature-maps", { ...request, encoding: "base64" })),
+      );
+    });
+    effect([this.spec, visible], () => {
       if (!visible.value) this.player.pause();
-      if (visible.value && online.value && !this.settled) this.train();
+      if (visible.value && !this.settled) this.train();
       else this.stop();
     });
   }
@@ -70,29 +69,23 @@ export class ConvolutionState {
     this.picture.set({ ...this.picture.value, ...changes });
   }
 
-  async train() {
-    const [spec, signal] = [this.spec.value, this.#latest.start()];
-    /** @type {Api.Convolution[]} */
-    let frames = [];
-    this.training.set(true);
-    try {
+  train() {
+    const spec = this.spec.value;
+    this.#trainer.run(async (signal) => {
+      /** @type {Api.Convolution[]} */
+      let frames = [];
       for await (const batch of stream("convolution", { ...spec, encoding: "base64" }, signal)) {
         frames = [...frames, ...batch];
         const final = frames.find(({ status }) => status !== "running") ?? null;
-        this.problems.set([]);
+        this.#trainer.clearProblems();
         this.run.set({ spec, frames, final });
       }
-    } catch (error) {
-      if (signal.aborted) return;
-      this.problems.set(problemsOf(error));
-    }
-    this.training.set(false);
+    });
   }
 
   stop() {
-    this.#latest.abort();
-    this.training.set(false);
-    if (this.settled) this.problems.set([]);
+    this.#trainer.stop();
+    if (this.settled) this.#trainer.clearProblems();
   }
 
   save() {

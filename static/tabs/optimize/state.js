@@ -1,6 +1,6 @@
 /** The state of the Optimize tab, and its requests. It touches no element. */
 import { ask } from "../../api/client.js";
-import { Follower } from "../../api/follower.js";
+import { Requester } from "../../api/requester.js";
 import { BadLink } from "../../lib/link.js";
 import { isIndexOrNull, isPair, isWindow } from "../../lib/numbers.js";
 import { isObject, same } from "../../lib/objects.js";
@@ -71,14 +71,13 @@ export class OptimizeState {
         this.settings.set(this.spec.value);
     });
 
-    const follower = new Follower(
-      () => (visible.value ? this.#request() : null),
-      (request) => this.#fetch(request),
-    );
-    this.busy = follower.busy;
-    this.problems = follower.problems;
+    const requester = new Requester({ grace: Infinity });
+    this.busy = requester.busy;
+    this.problems = requester.problems;
     visible.watch(() => (visible.value ? this.#takeCurrentData() : this.player.pause()));
-    effect([this.spec, this.window, visible], () => follower.catchUp());
+    effect([this.spec, this.window, visible], () =>
+      requester.follow(visible.value ? this.#request() : null, (request) => this.#fetch(request)),
+    );
   }
 
   /**

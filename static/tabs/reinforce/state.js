@@ -1,13 +1,12 @@
 /** The state of the Reinforce tab, and its requests. It touches no element. */
 
 import { ask, stream } from "../../api/client.js";
-import { online, problemsOf } from "../../api/connection.js";
+import { Requester } from "../../api/requester.js";
 import { BadLink } from "../../lib/link.js";
 import { isIndexOrNull } from "../../lib/numbers.js";
 import { isObject, same } from "../../lib/objects.js";
 import { keepThroughReload } from "../../lib/session-storage.js";
 import { Signal } from "../../lib/signal.js";
-import { Latest, sleep } from "../../lib/timing.js";
 import { completed, fieldOf, kindsOf } from "../../ui/settings/schema.js";
 import { Player } from "../../ui/timeline/player.js";
 
@@ -21,24 +20,21 @@ import { Player } from "../../ui/timeline/player.js";
  */
 
 const FRAMES = 120;
-/** Frames are asked for once the controls have rested this long. */
-const SETTLE_MS = 200;
 
 /** @param {string} method */
 export const otherMethod = (method) => (method === "sarsa" ? "q_learning" : "sarsa");
 
 export class ReinforceState {
+  #requester = new Requester({ grace: Infinity });
   run = new Signal(/** @type {Run | null} */ (null));
-  busy = new Signal(false);
-  problems = new Signal(/** @type {Api.Problem[]} */ ([]));
+  busy = this.#requester.busy;
+  problems = this.#requester.problems;
   /** @type {Player<Api.Episode>} */
   player = new Player(this.run, this.busy);
   frame = this.player.frame;
   /** The cell whose action values are shown; null is the start. */
   picked = new Signal(/** @type {number | null} */ (null));
 
-  #latest = new Latest();
-  #asking = false;
   #remember;
   /** What the user made of each kind of world, so that a look at another loses nothing. @type {Api.Settings} */
   #edited = keepThroughReload("worlds", () => this.#edited) ?? {};
@@ -53,12 +49,10 @@ export class ReinforceState {
     this.fields = Object.entries(agent).map(([name, member]) => fieldOf(name, member));
     this.spec = new Signal(this.completed({}));
 
-    const catchUp = () => visible.value && !this.settled && this.#train();
-    online.watch(() => online.value && catchUp());
     visible.watch(() => {
       if (!visible.value) return this.stop();
       const opening = !this.run.value && this.player.autoplays;
-      catchUp();
+      if (!this.settled) this.#train();
       if (opening) this.player.play();
     });
   }
@@ -126,14 +120,11 @@ export class ReinforceState {
     if (spec.world.kind !== this.spec.value.world.kind) this.picked.set(null);
     this.spec.set(spec);
     this.player.seek(null);
-    // While a slider is dragged, the request under way may finish: aborting every one would paint nothing.
-    if (!this.#asking) this.#train();
+    this.#train();
   }
 
   stop() {
-    this.#latest.abort();
-    this.#asking = false;
-    this.busy.set(false);
+    this.#requester.stop();
     this.player.pause();
   }
 
@@ -154,32 +145,23 @@ export class ReinforceState {
   }
 
   /** The last episode at once, then the frames that led to it. */
-  async #train() {
-    const [spec, signal] = [this.spec.value, this.#latest.start()];
-    this.busy.set(true);
-    this.#asking = true;
-    try {
+  #train() {
+    const spec = this.spec.value;
+    this.#requester.run(async (signal) => {
       /** @type {Api.Episode[]} */
       const [final, { returns: rival }] = await Promise.all([
         ask("reinforce", spec, signal),
         ask("reinforce", { ...spec, method: otherMethod(spec.method) }, signal),
       ]);
-      this.problems.set([]);
-      const watching = this.player.cursor.value !== null;
-      if (!watching) this.run.set({ spec, frames: [], final, rival, phase: "preview" });
-      this.#asking = false;
-      if (spec !== this.spec.value) return void this.#train();
-      if (!watching) await sleep(SETTLE_MS);
+      this.#requester.clearProblems();
+      if (this.player.cursor.value === null) {
+        this.run.set({ spec, frames: [], final, rival, phase: "preview" });
+        await this.#requester.debounce(signal);
+      } else this.#requester.endGrace();
       const frames = [];
       for await (const batch of stream("reinforce", { ...spec, frames: FRAMES }, signal))
         frames.push(...batch);
       this.run.set({ spec, frames, final, rival, phase: "complete" });
-    } catch (error) {
-      if (signal.aborted) return;
-      this.#asking = false;
-      if (spec !== this.spec.value) return void this.#train();
-      this.problems.set(problemsOf(error));
-    }
-    this.busy.set(false);
+    });
   }
 }

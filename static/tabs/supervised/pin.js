@@ -1,4 +1,3 @@
-import { online } from "../../api/connection.js";
 import { chosen } from "../../lib/format.js";
 import { BadLink } from "../../lib/link.js";
 import { isObject, same } from "../../lib/objects.js";
@@ -49,10 +48,7 @@ export class Pin {
 
     /** @type {unknown} */
     let asked = null;
-    online.watch(() => {
-      asked = this.trainer.unfinished ? null : asked;
-    });
-    effect([this.saved, spec, window, visible, online], () => {
+    effect([this.saved, spec, window, visible], () => {
       const wanted = visible.value ? this.#spec(this.saved.value) : null;
       const request = wanted && !isBlank(wanted.data) && experiment.request(wanted);
       const axes = experiment.axesOf(spec.value);

@@ -3,12 +3,13 @@
  * other frames, so that it can be played. It keeps frames only while it is open, and only within a budget.
  */
 import { ask, stream } from "../../api/client.js";
-import { online, problemsOf } from "../../api/connection.js";
+import { online } from "../../api/connection.js";
+import { Requester } from "../../api/requester.js";
 import { same } from "../../lib/objects.js";
 import { effect, Signal } from "../../lib/signal.js";
-import { Latest, sleep } from "../../lib/timing.js";
 import { gridOver, untilOf } from "../../plot/grid.js";
 
+/** @import { Work } from "../../api/requester.js" */
 /** @import { Experiment } from "../../workspace/experiment.js" */
 /** @import { Sample } from "../../plot/sample.js" */
 /** @import { Run } from "../../workspace/trainer.js" */
@@ -32,7 +33,7 @@ const MOST_BYTES_KEPT = 60e6;
 /** The other frames are asked for once the settings have rested this long. */
 const SETTLE_MS = 250;
 /** While a slider is dragged, a frame may take this long to finish: aborting every one would show nothing. */
-const GRACE_MS = 250;
+const GRACE_MS = 300;
 const END = Infinity;
 
 /**
@@ -50,6 +51,10 @@ const keyOf = (frame) => untilOf(frame) ?? END;
 
 /** @template View */
 export class Feed {
+  /** For single frames, and for the stream of the others. Both start afresh when the server is back. */
+  #one = new Requester({ grace: GRACE_MS, retry: false });
+  #rest = new Requester({ retry: false });
+
   /** That of the frame on screen, or the last that was while that is on its way. None after a failure. */
   viewFrame = new Signal(/** @type {ViewFrame<View> | null} */ (null));
   /** Whether `viewFrame` is of the frame on screen. */
@@ -57,7 +62,7 @@ export class Feed {
   /** Those that are kept of the present run, by step. */
   viewFrames = new Signal(/** @type {Map<number, ViewFrame<View>>} */ (new Map()));
   /** Whether the run's other frames are on their way. */
-  fetching = new Signal(false);
+  fetching = this.#rest.busy;
   problems = new Signal(/** @type {Api.Problem[]} */ ([]));
 
   #experiment;
@@ -65,10 +70,8 @@ export class Feed {
   #optionsOf;
   /** @type {object | null} */
   #request = null;
-  #one = new Latest();
-  #rest = new Latest();
-  /** The single frame that is on its way. @type {AbortSignal | null} */
-  #asking = null;
+  /** The request that a single frame was last asked of. @type {object | null} */
+  #asked = null;
   /** Whether a stream has failed, so that frames must come one by one. */
   #singly = false;
   #refused = false;
@@ -84,30 +87,21 @@ export class Feed {
     this.#kind = kind;
     this.#optionsOf = optionsOf;
     online.watch(() => online.value && this.#restart(null));
-    effect([...signals, experiment.run, experiment.frame, experiment.window, online], () => this.#update());
+    const { run, frame, window } = experiment;
+    effect([...signals, run, frame, window, online, this.#one.busy, this.#rest.busy], () => this.#update());
   }
 
   /** @param {object | null} request */
   #restart(request) {
     this.#request = request;
-    this.#rest.abort();
+    this.#rest.stop();
     this.#singly = this.#refused = false;
-    this.fetching.set(false);
     if (this.problems.value.length) this.problems.set([]);
-    const outdated = this.#asking;
-    if (outdated) setTimeout(() => this.#asking === outdated && this.#giveUp(), GRACE_MS);
     if (this.viewFrames.value.size) this.viewFrames.set(new Map());
   }
 
-  #giveUp() {
-    this.#one.abort();
-    this.#asking = null;
-    this.#update();
-  }
-
   #close() {
-    this.#one.abort();
-    this.#asking = null;
+    this.#one.stop();
     this.#restart(null);
     this.fresh.set(false);
     this.viewFrame.set(null);
@@ -129,8 +123,10 @@ export class Feed {
     if (viewFrame) {
       this.viewFrame.set(viewFrame);
       if (!options.only) this.#fetchRest(run, key, viewFrame);
-    } else if (!this.#asking && !(this.fetching.value && player.playing.value))
-      this.#fetchOne(run, key, !options.only);
+      return;
+    }
+    const coming = this.#one.busy.value && this.#asked === this.#request;
+    if (!coming && !(this.fetching.value && player.playing.value)) this.#fetchOne(run, key, !options.only);
   }
 
   /**
@@ -138,27 +134,27 @@ export class Feed {
    * @param {number} key
    * @param {boolean} withRest
    */
-  async #fetchOne(run, key, withRest) {
-    const [request, signal] = [this.#request, this.#one.start()];
-    this.#asking = signal;
-    try {
+  #fetchOne(run, key, withRest) {
+    const request = this.#request;
+    this.#asked = request;
+    /** @type {Work} */
+    const work = async (signal) => {
       const frame = await ask("fit", { ...request, until: key === END ? undefined : key }, signal);
       const viewFrame = this.#viewFrameOf(frame, run.sample);
       if (!this.fresh.value) this.viewFrame.set(viewFrame);
-      if (request === this.#request) {
-        // Outside a stream, single frames do not pile up.
-        if (!this.fetching.value && (!withRest || this.viewFrames.value.size >= roomFor(viewFrame)))
-          this.viewFrames.set(new Map());
-        this.#keep([[key, viewFrame]]);
-        // Playback may have left this frame behind already.
-        if (withRest) this.#fetchRest(run, key, viewFrame);
-      }
-    } catch (error) {
-      if (signal.aborted) return;
-      if (request === this.#request) this.#fail(error);
-    }
-    this.#asking = null;
-    this.#update();
+      if (request !== this.#request) return;
+      // Outside a stream, single frames do not pile up.
+      if (!this.fetching.value && (!withRest || this.viewFrames.value.size >= roomFor(viewFrame)))
+        this.viewFrames.set(new Map());
+      this.#keep([[key, viewFrame]]);
+      // Playback may have left this frame behind already.
+      if (withRest) this.#fetchRest(run, key, viewFrame);
+    };
+    this.#one.run(work, (problems) => {
+      this.#refused = true;
+      this.viewFrame.set(null);
+      this.problems.set(problems);
+    });
   }
 
   /**
@@ -167,7 +163,7 @@ export class Feed {
    * @param {number} key
    * @param {ViewFrame<View>} example
    */
-  async #fetchRest({ frames, sample, phase }, key, example) {
+  #fetchRest({ frames, sample, phase }, key, example) {
     if (phase !== "complete" || this.fetching.value || this.#singly) return;
     if (frames.some(({ sketch }) => sketch)) return this.#experiment.trainer.film();
     const [keys, room] = [frames.map(keyOf), roomFor(example)];
@@ -176,28 +172,24 @@ export class Feed {
     const soon = room < keys.length ? wanted.slice(0, Math.ceil(room / 2)) : wanted;
     if (soon.every((step) => this.viewFrames.value.has(step))) return;
 
-    const signal = this.#rest.start();
-    this.fetching.set(true);
-    if (!this.#experiment.player.playing.value) await sleep(SETTLE_MS);
-    if (signal.aborted) return;
-    this.viewFrames.set(new Map([...this.viewFrames.value].filter(([step]) => wanted.includes(step))));
-    // Those ahead come first, since playback needs them; the earlier ones follow in another stream.
-    const missing = wanted.filter((step) => step !== END && !this.viewFrames.value.has(step));
-    const steps = missing.some((step) => step >= key) ? missing.filter((step) => step >= key) : missing;
-    try {
+    /** @type {Work} */
+    const work = async (signal) => {
+      if (!this.#experiment.player.playing.value) await this.#rest.debounce(signal, SETTLE_MS);
+      this.viewFrames.set(new Map([...this.viewFrames.value].filter(([step]) => wanted.includes(step))));
+      // Those ahead come first, since playback needs them; the earlier ones follow in another stream.
+      const missing = wanted.filter((step) => step !== END && !this.viewFrames.value.has(step));
+      const steps = missing.some((step) => step >= key) ? missing.filter((step) => step >= key) : missing;
       for await (const batch of stream("fit", { ...this.#request, steps }, signal)) {
         this.#keep(batch.map((frame) => [keyOf(frame), this.#viewFrameOf(frame, sample)]));
         this.#update();
       }
       // A step that did not come would otherwise be asked for without end.
       this.#singly = steps.some((step) => !this.viewFrames.value.has(step));
-    } catch (error) {
-      if (signal.aborted) return;
+    };
+    this.#rest.run(work, (problems) => {
       this.#singly = true;
-      this.problems.set(problemsOf(error));
-    }
-    this.fetching.set(false);
-    this.#update();
+      this.problems.set(problems);
+    });
   }
 
   /**
@@ -213,13 +205,6 @@ export class Feed {
   #keep(entries) {
     this.viewFrames.set(new Map([...this.viewFrames.value, ...entries]));
     if (this.problems.value.length) this.problems.set([]);
-  }
-
-  /** @param {unknown} error */
-  #fail(error) {
-    this.#refused = true;
-    this.viewFrame.set(null);
-    this.problems.set(problemsOf(error));
   }
 }
 

@@ -1,11 +1,10 @@
 /** An ensemble's members as small plots. One that is pointed at or chosen takes the main plot. */
 import { ask } from "../../api/client.js";
-import { online, problemsOf } from "../../api/connection.js";
+import { Requester } from "../../api/requester.js";
 import { el, setText } from "../../lib/dom.js";
 import { chosen, errorFormat } from "../../lib/format.js";
 import { isIndexOrNull } from "../../lib/numbers.js";
 import { effect, Signal } from "../../lib/signal.js";
-import { Latest, sleep } from "../../lib/timing.js";
 import { gridOver } from "../../plot/grid.js";
 import { together } from "../../plot/sample.js";
 import { tilesFor } from "../../plot/tiles.js";
@@ -111,9 +110,10 @@ function create({ experiment, open, feed }) {
     }
   });
 
-  const [feature, latest, format] = [featurer(experiment), new Latest(), errorFormat(experiment.task)];
-  effect([viewFrame, picked, pointed, open, window, online], async () => {
-    const [signal, member] = [latest.start(), pointed.value ?? picked.value];
+  const [feature, requester, format] = [featurer(experiment), new Requester(), errorFormat(experiment.task)];
+  effect([viewFrame, picked, pointed, open, window], () => {
+    requester.stop();
+    const member = pointed.value ?? picked.value;
     if (
       !open.value ||
       !run.value ||
@@ -125,24 +125,26 @@ function create({ experiment, open, feed }) {
       return feature(null);
     }
     const { spec, sample } = run.value;
-    await sleep(REST_MS);
-    try {
-      const request = { ...spec, grid: gridOver(window.value, sample.axes), member, until: member + 1 };
-      /** @type {Api.Fit} */
-      const alone = await ask("fit", request, signal);
-      const { train, validation, true: truth } = alone.metrics;
-      const elsewhere = truth
-        ? `, ${format(truth.error)} true`
-        : validation
-          ? `, ${format(validation.error)} validation`
-          : "";
-      say(note, `Its error alone: ${format(train.error)} training${elsewhere}.`);
-      feature(largeScene(sample, alone, `Member ${member + 1}`));
-    } catch (error) {
-      if (signal.aborted) return;
-      say(note, inWords(problemsOf(error)));
-      feature(null);
-    }
+    requester.run(
+      async (signal) => {
+        await requester.debounce(signal, REST_MS);
+        const request = { ...spec, grid: gridOver(window.value, sample.axes), member, until: member + 1 };
+        /** @type {Api.Fit} */
+        const alone = await ask("fit", request, signal);
+        const { train, validation, true: truth } = alone.metrics;
+        const elsewhere = truth
+          ? `, ${format(truth.error)} true`
+          : validation
+            ? `, ${format(validation.error)} validation`
+            : "";
+        say(note, `Its error alone: ${format(train.error)} training${elsewhere}.`);
+        feature(largeScene(sample, alone, `Member ${member + 1}`));
+      },
+      (problems) => {
+        say(note, inWords(problems));
+        feature(null);
+      },
+    );
   });
   return [grid, el("div", { class: "members-foot" }, note, pager)];
 }

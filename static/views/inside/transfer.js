@@ -1,13 +1,12 @@
 /** A network pre-trained on a related task and fine-tuned on a few points, beside one that starts from scratch. */
 
 import { stream } from "../../api/client.js";
-import { online, problemsOf } from "../../api/connection.js";
+import { Requester } from "../../api/requester.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { errorFormat } from "../../lib/format.js";
 import { isIndex } from "../../lib/numbers.js";
 import { same } from "../../lib/objects.js";
 import { effect, Signal } from "../../lib/signal.js";
-import { Latest } from "../../lib/timing.js";
 import { Chart, lineTrace } from "../../plot/chart.js";
 import { gridOver } from "../../plot/grid.js";
 import { dots } from "../../plot/marks.js";
@@ -89,7 +88,7 @@ function create({ experiment, open }) {
     (layers) => Array.isArray(layers) && layers.every(isIndex),
   );
   const result = new Signal(/** @type {{frames: Api.Transfer[], sample: Sample} | null} */ (null));
-  const [latest, layers, problem] = [new Latest(), freezer(frozen), problemLine()];
+  const [requester, layers, problem] = [new Requester(), freezer(frozen), problemLine()];
   const [chart, format] = [
     new Chart("The true error of both networks, by epoch", MARGINS, 200),
     errorFormat(experiment.task),
@@ -117,11 +116,11 @@ function create({ experiment, open }) {
 
   /** @type {object | null} */
   let asked = null;
-  effect([experiment.run, open, points, turn, frozen, online, experiment.calm], async () => {
+  effect([experiment.run, open, points, turn, frozen, experiment.calm], () => {
     const run = experiment.run.value;
-    if (!open.value || !run || !online.value || !run.spec.model.hidden) {
+    if (!open.value || !run?.spec.model.hidden) {
       asked = null;
-      return latest.abort();
+      return requester.stop();
     }
     const { spec, sample } = run;
     const count = spec.model.hidden.length + 1;
@@ -134,25 +133,27 @@ function create({ experiment, open }) {
       grid: gridOver(sample.home, sample.axes, sample.inputs === 1 ? 128 : CELLS),
     };
     if (same(request, asked)) return;
-    const signal = latest.start();
+    requester.stop();
     if (results.dataset.state !== "refused") results.dataset.state = "working";
     setText(problem, "");
     asked = null;
     if (!experiment.calm.value) return;
     asked = request;
-    /** @type {Api.Transfer[]} */
-    const frames = [];
-    try {
-      for await (const batch of stream("transfer", request, signal)) frames.push(...batch);
-      result.set({ frames, sample });
-      setText(problem, frames[frames.length - 1].warnings.join(" "));
-      results.dataset.state = "done";
-    } catch (error) {
-      if (signal.aborted) return;
-      setText(problem, inWords(problemsOf(error)));
-      result.set(null);
-      results.dataset.state = "refused";
-    }
+    requester.run(
+      async (signal) => {
+        /** @type {Api.Transfer[]} */
+        const frames = [];
+        for await (const batch of stream("transfer", request, signal)) frames.push(...batch);
+        result.set({ frames, sample });
+        setText(problem, frames[frames.length - 1].warnings.join(" "));
+        results.dataset.state = "done";
+      },
+      (problems) => {
+        setText(problem, inWords(problems));
+        result.set(null);
+        results.dataset.state = "refused";
+      },
+    );
   });
 
   effect([result], () => {

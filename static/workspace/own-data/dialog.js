@@ -1,10 +1,9 @@
 /** The dialog that takes a file, shows how it was read, and asks which columns to use. */
 
 import { ask } from "../../api/client.js";
-import { problemsOf } from "../../api/connection.js";
+import { Requester } from "../../api/requester.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { same } from "../../lib/objects.js";
-import { Latest } from "../../lib/timing.js";
 import { action, linkButton } from "../../ui/buttons.js";
 import { closeSheet, openSheet } from "../../ui/dialog.js";
 import { takeFile } from "../../ui/drops.js";
@@ -68,11 +67,11 @@ function chooser(owner, table, id) {
 }
 
 /**
- * The offer to open a link that waits for its table with a table of another id.
+ * A button to open a link that waits for its table with a table of another id.
  * @param {Table} table
  * @param {string} id
  */
-function linkOffer(table, id) {
+function linkNote(table, id) {
   const link = awaited.value;
   const text =
     "This may not be the table that the link was made with: the file may differ, or have been read with other choices. ";
@@ -85,7 +84,7 @@ function linkOffer(table, id) {
  * @param {File} [dropped]
  */
 export function showTableDialog(owner, dropped) {
-  const latest = new Latest();
+  const requester = new Requester({ retry: false });
   const picker = el("input", { type: "file", hidden: true, "aria-label": "Table file" });
   picker.addEventListener("change", () => {
     if (picker.files?.length) takeFile(picker.files[0]);
@@ -106,8 +105,8 @@ export function showTableDialog(owner, dropped) {
    * @param {Options} options
    * @param {string[]} sheets
    */
-  async function read(file, options = {}, sheets = []) {
-    const signal = latest.start();
+  function read(file, options = {}, sheets = []) {
+    requester.stop();
     const focused = document.activeElement?.getAttribute("name");
     const [name, progress] = [el("h3", {}, file.name), el("progress", { "aria-label": "Reading" })];
     /** @param {string[]} names */
@@ -119,25 +118,30 @@ export function showTableDialog(owner, dropped) {
         problemLine("This file is larger than the limit of 10 MB. Save fewer rows or columns."),
       );
     fill(body, name, el("p", { class: "table-outcome" }, "Reading", progress));
-    try {
-      /** @type {Api.Table} */
-      const { columns, assumptions, warnings, format } = await ask(
-        `tables?${new URLSearchParams(options)}`,
-        file,
-        signal,
-      );
-      const table = { name: file.name, columns, assumptions, warnings };
-      const id = idOf(table);
-      if (id === awaited.value?.id) return awaited.value.open(storeTable(table, id));
-      const reading = [linkOffer(table, id), ...readingNotes(table), menus(format.sheets)];
-      fill(body, name, ...reading, ...chooser(owner, table, id));
-    } catch (error) {
-      if (signal.aborted) return;
-      const cause =
-        problemsOf(error)[0]?.msg ?? "The file could not be sent. Try again when the server answers.";
-      fill(body, name, problemLine(cause), menus(sheets));
-    }
-    for (const menu of body.querySelectorAll("select")) if (menu.name === focused) menu.focus();
+    /** @param {...import("../../lib/dom.js").Child} outcome */
+    const show = (...outcome) => {
+      fill(body, name, ...outcome);
+      for (const menu of body.querySelectorAll("select")) if (menu.name === focused) menu.focus();
+    };
+    requester.run(
+      async (signal) => {
+        /** @type {Api.Table} */
+        const { columns, assumptions, warnings, format } = await ask(
+          `tables?${new URLSearchParams(options)}`,
+          file,
+          signal,
+        );
+        const table = { name: file.name, columns, assumptions, warnings };
+        const id = idOf(table);
+        if (id === awaited.value?.id) return awaited.value.open(storeTable(table, id));
+        const reading = [linkNote(table, id), ...readingNotes(table), menus(format.sheets)];
+        show(...reading, ...chooser(owner, table, id));
+      },
+      (problems) => {
+        const cause = problems[0]?.msg ?? "The file could not be sent. Try again when the server answers.";
+        show(problemLine(cause), menus(sheets));
+      },
+    );
   }
 
   /**
@@ -145,16 +149,16 @@ export function showTableDialog(owner, dropped) {
    * @param {Table | undefined} table
    */
   function reopen(id, table) {
-    latest.abort();
+    requester.stop();
     if (table) fill(body, el("h3", {}, table.name), ...readingNotes(table), ...chooser(owner, table, id));
   }
 
-  async function listShelf() {
+  async function listStored() {
     const tables = await storedTables();
     /** @param {() => void} remove */
     const forgetting = (remove) => () => {
       remove();
-      listShelf();
+      listStored();
       paste.focus();
     };
     const names = tables.map((table) =>
@@ -191,8 +195,8 @@ export function showTableDialog(owner, dropped) {
     storedList,
     body,
   );
-  sheet.addEventListener("close", () => latest.abort());
-  listShelf();
+  sheet.addEventListener("close", () => requester.stop());
+  listStored();
   const { kind, id } = owner.spec.value.data;
   if (dropped) read(dropped);
   else if (kind === "table") reopen(id, tableOf(id));

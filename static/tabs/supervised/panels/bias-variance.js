@@ -1,5 +1,4 @@
 /** The same learner on many fresh draws: how far its average is from the truth, and how much its fits scatter. */
-import { online } from "../../../api/connection.js";
 import { Study } from "../../../api/study.js";
 import { el, setText } from "../../../lib/dom.js";
 import { along, mean } from "../../../lib/numbers.js";
@@ -78,7 +77,6 @@ function studies(experiment, shown, loss, replicates) {
     darts.reset();
   };
   for (const signal of [experiment.spec, loss, replicates, shown]) signal.watch(reset);
-  online.watch(() => online.value && reset());
 
   const { calm, run, picked } = experiment;
   effect([calm, run, picked, whole.state, shown, loss, replicates], () => {

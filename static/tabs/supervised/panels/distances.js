@@ -1,7 +1,7 @@
 /** The curse of dimensionality: distances close up, and the error rises, as irrelevant inputs are added. */
 
 import { ask } from "../../../api/client.js";
-import { Follower } from "../../../api/follower.js";
+import { Requester } from "../../../api/requester.js";
 import { Study } from "../../../api/study.js";
 import { el, setText } from "../../../lib/dom.js";
 import { percent } from "../../../lib/format.js";
@@ -85,11 +85,12 @@ export function create(experiment, shown) {
   const slider = el("input", { type: "range", min: 0, max: MOST, oninput });
   const control = el("label", { class: "irrelevant" }, "Irrelevant inputs", slider, count);
 
-  const measurer = new Follower(
-    () => (shown.value && run.value ? { data: run.value.spec.data } : null),
-    async ({ data }) => measured.set({ data, distances: await ask("distances", { data }) }),
+  const measurer = new Requester({ grace: Infinity });
+  effect([run, shown], () =>
+    measurer.follow(shown.value && run.value ? run.value.spec.data : null, async (data) =>
+      measured.set({ data, distances: await ask("distances", { data }) }),
+    ),
   );
-  effect([run, shown], () => measurer.catchUp());
   /** Those of the data on the plot, if they have come. */
   const current = () =>
     (same(measured.value?.data, run.value?.spec.data) && measured.value?.distances) || null;
