@@ -1,14 +1,88 @@
-/** The parts of the HTTP API that the page reads. server/api/answers.py describes each field. */
+/** Short names for the parts of the API's answers, whose fields are generated in answers.d.ts. */
 declare namespace Api {
-  type Task = "classification" | "regression" | "unsupervised";
-  type Label = string | number;
-  type Range = [number, number];
-  type Path = (string | number)[];
+  type Answers = import("./answers.js").Answers;
+  type Item<List extends unknown[] | null> = NonNullable<NonNullable<List>[number]>;
+  type ByKind<Union extends { kind: string }> = { [Member in Union as Member["kind"]]: Member };
+  type TypedArray = Uint8Array | Float32Array | Float64Array;
+  type Numbers = ArrayLike<number>;
+
+  type Data = Answers["data"];
+  type Task = Data["task"];
+  type Label = Item<Data["classes"]>;
+  type Area = Data["area"];
+  type Range = Area["x"];
+  type Split = Data["train"];
+  type Grid = NonNullable<Data["truth"]>;
+  type Cells = Pick<Grid, "size" | "area" | "x" | "y">;
+  /** The page makes lines of its own too, from plain arrays. */
+  type Lines = Omit<NonNullable<Grid["boundary"]>, "x" | "y"> & Record<"x" | "y", Numbers>;
+
+  /** The page sets `sketch` on a frame that has its scores, but no picture. */
+  type Fit = Answers["fit"] & { sketch?: boolean };
+  type Frame = Pick<Fit, "status" | "warnings">;
+  type FitMetrics = Fit["metrics"];
+  type Metrics = FitMetrics["train"];
+  type Roc = Item<Metrics["roc"]>;
+  type Query = NonNullable<Fit["query"]>;
+  type Reason = Item<Query["reasons"]>;
+  type Details = ByKind<NonNullable<Fit["details"]>>;
+  type View = Item<Fit["views"]>;
+  type Views = ByKind<View>;
+  type NetworkLayer = Item<Views["network"]["layers"]>;
+
+  type Advice = Answers["advise"];
+  type Study = Answers["bias-variance"];
+  type Loss = Study["loss"];
+  type Term = keyof Pick<Study, "noise" | "bias" | "variance" | "total">;
+  type TermMaps = NonNullable<Study["grid"]>;
+  type Darts = Item<Study["query"]>;
+  type Sweep = Answers["sweep"];
+  type SweepRow = Item<Sweep["rows"]>;
+  type SweptValue = SweepRow["value"];
+  type SweptMeasure = "train_error" | Term;
+  type CrossValidation = Answers["cross-validate"];
+  type Fold = Item<CrossValidation["folds"]>;
+  type Comparison = Answers["compare"];
+  type Distances = Answers["distances"];
+  type Histogram = Distances["all_inputs"];
+  type Transfer = Answers["transfer"];
+  type Trained = Transfer["tuned"];
+  type Drawn = Transfer["few"];
+  type Elbow = Answers["elbow"];
+
+  type Race = Answers["descend"];
+  type LossMap = NonNullable<Race["grid"]> & { area: { y: Range }; y: number[] };
+  type ModelPoints = NonNullable<Race["model"]>;
+  type Cost = Answers["cost"];
+  type Learner = Exclude<keyof Item<Cost["rows"]>, "n">;
+  type Convolution = Answers["convolution"];
+  type Network = keyof Convolution["checkpoint"];
+  type FeatureMaps = Answers["feature-maps"];
+  type Episode = Answers["reinforce"];
+  type Policy = Episode["learned"];
+
+  type Health = Answers["health"];
+  type Problem = Pick<Item<Answers["refusal"]["detail"]>, "loc" | "msg">;
+  type Path = Problem["loc"];
+  type Table = Answers["tables"];
+  type Column = Item<Table["columns"]>;
+  type LessonEntry = Item<Answers["lessons"]>;
+  type Lesson = Answers["lessons/{lesson_id}"];
+  type LessonPage = Item<Lesson["pages"]>;
+  type RichText = LessonPage["text"];
+
   // biome-ignore lint/suspicious/noExplicitAny: the shape of settings is known only from the catalog, at run time
   type Setting = any;
   type Settings = Record<string, Setting>;
-  type Numbers = ArrayLike<number>;
 
+  // The catalog holds JSON Schemas, which the OpenAPI document knows only as objects.
+  type Listed = Answers["catalog"];
+  type Entry = Omit<Item<Listed["datasets" | "models"]>, "schema"> & {
+    schema: Schema;
+    inputs?: number | null;
+    family?: string;
+  };
+  type Catalog = Record<"datasets" | "models", Entry[]> & { labs: Record<string, Schema> };
   interface Control {
     primary?: boolean;
     hidden?: boolean;
@@ -41,158 +115,6 @@ declare namespace Api {
     $defs?: Record<string, Schema>;
     "x-control"?: Control;
     "x-tasks"?: Task[];
-  }
-  interface Entry {
-    kind: string;
-    title: string;
-    description: string;
-    tasks: Task[];
-    schema: Schema;
-    inputs?: number | null;
-    family?: string;
-  }
-  interface Catalog {
-    datasets: Entry[];
-    models: Entry[];
-    labs: Record<string, Schema>;
-  }
-  interface Health {
-    ready: boolean;
-    compiling: boolean;
-    progress: number;
-  }
-  interface Problem {
-    loc: Path;
-    msg: string;
-  }
-
-  interface Area {
-    x: Range;
-    y: Range | null;
-  }
-  interface Lines {
-    x: Numbers;
-    y: Numbers;
-    starts: number[];
-  }
-  interface Cells {
-    size: number;
-    area: Area;
-    x: number[];
-    y: number[] | null;
-  }
-  interface Grid extends Cells {
-    value: Numbers | null;
-    class_index: Numbers | null;
-    strength: Numbers | null;
-    boundary: Lines | null;
-    levels: Lines | null;
-  }
-  interface Split {
-    x: number[][];
-    y: Label[];
-    rows: number[];
-  }
-  interface Data {
-    task: Task;
-    classes: Label[] | null;
-    train: Split;
-    validation: Split | null;
-    test: Split | null;
-    area: Area;
-    truth: Grid | null;
-    warnings: string[];
-  }
-
-  interface Roc {
-    class_index: number;
-    false_positive_rate: number[];
-    true_positive_rate: number[];
-  }
-  interface Metrics {
-    count: number;
-    error: number;
-    standard_error: number;
-    loss: number | null;
-    confusion: number[][] | null;
-    f1: number | null;
-    auc: number | null;
-    roc: Roc[] | null;
-    r_squared: number | null;
-  }
-  interface FitMetrics {
-    train: Metrics;
-    validation: Metrics | null;
-    test: Metrics | null;
-    true: { error: number; bayes_error: number } | null;
-  }
-  interface Views {
-    facts: { items: Record<string, string> };
-    marked_rows: { label: string; rows: number[] };
-    levels: { label: string };
-    tube: { label: string; half_width: number };
-    weights: { label: string; names: string[]; values: number[][] };
-  }
-  type View = { [Kind in keyof Views]: Views[Kind] & { kind: Kind } }[keyof Views];
-  interface Reason {
-    lines: string[];
-    rows: number[];
-    box: { low: number[]; high: number[] } | null;
-  }
-  interface Query {
-    prediction: Label[];
-    probability: number[][] | null;
-    reasons: (Reason | null)[] | null;
-  }
-  interface Frame {
-    status: "running" | "done" | "diverged" | "not_converged";
-    warnings: string[];
-  }
-  interface Fit extends Frame {
-    /** Set by the page on a frame that has its scores, but no picture. */
-    sketch?: boolean;
-    step: number;
-    step_name: string;
-    classes: Label[] | null;
-    metrics: FitMetrics;
-    loss_name: string | null;
-    diagnosis: { kind: "overfitting" | "underfitting" | "good"; text: string } | null;
-    grid: Grid | null;
-    query: Query | null;
-    views: View[];
-    offered: string[];
-    checkpoint: object | null;
-  }
-
-  type Loss = "zero_one" | "brier" | "squared";
-  type Term = "noise" | "bias" | "variance" | "total";
-  interface TermMaps extends Cells, Record<Term, Numbers | null> {
-    main: Grid;
-    disagreement: Numbers | null;
-    curves: Numbers | null;
-    boundaries: Lines[] | null;
-  }
-  interface Darts {
-    x: number[];
-    truth: number[] | null;
-    predictions: number[][];
-  }
-  interface Study extends Frame {
-    loss: Loss;
-    classes: Label[] | null;
-    replicates: number;
-    total: number;
-    noise: number | null;
-    bias: number;
-    variance: number;
-    disagreement: number | null;
-    standard_error: Record<Term, number | null>;
-    grid: TermMaps | null;
-    query: Darts[] | null;
+    "x-data"?: Settings;
   }
 }
-
-/** The part of plotly.js that the page calls. */
-declare const Plotly: {
-  react(element: HTMLElement, traces: object[], layout: object, config: object): Promise<unknown>;
-};

@@ -39,7 +39,7 @@ const raster =
 
 /**
  * Each cell in its predicted class's colour, deeper where the model is surer.
- * @param {Api.Grid} grid
+ * @param {Api.Cells & Pick<Api.Grid, "class_index" | "strength">} grid
  * @param {number} classes
  * @returns {Mark}
  */

@@ -63,7 +63,7 @@ export function reveal(experiment, point) {
   if (!sample || !before) return false;
   const { x, y } = experiment.window.value ?? sample.home;
   const rows = sample.data.train.rows.filter(
-    (row, i) => sample.data.train.y[i] === null || before.includes(row),
+    (row, i) => sample.data.train.y?.[i] === null || before.includes(row),
   );
   const gaps = rows.map((row) => {
     const at = sample.positionOf(row);

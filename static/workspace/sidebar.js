@@ -91,7 +91,8 @@ function section(experiment, part, title, own) {
     if (shown.entry !== experiment.entry(part)) shown = formFor(experiment.entry(part));
     const next = shownSpec(experiment);
     const fitted = part === "model" && experiment.run.value?.spec.model.kind === next.model.kind;
-    const chosen = fitted ? experiment.frame.value?.details?.automatic : undefined;
+    const details = fitted && experiment.frame.value?.details;
+    const chosen = details && "automatic" in details ? details.automatic : undefined;
     if (next !== values || !same(chosen, automatic)) shown.show(next, experiment.inputs, chosen);
     [values, automatic] = [next, chosen];
   });

@@ -16,7 +16,7 @@ const TRAIL = { colour: "ink", width: 1.8 };
 
 /**
  * @param {Sample} sample
- * @param {Omit<Api.Views["memberships"], "label" | "rows">} [memberships] with none, the points are grey
+ * @param {Pick<Api.Views["memberships"], "class_index" | "runner_up" | "share">} [memberships] with none, the points are grey
  */
 function members(sample, memberships) {
   /** @type {Map<string, string>} */

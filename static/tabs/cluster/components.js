@@ -46,7 +46,7 @@ export class Components {
 
   /**
    * @param {Sample} sample
-   * @param {Api.PCADetails} details
+   * @param {Api.Details["pca"]} details
    */
   constructor(sample, details) {
     const { mean, scale, components } = details;
@@ -206,7 +206,7 @@ const known = new WeakMap();
 /**
  * Kept from frame to frame, since only the phase differs.
  * @param {Sample} sample
- * @param {Api.PCADetails} details
+ * @param {Api.Details["pca"]} details
  */
 export function componentsOf(sample, details) {
   const last = known.get(sample);

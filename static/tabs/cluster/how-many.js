@@ -101,7 +101,9 @@ function againstK(experiment, shown) {
       : "";
     status.show(rows.length ? study.frame.value : null, rows.length, asked.largest_k, summary);
   });
-  addExportTable(element, "Against k", () => (study.answers(request()) ? study.frame.value?.rows : null));
+  addExportTable(element, "Against k", () =>
+    study.answers(request()) ? study.frame.value?.rows.map((row) => ({ ...row })) : null,
+  );
   return element;
 }
 

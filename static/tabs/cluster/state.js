@@ -119,11 +119,9 @@ export class ClusterState extends Experiment {
   }
 }
 
-/**
- * @param {Api.Fit | null | undefined} frame
- * @returns {Api.KMeansDetails | Api.MixtureDetails | Api.PCADetails | undefined}
- */
-export const detailsOf = (frame) => frame?.details;
+/** @param {Api.Fit | null | undefined} frame of a model without labels */
+export const detailsOf = (frame) =>
+  /** @type {Api.Details["kmeans" | "gaussian_mixture" | "pca"] | undefined} */ (frame?.details);
 
 /**
  * The step whose clusters a frame of k-means shows: a move leaves the points where the step before put them.

@@ -31,7 +31,7 @@ export function tiles(label, colours) {
   return {
     element,
     /**
-     * @param {Float32Array | number[]} values the maps, end to end
+     * @param {Api.TypedArray | number[]} values the maps, end to end
      * @param {number} count
      * @param {Api.Range} range shared by them all
      */

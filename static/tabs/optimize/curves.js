@@ -31,7 +31,7 @@ function decades(powers) {
 
 /**
  * A long run has more steps than the chart has pixels: of each stretch, only the lowest and the highest are kept.
- * @param {Float64Array} values
+ * @param {Api.TypedArray} values
  * @param {number} stretch
  */
 function thinned(values, stretch) {

@@ -76,8 +76,7 @@ function picture({ x, y, classes, loss, mean, deviation }) {
         class_index[cell] = Number(score > 0);
         strength[cell] = 100 * Math.min(1, Math.abs(logistic ? Math.tanh(score / 2) : score));
       }
-      const cells = { size: CELLS, area: window, x: xs, y: ys, value: null, boundary: null, levels: null };
-      return [classField({ ...cells, class_index, strength }, 2, 0.8)];
+      return [classField({ size: CELLS, area: window, x: xs, y: ys, class_index, strength }, 2, 0.8)];
     },
   };
 }

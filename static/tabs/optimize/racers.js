@@ -47,7 +47,7 @@ export function standings(state, { paths, details, racers }, step = state.player
   return paths.map((path, index) => {
     const last = path.length / 2 - 1;
     const at = Math.min(step, last);
-    /** @param {Float64Array} pairs */
+    /** @param {Api.TypedArray} pairs */
     const here = (pairs) => [pairs[2 * at], pairs[2 * at + 1]];
     const { status, loss, gradient, momentum, step_size } = details[index];
     const look = lookOf(index);

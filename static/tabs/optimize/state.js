@@ -23,7 +23,7 @@ import { currentData } from "../../workspace/current-data.js";
  * @property {number} seed
  *
  * @typedef {import("../../ui/timeline/player.js").Frame} Frame
- * @typedef {Api.Race & import("../../ui/timeline/player.js").Recording<Frame> & {racers: Api.Settings[]}} Run
+ * @typedef {Api.Race & {grid: Api.LossMap} & import("../../ui/timeline/player.js").Recording<Frame> & {racers: Api.Settings[]}} Run
  * @typedef {{map: object, race: Omit<Spec, "surface" | "data">}} Request
  */
 

@@ -38,7 +38,7 @@ function nearestRow(sample, place) {
       shareOf(home.x, x) - shareOf(home.x, across),
       shareOf(home.y, y) - shareOf(home.y, up),
     );
-    if (distance < least && data.train.y[i] !== null) [least, nearest] = [distance, row];
+    if (distance < least && data.train.y?.[i] !== null) [least, nearest] = [distance, row];
   }
   return nearest;
 }

@@ -38,7 +38,7 @@ function fitMarks(sample, { grid }, { x, y }, radius) {
     axis < sample.inputs ? x.map((inputs) => inputs[column]) : y,
   );
   return [
-    ...sample.field(grid),
+    ...(grid ? sample.field(grid) : []),
     ...sample.truth().marks,
     dots(dotsOf(sample, y, across, up), { radius, edge: sample.classes ? "plot" : "point-edge" }),
     ...sample.outline(grid, "").marks,

@@ -29,7 +29,7 @@ const distinctValues = new WeakMap();
 
 /** @param {Api.Column} column */
 function distinct(column) {
-  const values = distinctValues.get(column) ?? new Set(column.values);
+  const values = distinctValues.get(column) ?? new Set(/** @type {(Api.Label | null)[]} */ (column.values));
   values.delete(null);
   distinctValues.set(column, values);
   return values;

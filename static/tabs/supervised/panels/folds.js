@@ -38,7 +38,7 @@ function foldScene({ index, grid, test_rows, predictions }, sample, radius) {
   /** @type {Scene} */
   let misses = together();
   if (sample.classes) {
-    const wrong = points.filter((_, i) => predictions[i] !== tested.y[i]);
+    const wrong = points.filter((_, i) => predictions[i] !== tested.y?.[i]);
     const key = { label: "Misclassified", shape: classShape(0), colour: MISS.colour, hollow: true };
     misses = { marks: [rings(wrong, 1.9 * radius, MISS)], keys: [key] };
   } else if (sample.inputs === 1) {
@@ -92,7 +92,7 @@ export function create(experiment, shown) {
   );
 
   const total = () => {
-    const labelled = experiment.run.value?.sample.data.train.y.filter((y) => y !== null).length ?? 0;
+    const labelled = experiment.run.value?.sample.data.train.y?.filter((y) => y !== null).length ?? 0;
     return count.value === "all" ? Math.max(2, labelled) : Number(count.value);
   };
   const start = () => PAGE * Math.min(page.value, Math.ceil(total() / PAGE) - 1);

@@ -1,0 +1,42 @@
+/** Prints the types of the API's answers, as the page receives them, from the server's OpenAPI document. */
+import { execFileSync } from "node:child_process";
+import { compile } from "json-schema-to-typescript";
+
+const PRINT = "import json, server.app; print(json.dumps(server.app.create_app().openapi()))";
+const printed = execFileSync(".venv/bin/python", ["-c", PRINT], { maxBuffer: Infinity });
+
+/** A view describes its packed arrays as plain objects of text. */
+const isPacked = ({ $ref, additionalProperties }) =>
+  $ref?.endsWith("/TypedArray") || additionalProperties?.type === "string";
+
+/** Rewrites one node of the document, if it is a schema. */
+function asReceived(_, node) {
+  if (!node?.type?.length && !node?.anyOf && !node?.oneOf && !node?.$ref) return node;
+  const { title, description, default: usual, minItems, maxItems, prefixItems, ...schema } = node;
+  // The page asks for base64, and api/client.js decodes it.
+  if (schema.anyOf?.some(isPacked) && schema.anyOf.some(({ type }) => type === "array"))
+    schema.anyOf = [{ tsType: "Api.TypedArray" }, ...schema.anyOf.filter(({ type }) => type === "null")];
+  // An answer has every field, even those with a default.
+  if (schema.properties) schema.required = Object.keys(schema.properties);
+  return prefixItems ? { ...schema, items: prefixItems, minItems, maxItems } : schema;
+}
+
+const { paths, components } = JSON.parse(printed, asReceived);
+const answers = Object.entries(paths).flatMap(([path, { get, post = get }]) => {
+  const answer = post.responses[200].content["application/json"];
+  return answer ? [[path.replace("/api/", ""), answer.schema]] : [];
+});
+const properties = {
+  ...Object.fromEntries(answers),
+  refusal: paths["/api/fit"].post.responses[422].content["application/json"].schema,
+};
+const types = await compile(
+  { type: "object", properties, required: Object.keys(properties), components },
+  "Answers",
+  {
+    additionalProperties: false,
+    bannerComment: "/** Generated from the OpenAPI document by `npm run types`. Do not edit. */",
+    style: { printWidth: 110 },
+  },
+);
+process.stdout.write(types);
