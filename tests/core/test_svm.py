@@ -4,7 +4,8 @@ from sklearn.svm import SVC, SVR
 
 from core.data import Gaussians, Moons, Sine
 from core.data.sample import Data
-from core.models import SVM, svm
+from core.models import SVM
+from core.models.svm import dual
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
 KERNELS = [
@@ -49,7 +50,7 @@ def test_regression(settings, data):
 
 def test_a_small_cache_changes_nothing(monkeypatch):
     roomy = lead(SVM().fit(TWO_CLASSES), TWO_CLASSES.x)
-    monkeypatch.setattr(svm, "CACHE_BYTES", 1)
+    monkeypatch.setattr(dual, "CACHE_BYTES", 1)
     np.testing.assert_array_equal(lead(SVM().fit(TWO_CLASSES), TWO_CLASSES.x), roomy)
 
 

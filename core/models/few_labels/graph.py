@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.data.kernels import RBF, Kernel, table
+from core.models.kernels import RBF, Kernel, kernel_matrix
 from core.runtime.cancellation import in_slices, pause, per_slice
 from core.runtime.compiling import jit
 
@@ -112,6 +112,6 @@ class RbfGraph(Graph):
         return in_slices(lambda part: values @ self._weights(part.astype(np.int64)).T, rows, 2e-8 * len(rows))
 
     def _weights(self, rows: Ints) -> Floats:
-        weights = table(self.kernel, self.x[rows], self.columns)
+        weights = kernel_matrix(self.kernel, self.x[rows], self.columns)
         weights[np.arange(len(rows)), rows] = 0
         return weights

@@ -17,12 +17,12 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 
 from core.arrays import Floats
 from core.data.grid import Inputs, points_of
-from core.data.kernels import RBF, Kernel, table
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
 from core.gradient.factoring import factor_in_place
 from core.models.contract import Cost, Model, Run, automatic_facts
 from core.models.fitted import Step
+from core.models.kernels import RBF, Kernel, kernel_matrix
 from core.models.predictor import Predictor
 from core.models.widths import rbf_gamma
 from core.runtime.cancellation import in_slices
@@ -94,7 +94,7 @@ class GaussianProcess(Model, title="Gaussian process"):
         y = unit.points(data.y.reshape(-1, 1))[:, 0]
         chosen = self.automatic(data, run.seed)
         kernel = Kernel(RBF, 0.5 / (self.length_scale or chosen["length_scale"]) ** 2)
-        matrix = table(kernel, data.x, np.ascontiguousarray(data.x.T))  # K over amplitude^2
+        matrix = kernel_matrix(kernel, data.x, np.ascontiguousarray(data.x.T))  # K over amplitude^2
         matrix.flat[:: len(y) + 1] += max((self.noise / self.amplitude) ** 2, LEAST_NOISE) / data.weights
         if len(y) > FACTORED_AT_ONCE:
             lower = factor_in_place(matrix.T)
@@ -140,7 +140,9 @@ class Posterior(Predictor):
         columns = np.ascontiguousarray(self.x.T)
 
         def at(x: Floats) -> Floats:
-            known = solve_triangular(self.lower, table(self.kernel, x, columns).T, lower=True, check_finite=False)
+            known = solve_triangular(
+                self.lower, kernel_matrix(self.kernel, x, columns).T, lower=True, check_finite=False
+            )
             return np.sqrt(np.maximum(1 - (known**2).sum(axis=0), 0))
 
         return self.amplitude * self.unit.deviation * in_slices(at, points_of(where), _deviation_seconds(len(self.x)))

@@ -1,1 +1,1 @@
-"""Support vector machines, and their solver."""
+"""Support vector machines: the model in model.py, its dual problem in dual.py, and the solver in smo.py."""

@@ -1,1 +1,1 @@
-"""Decision trees: how one is grown, and how it predicts."""
+"""Decision trees: the model in tree.py, and how one is grown, by Gini impurity or entropy, in cart.py."""

@@ -1,6 +1,9 @@
 """The kernels of the kernel trick: inner products in a feature space that is never written down.
 
-Here they are called similarities, since elsewhere in this package a kernel is a compiled function.
+linear      K(a, b) = a'b
+polynomial  K(a, b) = (gamma a'b + coef0)^degree
+RBF         K(a, b) = exp(-gamma |a - b|²)
+tanh        K(a, b) = tanh(gamma a'b + coef0)
 """
 
 from typing import NamedTuple
@@ -19,40 +22,40 @@ BLOCK = 1024  # points at a time: they stay in the processor's cache
 
 
 class Kernel(NamedTuple):
-    """linear: a'b; poly: (gamma a'b + coef0)^degree; rbf: exp(-gamma |a - b|^2); tanh: tanh(gamma a'b + coef0)."""
-
     kind: int
     gamma: float
     degree: int = 1
     coef0: float = 0.0
 
-    def expansion(self, centres: Floats, coefficients: Floats, where: Inputs) -> Floats:
-        """(points,): the sum over the centres of coefficient * similarity(centre, point)."""
+    def expansion(self, centres: Floats, coefficients: Floats, x: Inputs) -> Floats:
+        """(points,): the sum over the centres of coefficient * K(centre, point)."""
         if self.kind == LINEAR:
             centres, coefficients = (coefficients @ centres)[None], np.ones(1)
-        if self.kind == RBF and isinstance(where, Grid) and where.up >= 0:
-            return self._on_lattice(centres, coefficients, where)
+        if self.kind == RBF and isinstance(x, Grid) and x.up >= 0:
+            return self._on_grid(centres, coefficients, x)
         seconds = 1e-9 * (1 + centres.size)
-        return in_slices(lambda x: _expansion(self, centres, coefficients, x), points_of(where), seconds)
+        return in_slices(lambda part: _expansion(self, centres, coefficients, part), points_of(x), seconds)
 
-    def _on_lattice(self, centres: Floats, coefficients: Floats, where: Grid) -> Floats:
+    def _on_grid(self, centres: Floats, coefficients: Floats, grid: Grid) -> Floats:
         """exp(-dx^2 - dy^2) = exp(-dx^2) exp(-dy^2), so the whole map is one matrix product."""
-        factors = [table(self, centres[:, j : j + 1].copy(), where.values_of(j)[None]) for j in range(len(where.held))]
-        across = factors[where.across] * coefficients[:, None]
+        factors = [
+            kernel_matrix(self, centres[:, j : j + 1].copy(), grid.values_of(j)[None]) for j in range(len(grid.held))
+        ]
+        across = factors[grid.across] * coefficients[:, None]
         for j, factor in enumerate(factors):
-            if j not in (where.across, where.up):
+            if j not in (grid.across, grid.up):
                 across *= factor
         across[np.abs(across) < 1e-160] = 0  # Subnormal products are slow.
-        return (factors[where.up].T @ across).ravel()
+        return (factors[grid.up].T @ across).ravel()
 
 
 @jit
-def compare(kernel: Kernel, point: Floats, columns: Floats, out: Floats) -> None:
-    """Fills `out` with the similarity of one point to each of many, given as (inputs, points)."""
+def kernel_row(kernel: Kernel, point: Floats, columns: Floats, out: Floats) -> None:
+    """Fills `out` with K(point, other) for each of many others, given as (inputs, points)."""
     kind, gamma, degree, coef0 = kernel
     for i in range(len(out)):
         out[i] = 0.0
-    for j in range(len(point)):
+    for j in range(len(point)):  # First the squared distances, or the dot products.
         value = point[j]
         if kind == RBF:
             for i in range(len(out)):
@@ -76,20 +79,21 @@ def compare(kernel: Kernel, point: Floats, columns: Floats, out: Floats) -> None
 
 
 @jit
-def table(kernel: Kernel, points: Floats, columns: Floats) -> Floats:
-    """(points, others), with the others given as (inputs, others)."""
+def kernel_matrix(kernel: Kernel, points: Floats, columns: Floats) -> Floats:
+    """K as (points, others), with the others given as (inputs, others)."""
     values = np.empty((len(points), columns.shape[1]))
     for i in range(len(points)):
-        compare(kernel, points[i], columns, values[i])
+        kernel_row(kernel, points[i], columns, values[i])
     return values
 
 
 @jit
-def to_itself(kernel: Kernel, points: Floats) -> Floats:
+def kernel_diagonal(kernel: Kernel, points: Floats) -> Floats:
+    """K(point, point) for each point."""
     values = np.ones(len(points))
     if kernel.kind != RBF:
         for i in range(len(points)):
-            compare(kernel, points[i], points[i].reshape(-1, 1), values[i : i + 1])
+            kernel_row(kernel, points[i], points[i].reshape(-1, 1), values[i : i + 1])
     return values
 
 
@@ -100,7 +104,7 @@ def _expansion(kernel: Kernel, centres: Floats, coefficients: Floats, x: Floats)
         columns, part = x[start : start + BLOCK].T.copy(), total[start : start + BLOCK]
         values = np.empty(len(part))
         for c in range(len(centres)):
-            compare(kernel, centres[c], columns, values)
+            kernel_row(kernel, centres[c], columns, values)
             coefficient = coefficients[c]
             for i in range(len(part)):
                 part[i] += coefficient * values[i]
