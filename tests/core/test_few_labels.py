@@ -8,7 +8,8 @@ from sklearn import linear_model, neighbors, semi_supervised
 
 from core.data import Bands, Blobs, Gaussians, Moons
 from core.data.sample import NO_LABEL
-from core.models import KNN, LabelSpreading, Linear, PositiveUnlabelled, SelfTraining, graph
+from core.models import KNN, LabelSpreading, Linear, PositiveUnlabelled, SelfTraining
+from core.models.few_labels import graph
 
 
 def true_error(fitted, splits):

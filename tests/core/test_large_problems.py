@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from core.gradient import factoring, newton
-from core.models import QDA, GaussianProcess, Linear, gaussian_process, gaussians
+from core.models import QDA, GaussianProcess, Linear
+from core.models.probabilistic import gaussian_process, gaussians
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES
 
 
