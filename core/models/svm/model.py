@@ -201,15 +201,6 @@ def _max_steps(shape: Shape) -> int:
     return min(200_000 * shape.rows, 12 * 10**9 // (shape.rows * max(1, shape.classes - 1) + 50 * shape.classes**2))
 
 
-def _linear_weights(data: Data) -> Floats:
-    """The weights, and then the intercept, of a linear machine for two classes, on standardized inputs."""
-    inputs, scaling = data.x.shape[1], Scaling.of(data.x, data.weights)
-    (step,) = SVM(kernel="linear").train(scaling.data(data), Run(0, ()))
-    lead = np.diff(step.predictor.scores(np.vstack([np.eye(inputs), np.zeros(inputs)])), axis=0)[0]
-    weights = (lead[:-1] - lead[-1]) / scaling.deviation
-    return np.append(weights, lead[-1] - weights @ scaling.mean)
-
-
 @dataclass(frozen=True)
 class SVMDetails:
     support_rows: Indices
