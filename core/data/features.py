@@ -2,10 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 from scipy.special import ndtri
@@ -78,7 +77,7 @@ class Products(FeatureMap):
         return _products(self.kind, self.factors, self.centre, self.unit, x, -1)
 
     def combine(self, weights: Floats, where: Inputs) -> Floats:
-        """On a lattice a feature is (a function of the row) times (a function of the column), so the whole
+        """On a grid a feature is (a function of the row) times (a function of the column), so the whole
         map is one matrix product."""
         if not isinstance(where, Grid) or where.up < 0:
             return super().combine(weights, where)
@@ -105,7 +104,7 @@ class Products(FeatureMap):
 
 @dataclass(frozen=True)
 class RandomRamps(FeatureMap):
-    """max(0, w'x + b), with w and b drawn at random and never trained: a hidden layer of ReLUs, frozen at birth.
+    """max(0, w'x + b), with w and b drawn at random and never trained: a frozen hidden layer of ReLUs.
     Each bends at a random place among the points. A larger count keeps the first ones, and all are divided by
     its root, so that a weight decay means the same at any count."""
 
@@ -193,33 +192,3 @@ def _products(kind: int, factors: Ints, centre: Floats, unit: Floats, x: Floats,
                 for i in range(points):
                     feature[i] *= factor[i]
     return features
-
-
-InputChoice = Literal["x1", "x2", "x1_squared", "x2_squared", "x1_x2", "sin_x1", "sin_x2"]
-INPUT_CHOICES = {
-    "x1": "x₁",
-    "x2": "x₂",
-    "x1_squared": "x₁²",
-    "x2_squared": "x₂²",
-    "x1_x2": "x₁x₂",
-    "sin_x1": "sin πx₁",
-    "sin_x2": "sin πx₂",
-}
-
-
-def chosen_inputs(choices: tuple[InputChoice, ...], x: Floats) -> Floats:
-    """(points, inputs) for a network. With one input, choices of x₂ are passed over; any inputs after the
-    second are always passed on as they are."""
-    if choices == ("x1", "x2"):
-        return x
-    first, second = x[:, :1], x[:, 1:2]
-    columns: dict[str, Callable[[], Floats]] = {
-        "x1": lambda: first,
-        "x2": lambda: second,
-        "x1_squared": lambda: first**2,
-        "x2_squared": lambda: second**2,
-        "x1_x2": lambda: first * second,
-        "sin_x1": lambda: np.sin(np.pi * first),
-        "sin_x2": lambda: np.sin(np.pi * second),
-    }
-    return np.ascontiguousarray(np.hstack([*(make() for name, make in columns.items() if name in choices), x[:, 2:]]))

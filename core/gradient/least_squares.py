@@ -144,7 +144,7 @@ def _least_squares(
     """Solves, then solves again for what is left over, which removes most of the rounding error."""
     features, rank = transform.shape
     solution = np.zeros((features + 1, targets.shape[1]))
-    residual, pull = np.empty(len(shares)), np.empty(rank)
+    residual, whitened = np.empty(len(shares)), np.empty(rank)
     for k in range(targets.shape[1]):
         level = 0.0
         for _ in range(2):
@@ -154,17 +154,17 @@ def _least_squares(
                 shift += shares[i] * residual[i]
             level += shift
         for _ in range(2):
-            pull[:] = 0
+            whitened[:] = 0
             for f in range(features):
-                along = -l2 * solution[f, k]
+                correlation = -l2 * solution[f, k]
                 for i in range(len(shares)):
-                    along += centred[f, i] * shares[i] * residual[i]
+                    correlation += centred[f, i] * shares[i] * residual[i]
                 for r in range(rank):
-                    pull[r] += transform[f, r] * along
+                    whitened[r] += transform[f, r] * correlation
             for f in range(features):
                 change = 0.0
                 for r in range(rank):
-                    change += transform[f, r] * pull[r]
+                    change += transform[f, r] * whitened[r]
                 solution[f, k] += change
                 for i in range(len(shares)):
                     residual[i] -= change * centred[f, i]

@@ -78,8 +78,8 @@ def perceptron(f: float, t: float) -> tuple[float, float]:
 
 
 @jit
-def _cross_entropy(scores: Floats, targets: Floats, weights: Floats, slopes: Floats) -> float:
-    """-log of the softmax's probability for the true class. Its slope is that softmax less the truth."""
+def _cross_entropy(scores: Floats, targets: Floats, weights: Floats, gradient: Floats) -> float:
+    """-log of the softmax's probability for the true class. Its gradient is that softmax less the truth."""
     points, outputs = scores.shape
     total = 0.0
     for i in range(points):
@@ -87,50 +87,50 @@ def _cross_entropy(scores: Floats, targets: Floats, weights: Floats, slopes: Flo
         for k in range(outputs):
             best = max(best, scores[i, k])
         for k in range(outputs):
-            slopes[i, k] = scores[i, k] - best
-            own += slopes[i, k] * (targets[i, k] > 0)
+            gradient[i, k] = scores[i, k] - best
+            own += gradient[i, k] * (targets[i, k] > 0)
         total -= weights[i] * own
-    flat, norms, logs = slopes.ravel(), np.zeros(points), np.empty(points)
+    flat, norms, logs = gradient.ravel(), np.zeros(points), np.empty(points)
     for i in range(len(flat)):
         flat[i] = exp(flat[i])
     for k in range(outputs):
         for i in range(points):
-            norms[i] += slopes[i, k]
+            norms[i] += gradient[i, k]
     for i in range(points):
         logs[i], norms[i] = weights[i] * log(norms[i]), 1 / norms[i]
     for k in range(outputs):
         for i in range(points):
-            slopes[i, k] = weights[i] * (slopes[i, k] * norms[i] - (targets[i, k] > 0))
+            gradient[i, k] = weights[i] * (gradient[i, k] * norms[i] - (targets[i, k] > 0))
     return total + logs.sum()
 
 
 @jit
-def pointwise(kind: int, f: Floats, t: Floats, losses: Floats, slopes: Floats) -> None:
+def pointwise(kind: int, f: Floats, t: Floats, losses: Floats, gradient: Floats) -> None:
     """A loop for each loss, since a loop with no choice inside it does four points at a time."""
     if kind == SQUARED:
         for i in range(len(f)):
-            losses[i], slopes[i] = squared(f[i], t[i])
+            losses[i], gradient[i] = squared(f[i], t[i])
     elif kind == LOGISTIC:
         for i in range(len(f)):
-            losses[i], slopes[i] = logistic(f[i], t[i])
+            losses[i], gradient[i] = logistic(f[i], t[i])
     elif kind == HINGE:
         for i in range(len(f)):
-            losses[i], slopes[i] = hinge(f[i], t[i])
+            losses[i], gradient[i] = hinge(f[i], t[i])
     else:
         for i in range(len(f)):
-            losses[i], slopes[i] = perceptron(f[i], t[i])
+            losses[i], gradient[i] = perceptron(f[i], t[i])
 
 
 @jit
-def evaluate(kind: int, scores: Floats, targets: Floats, weights: Floats, slopes: Floats) -> float:
-    """The weighted sum of the points' losses. Fills `slopes` with its derivative by each score."""
+def evaluate(kind: int, scores: Floats, targets: Floats, weights: Floats, gradient: Floats) -> float:
+    """The weighted sum of the points' losses. Fills `gradient` with its derivative by each score."""
     if kind == SOFTMAX:
-        return _cross_entropy(scores, targets, weights, slopes)
+        return _cross_entropy(scores, targets, weights, gradient)
     losses = np.empty_like(scores)
-    pointwise(kind, scores.ravel(), targets.ravel(), losses.ravel(), slopes.ravel())
+    pointwise(kind, scores.ravel(), targets.ravel(), losses.ravel(), gradient.ravel())
     total = 0.0
     for k in range(scores.shape[1]):
         for i in range(len(scores)):
             total += weights[i] * losses[i, k]
-            slopes[i, k] *= weights[i]
+            gradient[i, k] *= weights[i]
     return total

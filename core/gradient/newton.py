@@ -1,5 +1,5 @@
 """The optimum of a linear model's objective, by Newton's method: step to the bottom of the parabola that
-matches the slope and curvature here, and shorten the step until the objective really falls.
+matches the gradient and curvature here, and shorten the step until the objective really falls.
 
 The hinge loss and the L1 penalty have a corner, where there is no curvature to match. Both are built from
 |t|, so that is rounded off over a width mu, which shrinks to nothing as the steps go on. This is the
@@ -23,9 +23,9 @@ from core.runtime.fastmath import log
 MOST_STEPS = 400
 WIDTHS = tuple(10.0**-power for power in range(1, 11))
 PIECE = 512  # points
-TETHER = 1e-6  # times mu: a pull towards zero, or the rounded corner would push some weights out for ever
+DAMPING = 1e-6  # times mu: a tiny L2 penalty, or the rounded corner would push some weights out for ever
 
-GOING, SETTLED, SEPARATED, FAILED = range(4)
+RUNNING, CONVERGED, SEPARATED, FAILED = range(4)
 
 
 class Problem(NamedTuple):
@@ -41,14 +41,14 @@ class Problem(NamedTuple):
     free: bool  # whether the weights can grow for ever, if the classes are separable
 
 
-class Point(NamedTuple):
+class Iterate(NamedTuple):
     """The objective at one theta."""
 
     theta: Floats
     value: float
     gradient: Floats
     scores: Floats  # (points, outputs)
-    slopes: Floats  # of the loss, by each score
+    delta: Floats  # the loss's derivative by each score
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Solution:
 
 @inlined
 def _soft_abs(t: float, mu: float) -> tuple[float, float]:
-    """|t| with its corner rounded, and its slope."""
+    """|t| with its corner rounded, and its derivative."""
     root = np.sqrt(t * t + 4 * mu * mu)
     return root - 2 * mu * log(2 * mu + root), t / (2 * mu + root)
 
@@ -73,39 +73,39 @@ def _soft_abs_curvature(t: float, mu: float) -> float:
 
 
 @jit
-def _soft_hinge(f: Floats, t: Floats, shares: Floats, mu: float, slopes: Floats) -> float:
+def _soft_hinge(f: Floats, t: Floats, shares: Floats, mu: float, delta: Floats) -> float:
     """max(0, shortfall) is (shortfall + |shortfall|) / 2."""
     losses = np.empty(len(f))
     for i in range(len(f)):
         shortfall = 1 - t[i] * f[i]
         size, sign = _soft_abs(shortfall, mu)
-        losses[i], slopes[i] = shares[i] * (shortfall + size) / 2, -t[i] * shares[i] * (1 + sign) / 2
+        losses[i], delta[i] = shares[i] * (shortfall + size) / 2, -t[i] * shares[i] * (1 + sign) / 2
     return losses.sum()
 
 
 @jit
-def _evaluate(problem: Problem, theta: Floats, mu: float) -> Point:
+def _evaluate(problem: Problem, theta: Floats, mu: float) -> Iterate:
     scores = problem.z.T @ theta.T
-    slopes = np.empty_like(scores)
+    delta = np.empty_like(scores)
     if problem.loss == HINGE:
-        value = _soft_hinge(scores.ravel(), problem.targets.ravel(), problem.shares, mu, slopes.ravel())
+        value = _soft_hinge(scores.ravel(), problem.targets.ravel(), problem.shares, mu, delta.ravel())
     else:
-        value = evaluate(problem.loss, scores, problem.targets, problem.shares, slopes)
-    gradient, pull = slopes.T @ problem.z.T, theta @ problem.ridge
-    tether, corner = TETHER * mu / problem.unit, mu / len(scores)
+        value = evaluate(problem.loss, scores, problem.targets, problem.shares, delta)
+    gradient, ridge = delta.T @ problem.z.T, theta @ problem.ridge
+    damping, corner = DAMPING * mu / problem.unit, mu / len(scores)
     for k in range(theta.shape[0]):
         for r in range(theta.shape[1]):
-            value += theta[k, r] * (pull[k, r] + tether * theta[k, r])
-            gradient[k, r] += 2 * (pull[k, r] + tether * theta[k, r])
+            value += theta[k, r] * (ridge[k, r] + damping * theta[k, r])
+            gradient[k, r] += 2 * (ridge[k, r] + damping * theta[k, r])
             if problem.lasso[r]:
                 size, sign = _soft_abs(problem.lasso[r] * theta[k, r], corner)
                 value += size
                 gradient[k, r] += problem.lasso[r] * sign
-    return Point(theta, value, gradient, scores, slopes)
+    return Iterate(theta, value, gradient, scores, delta)
 
 
 @jit
-def _curvatures(problem: Problem, here: Point, mu: float) -> Floats:
+def _curvatures(problem: Problem, here: Iterate, mu: float) -> Floats:
     """(outputs, points): each point's second derivative by its score. For the softmax, its probabilities, from
     which the second derivative by scores a and b is share * p[a] * ((a == b) - p[b])."""
     shares, targets, curvatures = problem.shares, problem.targets, np.empty(here.scores.shape[::-1])
@@ -118,17 +118,17 @@ def _curvatures(problem: Problem, here: Point, mu: float) -> Floats:
             for i in range(len(row)):
                 row[i] = shares[i] * _soft_abs_curvature(1 - signs[i] * scores[i], mu) / 2
         elif problem.loss == LOGISTIC:
-            slopes = here.slopes.ravel()
+            delta = here.delta.ravel()
             for i in range(len(row)):
-                row[i] = abs(slopes[i]) * (1 - abs(slopes[i]) / shares[i])
+                row[i] = abs(delta[i]) * (1 - abs(delta[i]) / shares[i])
         else:
             for i in range(len(row)):
-                row[i] = here.slopes[i, k] / shares[i] + (targets[i, k] > 0)
+                row[i] = here.delta[i, k] / shares[i] + (targets[i, k] > 0)
     return curvatures
 
 
 @jit
-def _hessian(problem: Problem, here: Point, mu: float) -> Floats:
+def _hessian(problem: Problem, here: Iterate, mu: float) -> Floats:
     """Only the lower triangle is complete."""
     (outputs, size), z, shares = here.theta.shape, problem.z, problem.shares
     curvatures, mixed = _curvatures(problem, here, mu), np.empty(len(shares))
@@ -150,7 +150,7 @@ def _hessian(problem: Problem, here: Point, mu: float) -> Floats:
     return _penalised(hessian, problem, here, mu)
 
 
-def _hessian_in_pieces(problem: Problem, here: Point, mu: float) -> Floats:
+def _hessian_in_pieces(problem: Problem, here: Iterate, mu: float) -> Floats:
     """The same, with a whole row of blocks as one product."""
     (outputs, size), curvatures = here.theta.shape, _curvatures(problem, here, mu)
     hessian = np.zeros((outputs * size, outputs * size))
@@ -171,7 +171,7 @@ def _hessian_in_pieces(problem: Problem, here: Point, mu: float) -> Floats:
 
 
 @jit
-def _penalised(hessian: Floats, problem: Problem, here: Point, mu: float) -> Floats:
+def _penalised(hessian: Floats, problem: Problem, here: Iterate, mu: float) -> Floats:
     """Adds the curvature of the penalties to that of the loss."""
     (outputs, size), points = here.theta.shape, len(problem.shares)
     for a in range(outputs):
@@ -184,27 +184,27 @@ def _penalised(hessian: Floats, problem: Problem, here: Point, mu: float) -> Flo
                 for b in range(a + 1):
                     row[b * size + r] += 1e-6
             corner = lasso**2 * _soft_abs_curvature(lasso * here.theta[a, r], mu / points) if lasso else 0.0
-            row[a * size + r] += corner + 2 * TETHER * mu / problem.unit
+            row[a * size + r] += corner + 2 * DAMPING * mu / problem.unit
     return hessian
 
 
 @jit
-def _step(lower: Floats, problem: Problem, here: Point, mu: float) -> tuple[Point, float]:
-    """The next point, and the fall that the parabola promised. `lower` is the Hessian's Cholesky factor. The point
-    is the same one if no step is short enough."""
+def _newton_step(lower: Floats, problem: Problem, here: Iterate, mu: float) -> tuple[Iterate, float]:
+    """The next iterate, by a backtracking line search, and the squared Newton decrement: twice the fall that the
+    parabola predicts. `lower` is the Hessian's Cholesky factor. It stays put if no step is short enough."""
     half = solve_lower(lower, here.gradient.ravel())
-    direction, promised = solve_upper(lower, half), (half**2).sum()
+    direction, decrement = solve_upper(lower, half), (half**2).sum()
     length = 1.0
     while length > 1e-12:
         there = _evaluate(problem, (here.theta.ravel() - length * direction).reshape(len(here.theta), -1), mu)
-        if there.value <= here.value - 1e-4 * length * promised + 1e-15 * abs(here.value):
-            return there, promised
+        if there.value <= here.value - 1e-4 * length * decrement + 1e-15 * abs(here.value):
+            return there, decrement
         length /= 2
-    return here, promised
+    return here, decrement
 
 
 @jit
-def _steps(
+def _newton_steps(
     problem: Problem, path: Floats, taken: int, until: int, mu: float, before: float, lower: Floats
 ) -> tuple[int, int]:
     """Goes on from path[taken], to `until` steps at most. Returns how many are taken by then, and the outcome.
@@ -214,22 +214,22 @@ def _steps(
     here, negligible = _evaluate(problem, path[taken].copy(), mu), 1e-3 * problem.shares.min()
     while taken < until:
         factor = lower if len(lower) else cholesky(_hessian(problem, here, before), 1e-14)
-        (here, promised), taken = _step(factor, problem, here, mu), taken + 1
+        (here, decrement), taken = _newton_step(factor, problem, here, mu), taken + 1
         theta, previous, noted, stuck = here.theta.ravel(), path[taken - 1].ravel(), path[taken].ravel(), True
         for i in range(len(theta)):
             noted[i], stuck = theta[i], stuck and theta[i] == previous[i]
         if problem.free and (_least_margin(problem, here) >= 1 if problem.loss == HINGE else here.value < negligible):
             return taken, SEPARATED
-        if taken == MOST_STEPS or (stuck and not promised < 1e-6 * problem.unit):
+        if taken == MOST_STEPS or (stuck and not decrement < 1e-6 * problem.unit):
             return taken, FAILED
-        if stuck or (mu == before and promised < max(mu / len(problem.shares), 1e-12 * abs(here.value))):
-            return taken, SETTLED
+        if stuck or (mu == before and decrement < max(mu / len(problem.shares), 1e-12 * abs(here.value))):
+            return taken, CONVERGED
         before = mu
-    return taken, GOING
+    return taken, RUNNING
 
 
 @inlined
-def _least_margin(problem: Problem, here: Point) -> float:
+def _least_margin(problem: Problem, here: Iterate) -> float:
     return (here.scores.ravel() * problem.targets.ravel()).min()
 
 
@@ -249,20 +249,20 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
     widths = [unit * width for width in WIDTHS] if l1 or loss == HINGE else [0.0]
     work = points * (path[0].size ** 2 + 50 * outputs**2) + path[0].size ** 3
     stride, lower = 1 if work > factoring.LONG else per_slice(2e-10 * work), np.empty((0, 0))
-    taken, outcome, before = 0, SETTLED, widths[0]
+    taken, outcome, before = 0, CONVERGED, widths[0]
     for mu in widths:
-        outcome = GOING if outcome == SETTLED else outcome
-        while outcome == GOING:
+        outcome = RUNNING if outcome == CONVERGED else outcome
+        while outcome == RUNNING:
             pause()
             if work > factoring.LONG:
                 hessian = _hessian_in_pieces(problem, _evaluate(problem, path[taken], mu), before)
                 lower = factoring.factor_in_place(hessian)
-            taken, outcome = _steps(problem, path, taken, taken + stride, mu, before, lower)
+            taken, outcome = _newton_steps(problem, path, taken, taken + stride, mu, before, lower)
             before = mu
-    if l1 and outcome == SETTLED:  # A weight still inside the rounded corner, and too small to matter, is exactly zero.
+    if l1 and outcome == CONVERGED:  # A weight inside the rounded corner, and too small to matter, is exactly zero.
         theta = path[taken]
         theta[(lasso > 0) & (np.abs(lasso * theta) < 1e3 * before / points) & (theta**2 < 1e-12 * unit)] = 0
-    partly = free and loss != HINGE and outcome == SETTLED and _has_no_optimum(problem, path[: taken + 1])
+    partly = free and loss != HINGE and outcome == CONVERGED and _has_no_optimum(problem, path[: taken + 1])
     return Solution(list(back @ path[: taken + 1].mT), outcome != FAILED, outcome == SEPARATED, partly)
 
 

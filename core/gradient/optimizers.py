@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.runtime.compiling import inlined, jit
 from core.spec import Int, Real, Spec, setting
 
@@ -14,42 +14,57 @@ SGD, MOMENTUM, ADAGRAD, RMSPROP, ADAM = range(5)
 
 class Rule(NamedTuple):
     kind: int
-    velocity_decay: float
-    squares_decay: float
+    b1: float  # the share of mu that is kept at each update
+    b2: float  # and of nu
     epsilon: float
+
+
+class OptimizerState(NamedTuple):
+    """The weights, and what the rule remembers. An update changes all of these arrays in place."""
+
+    weights: Floats
+    count: Ints  # type: ignore[assignment]  # one number: the updates so far
+    mu: Floats  # momentum's velocity, or Adam's mean gradient
+    nu: Floats  # the sum (AdaGrad) or mean (RMSProp, Adam) of the squared gradients
+
+    @classmethod
+    def at(cls, weights: Floats) -> "OptimizerState":
+        return cls(weights.copy(), np.zeros(1, np.int64), np.zeros(len(weights)), np.zeros(len(weights)))
+
+    def copy(self) -> "OptimizerState":
+        return OptimizerState(self.weights.copy(), self.count.copy(), self.mu.copy(), self.nu.copy())
+
+
+@jit
+def update(rule: Rule, state: OptimizerState, gradient: Floats, rate: float) -> None:
+    """One step against the gradient."""
+    (kind, b1, b2, epsilon), (weights, count, mu, nu) = rule, state
+    count[0] += 1
+    if kind == SGD:
+        for i in range(len(weights)):
+            weights[i] = _flushed(weights[i] - rate * gradient[i])
+    elif kind == MOMENTUM:  # Polyak, 1964
+        for i in range(len(weights)):
+            mu[i] = _flushed(b1 * mu[i] + gradient[i])
+            weights[i] = _flushed(weights[i] - rate * mu[i])
+    elif kind in (ADAGRAD, RMSPROP):  # Duchi, Hazan and Singer, 2011; Tieleman and Hinton, 2012
+        kept, added = (1.0, 1.0) if kind == ADAGRAD else (b2, 1 - b2)
+        for i in range(len(weights)):
+            nu[i] = _flushed(kept * nu[i] + added * gradient[i] ** 2)
+            weights[i] = _flushed(weights[i] - rate * gradient[i] / (np.sqrt(nu[i]) + epsilon))
+    else:  # Adam: Kingma and Ba, 2015. Both means start at zero, and the bias correction makes up for that.
+        mu_correction, nu_correction = 1 / (1 - b1 ** float(count[0])), 1 / (1 - b2 ** float(count[0]))
+        for i in range(len(weights)):
+            mu[i] = _flushed(b1 * mu[i] + (1 - b1) * gradient[i])
+            nu[i] = _flushed(b2 * nu[i] + (1 - b2) * gradient[i] ** 2)
+            mu_hat, nu_hat = mu_correction * mu[i], nu_correction * nu[i]
+            weights[i] = _flushed(weights[i] - rate * (mu_hat / (np.sqrt(nu_hat) + epsilon)))
 
 
 @inlined
 def _flushed(x: float) -> float:
     """Numbers that decay for ever become subnormal, and arithmetic on those is a hundred times slower."""
     return 0.0 if abs(x) < 1e-150 else x
-
-
-@jit
-def update(
-    rule: Rule, weights: Floats, gradient: Floats, velocity: Floats, squares: Floats, rate: float, count: int
-) -> None:
-    """The `count`-th step, from 1. `velocity` and `squares` are the rule's memory, and start at zero."""
-    kind, b1, b2, epsilon = rule
-    if kind == SGD:
-        for i in range(len(weights)):
-            weights[i] = _flushed(weights[i] - rate * gradient[i])
-    elif kind == MOMENTUM:  # Polyak, 1964
-        for i in range(len(weights)):
-            velocity[i] = _flushed(b1 * velocity[i] + gradient[i])
-            weights[i] = _flushed(weights[i] - rate * velocity[i])
-    elif kind in (ADAGRAD, RMSPROP):  # Duchi, Hazan and Singer, 2011; Tieleman and Hinton, 2012
-        kept, added = (1.0, 1.0) if kind == ADAGRAD else (b2, 1 - b2)
-        for i in range(len(weights)):
-            squares[i] = _flushed(kept * squares[i] + added * gradient[i] ** 2)
-            weights[i] = _flushed(weights[i] - rate * gradient[i] / (np.sqrt(squares[i]) + epsilon))
-    else:  # Adam: Kingma and Ba, 2015. Both means start at zero, and are scaled up to make up for it.
-        first, second = 1 / (1 - b1 ** float(count)), 1 / (1 - b2 ** float(count))
-        for i in range(len(weights)):
-            velocity[i] = _flushed(b1 * velocity[i] + (1 - b1) * gradient[i])
-            squares[i] = _flushed(b2 * squares[i] + (1 - b2) * gradient[i] ** 2)
-            step = first * velocity[i] / (np.sqrt(second * squares[i]) + epsilon)
-            weights[i] = _flushed(weights[i] - rate * step)
 
 
 def _decay(default: float, title: str, of: str, optimizer: str) -> Any:

@@ -46,23 +46,23 @@ def convolve(maps: Floats, layer: Floats) -> Floats:
 
 
 @jit
-def convolve_back(maps: Floats, layer: Floats, blame: Floats, gradient: Floats) -> Floats:
-    """From the loss's derivative by each sum, adds that by each weight to `gradient`, and returns that by `maps`.
-    A weight was used at every place, so it collects from all of them; but pooling leaves most blameless."""
-    passed = np.zeros_like(maps)
-    for n, row, column, f in np.ndindex(blame.shape):
-        share = blame[n, row, column, f]
-        if share == 0:
+def convolve_back(maps: Floats, layer: Floats, delta: Floats, gradient: Floats) -> Floats:
+    """From delta, the loss's derivative by each sum, adds its derivative by each weight to `gradient`, and returns
+    that by `maps`. A weight was used at every place, so it collects from all; after pooling, most deltas are zero."""
+    delta_before = np.zeros_like(maps)
+    for n, row, column, f in np.ndindex(delta.shape):
+        own_delta = delta[n, row, column, f]
+        if own_delta == 0:
             continue
         weight = 0
         for down in range(row, row + WIDTH):
             for across in range(column, column + WIDTH):
                 for channel in range(maps.shape[3]):
-                    gradient[weight, f] += share * maps[n, down, across, channel]
-                    passed[n, down, across, channel] += share * layer[weight, f]
+                    gradient[weight, f] += own_delta * maps[n, down, across, channel]
+                    delta_before[n, down, across, channel] += own_delta * layer[weight, f]
                     weight += 1
-        gradient[weight, f] += share
-    return passed
+        gradient[weight, f] += own_delta
+    return delta_before
 
 
 @jit
@@ -80,20 +80,20 @@ def pool(sums: Floats, size: int) -> Floats:
 
 
 @jit
-def pool_back(sums: Floats, pooled: Floats, blame: Floats) -> Floats:
-    """A block's blame goes to the first of its sums that was the largest, unless ReLU had silenced them all."""
-    passed, size = np.zeros_like(sums), sums.shape[1] // pooled.shape[1]
+def pool_back(sums: Floats, pooled: Floats, delta: Floats) -> Floats:
+    """A block's delta goes to the first of its sums that was the largest, unless ReLU had silenced them all."""
+    delta_before, size = np.zeros_like(sums), sums.shape[1] // pooled.shape[1]
     for n, i, j, channel in np.ndindex(pooled.shape):
-        if pooled[n, i, j, channel] > 0 and blame[n, i, j, channel] != 0:
+        if pooled[n, i, j, channel] > 0 and delta[n, i, j, channel] != 0:
             for place in range(size * size):
                 row, column = i * size + place // size, j * size + place % size
                 if sums[n, row, column, channel] == pooled[n, i, j, channel]:
-                    passed[n, row, column, channel] = blame[n, i, j, channel]
+                    delta_before[n, row, column, channel] = delta[n, i, j, channel]
                     break
-    return passed
+    return delta_before
 
 
-class Pass(NamedTuple):
+class Activations(NamedTuple):
     """All that the forward pass computes, in order."""
 
     padded: Floats  # the images in a blank margin, so that a filter can be centred on every pixel
@@ -127,7 +127,7 @@ class ConvNet:
         parts = np.split(flat, np.cumsum([rows * columns for rows, columns in self.shapes[:-1]]))
         return [part.reshape(shape) for part, shape in zip(parts, self.shapes, strict=True)]
 
-    def forward(self, weights: Floats, images: Floats) -> Pass:
+    def forward(self, weights: Floats, images: Floats) -> Activations:
         """`images` is (images, side, side), with an even side of at least 10."""
         images = check_floats("images", images, ("images", "side", "side"))
         if images.shape[1] != images.shape[2] or images.shape[1] % 2 or images.shape[1] < 2 * WIDTH:
@@ -142,18 +142,19 @@ class ConvNet:
         pooled = pool(first, 2)
         second = convolve(pooled, two)
         found = pool(second, second.shape[1])
-        return Pass(padded, first, pooled, second, found, found[:, 0, 0] @ dense[:-1] + dense[-1])
+        return Activations(padded, first, pooled, second, found, found[:, 0, 0] @ dense[:-1] + dense[-1])
 
     def gradient(self, weights: Floats, images: Floats, targets: Floats) -> tuple[float, Floats]:
         """The mean cross-entropy, and its gradient."""
         weights = check_floats("weights", weights, (self.size,))
         targets = check_floats("targets", targets, (len(images), self.classes))
-        seen, gradient = self.forward(weights, images), np.zeros_like(weights)
-        (one, two, dense), (by_one, by_two, by_dense) = self.split(weights), self.split(gradient)
-        blame = np.empty_like(seen.scores)
-        loss = evaluate(SOFTMAX, seen.scores, targets, np.full(len(images), 1 / len(images)), blame)
-        by_dense[:-1], by_dense[-1] = seen.found[:, 0, 0].T @ blame, blame.sum(axis=0)
-        blame = (blame @ dense[:-1].T).reshape(seen.found.shape)
-        blame = convolve_back(seen.pooled, two, pool_back(seen.second, seen.found, blame), by_two)
-        convolve_back(seen.padded, one, pool_back(seen.first, seen.pooled, blame), by_one)
+        passed, gradient = self.forward(weights, images), np.zeros_like(weights)
+        one, two, dense = self.split(weights)
+        gradient_one, gradient_two, gradient_dense = self.split(gradient)
+        delta = np.empty_like(passed.scores)
+        loss = evaluate(SOFTMAX, passed.scores, targets, np.full(len(images), 1 / len(images)), delta)
+        gradient_dense[:-1], gradient_dense[-1] = passed.found[:, 0, 0].T @ delta, delta.sum(axis=0)
+        delta = (delta @ dense[:-1].T).reshape(passed.found.shape)
+        delta = convolve_back(passed.pooled, two, pool_back(passed.second, passed.found, delta), gradient_two)
+        convolve_back(passed.padded, one, pool_back(passed.first, passed.pooled, delta), gradient_one)
         return loss, gradient

@@ -8,10 +8,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from core.data import Moons
-from core.gradient.optimizers import Optimizer, Rule
-from core.labs.race import Walker, take_step
-from core.labs.terrain import Terrain
+from core.gradient.optimizers import Optimizer, OptimizerState, Rule
+from core.labs.loss_functions import LossFunction
+from core.labs.trajectories import Batches, take_step
 from core.labs.two_weights import TwoWeights
 from core.models.svm.model import SVM
 from core.runtime.cancellation import pause
@@ -39,9 +41,10 @@ class Costs:
 
 
 @jit
-def _updates(terrain: Terrain, rule: Rule, walker: Walker, count: int) -> None:
-    for done in range(count):
-        take_step(terrain, rule, walker, 0.01, done)
+def _updates(function: LossFunction, rule: Rule, state: OptimizerState, batches: Batches, count: int) -> None:
+    gradient = np.empty(2)
+    for _ in range(count):
+        take_step(function, rule, state, batches, gradient, 0.01)
 
 
 def _quickest(work: Callable[[], object]) -> float:
@@ -61,10 +64,10 @@ def costs(n: int, seed: int = 0) -> Costs:
     moons = Moons(n=n)
     data = moons.draw(seed, False, moons.distribution())
     model, rule = TwoWeights.of(data, logistic=False), Optimizer(optimizer="sgd").rule
-    walker = Walker.at((0.0, 0.0), n, BATCH_SIZE, seed)
+    state, batches = OptimizerState.at(np.zeros(2)), Batches.of(n, BATCH_SIZE, seed)
     return Costs(
         n,
-        Timing(_quickest(lambda: _updates(model.terrain, rule, walker, UPDATES)) / UPDATES),
+        Timing(_quickest(lambda: _updates(model.function, rule, state, batches, UPDATES)) / UPDATES),
         Timing(_quickest(model.optimum)),
         Timing(_quickest(lambda: SVM().fit(data))),
     )

@@ -12,6 +12,7 @@ from core.spec import InvalidSettings, Real, Spec, setting
 LONGEST_SIDE = 40
 FLOOR, WALL, START, GOAL, PRIZE, PIT, CLIFF, ICE, MUD = CELLS = ".#SGgOX~m"
 MOVES = np.array([[-1, 0], [0, 1], [1, 0], [0, -1]])  # up, right, down and left, as (row, column)
+NO_ACTION = -1
 
 
 class Dynamics(NamedTuple):
@@ -21,17 +22,17 @@ class Dynamics(NamedTuple):
     arrival: Ints  # (states,): where a step on this cell leaves the agent: there, or back at the start
     reward: Floats  # (states,): for a step on this cell
     slip: Floats  # (states,): the chance that an action here turns into a move to one side or the other
-    idle: Bools  # (states,): the agent never acts here. To arrive at such a cell ends the episode
+    terminal: Bools  # (states,): the agent never acts here: a goal or a pit, and also a wall or a cliff
     start: int
 
     def checked(self) -> "Dynamics":
-        states = len(self.idle)
+        states = len(self.terminal)
         return Dynamics(
             check_indices("target", self.target, (states, len(MOVES)), states - 1),
             check_indices("arrival", self.arrival, (states,), states - 1),
             check_floats("reward", self.reward, (states,)),
             check_floats("slip", self.slip, (states,), 1.0),
-            check_indices("idle", self.idle, (states,), 1) == 1,
+            check_indices("terminal", self.terminal, (states,), 1) == 1,
             check_int("start", self.start, 0, states - 1),
         )
 
@@ -113,7 +114,7 @@ class World(Spec):
             arrival=np.where(cells == CLIFF, start, states),
             reward=np.array([rewards.get(cell, self.step_reward) for cell in cells], dtype=np.float64),
             slip=self.slip * (cells == ICE),
-            idle=np.isin(cells, [WALL, GOAL, PRIZE, PIT, CLIFF]),
+            terminal=np.isin(cells, [WALL, GOAL, PRIZE, PIT, CLIFF]),
             start=start,
         )
 
@@ -122,7 +123,7 @@ class World(Spec):
         onward = world.arrival[world.target].tolist()
         reached, frontier = {world.start}, {world.start}
         while frontier:
-            frontier = {state for here in frontier if not world.idle[here] for state in onward[here]} - reached
+            frontier = {state for here in frontier if not world.terminal[here] for state in onward[here]} - reached
             reached |= frontier
         goals = {state for state, cell in enumerate(cells) if cell in (GOAL, PRIZE)}
         if not goals & reached:

@@ -1,4 +1,4 @@
-"""The surfaces to race on. `AnySurface` is the only list of them; terrain.py has their formulas."""
+"""The surfaces for optimizers to descend. `AnySurface` is the only list; loss_functions.py has their formulas."""
 
 import math
 from abc import abstractmethod
@@ -10,8 +10,7 @@ from pydantic import ConfigDict, Field
 
 from core.data.dataset import Dataset, Edges
 from core.gradient.optimizers import TITLES
-from core.labs import terrain
-from core.labs.terrain import Terrain
+from core.labs.loss_functions import BOWL, MANY_MINIMA, PLATEAU, ROSENBROCK, SADDLE, LossFunction
 from core.labs.two_weights import TwoWeights
 from core.spec import LARGEST_INPUT, InvalidSettings, Real, Spec, setting
 
@@ -20,7 +19,7 @@ Place = tuple[float, float]
 
 @dataclass(frozen=True)
 class Landscape:
-    terrain: Terrain
+    function: LossFunction
     formula: str
     start: Place  # a telling place to start from
     optima: tuple[Place, ...]  # where the loss is least of all
@@ -72,7 +71,7 @@ class Bowl(Surface, title="Bowl"):
     )
 
     def landscape(self, dataset: Dataset) -> Landscape:
-        bowl, turned = Terrain(terrain.BOWL, self.condition, math.radians(self.angle)), f", turned by {self.angle:g}°"
+        bowl, turned = LossFunction(BOWL, self.condition, math.radians(self.angle)), f", turned by {self.angle:g}°"
         return Landscape(
             bowl, f"(a² + {self.condition:g} b²) / 2{turned if self.angle else ''}", (-2.5, 1.5), ((0, 0),)
         )
@@ -86,7 +85,7 @@ class Rosenbrock(Surface, title="Rosenbrock"):
 
     def landscape(self, dataset: Dataset) -> Landscape:
         formula = "(1 − a)² + 100 (b − a²)²"
-        return Landscape(Terrain(terrain.ROSENBROCK), formula, (-1.2, 1), ((1, 1),), (-2.0, 2.0), (-1.0, 3.0))
+        return Landscape(LossFunction(ROSENBROCK), formula, (-1.2, 1), ((1, 1),), (-2.0, 2.0), (-1.0, 3.0))
 
 
 class SaddlePoint(Surface, title="Saddle"):
@@ -96,7 +95,7 @@ class SaddlePoint(Surface, title="Saddle"):
     rates = (0.05, 0.02, 0.3, 0.03, 0.05)
 
     def landscape(self, dataset: Dataset) -> Landscape:
-        return Landscape(Terrain(terrain.SADDLE), "a² / 2 + (b² − 4)² / 16", (-2.5, 0.001), ((0, 2), (0, -2)))
+        return Landscape(LossFunction(SADDLE), "a² / 2 + (b² − 4)² / 16", (-2.5, 0.001), ((0, 2), (0, -2)))
 
 
 class Plateau(Surface, title="Plateau"):
@@ -106,7 +105,7 @@ class Plateau(Surface, title="Plateau"):
     rates = (0.3, 0.1, 0.3, 0.03, 0.05)
 
     def landscape(self, dataset: Dataset) -> Landscape:
-        return Landscape(Terrain(terrain.PLATEAU), "1 − exp(−a² − b²)", (-2.4, 1.4), ((0, 0),))
+        return Landscape(LossFunction(PLATEAU), "1 − exp(−a² − b²)", (-2.4, 1.4), ((0, 0),))
 
 
 class Minima(Surface, title="Many minima"):
@@ -117,7 +116,7 @@ class Minima(Surface, title="Many minima"):
 
     def landscape(self, dataset: Dataset) -> Landscape:
         formula = "(a² + b²) / 8 + sin²(πa / 2) + sin²(πb / 2)"
-        return Landscape(Terrain(terrain.DIMPLES), formula, (-2.8, 2.7), ((0, 0),), (-3.2, 3.2), (-3.2, 3.2))
+        return Landscape(LossFunction(MANY_MINIMA), formula, (-2.8, 2.7), ((0, 0),), (-3.2, 3.2), (-3.2, 3.2))
 
 
 class DataLoss(Surface, title="Real loss"):
@@ -162,7 +161,7 @@ class DataLoss(Surface, title="Real loss"):
         half = max((4 if logistic else 2) * model.reach, 1.25 * abs(a), 1.25 * abs(b))
         start, area = (a - 0.8 * half, b + 0.65 * half), ((a - half, a + half), (b - half, b + half))
         optima = () if optimum is None else ((float(optimum[0]), float(optimum[1])),)
-        return Landscape(model.terrain, formula, start, optima, *area, model, splits.classes, warnings)
+        return Landscape(model.function, formula, start, optima, *area, model, splits.classes, warnings)
 
 
 AnySurface = Annotated[Bowl | Rosenbrock | SaddlePoint | Plateau | Minima | DataLoss, Field(discriminator="kind")]

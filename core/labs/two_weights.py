@@ -14,14 +14,14 @@ from core.data.scaling import Scaling
 from core.gradient import newton
 from core.gradient.least_squares import Design
 from core.gradient.losses import LOGISTIC
-from core.labs.terrain import LEAST_SQUARES, LOGISTIC_REGRESSION, Terrain
+from core.labs.loss_functions import LEAST_SQUARES, LOGISTIC_REGRESSION, LossFunction
 
 
 @dataclass(frozen=True)
 class TwoWeights:
     data: Data  # with only the inputs that are used
     scaling: Scaling  # from those to what the weights multiply
-    terrain: Terrain
+    function: LossFunction
 
     @classmethod
     def of(cls, train: Data, logistic: bool) -> "TwoWeights":
@@ -32,11 +32,11 @@ class TwoWeights:
         examples = np.ones((3, len(data)))
         examples[:inputs] = scaling.points(data.x).T
         examples[2] = np.where(data.y == 0, -1.0, 1.0) if data.classes else data.y
-        return cls(data, scaling, Terrain(LOGISTIC_REGRESSION if logistic else LEAST_SQUARES, examples=examples))
+        return cls(data, scaling, LossFunction(LOGISTIC_REGRESSION if logistic else LEAST_SQUARES, examples=examples))
 
     @property
     def logistic(self) -> bool:
-        return self.terrain.kind == LOGISTIC_REGRESSION
+        return self.function.kind == LOGISTIC_REGRESSION
 
     @property
     def has_intercept(self) -> bool:
@@ -44,7 +44,7 @@ class TwoWeights:
 
     def optimum(self) -> tuple[Floats | None, tuple[str, ...]]:
         """The best weights, if there are any, and what to know about them."""
-        examples = self.terrain.examples
+        examples = self.function.examples
         if self.has_intercept:
             features, targets = examples[:1].copy(), examples[2]
         else:  # With each point's mirror image added, the loss is the same and the best intercept is zero.
@@ -63,7 +63,7 @@ class TwoWeights:
     @property
     def reach(self) -> float:
         """About how far the weights must move for the predictions to change by as much as the targets vary."""
-        u, v, targets = np.sqrt(np.mean(self.terrain.examples**2, axis=1))
+        u, v, targets = np.sqrt(np.mean(self.function.examples**2, axis=1))
         return float(np.clip((targets or 1.0) / (max(u, v) or 1.0), 1e-28, 1e28))
 
 

@@ -13,7 +13,8 @@ from core.models.ensembles.voting import Voting, VotingDetails
 from core.models.few_labels.label_spreading import LabelSpreading, SpreadingDetails
 from core.models.few_labels.positive_unlabelled import PositiveUnlabelled, PositiveUnlabelledDetails
 from core.models.few_labels.self_training import SelfTraining, SelfTrainingDetails
-from core.models.linear.model import Linear, LinearDetails
+from core.models.linear.fitted import LinearDetails
+from core.models.linear.model import Linear
 from core.models.neighbours.knn import KNN, KNNDetails
 from core.models.networks.mlp import MLP, NetworkDetails
 from core.models.probabilistic.discriminant import LDA, QDA, GaussianDetails, NaiveBayes

@@ -14,7 +14,7 @@ from core.data.distributions import Distribution
 from core.data.sample import Data, Shape
 from core.models.contract import Run
 from core.models.fitted import Fitted
-from core.models.networks.mlp import MLP, TrainedNetwork
+from core.models.networks.mlp import MLP, FittedMLP
 from core.randomness import Purpose, key_for
 from core.runtime.cancellation import pause
 from core.spec import Int, InvalidSettings, Real, Spec, setting
@@ -86,11 +86,11 @@ class Transfer:
 
     def race(self, pretrained: Fitted, few: Data, stops: Sequence[int]) -> Iterator[tuple[Fitted, Fitted]]:
         """The fine-tuned network and the one from scratch, at each stop. One that diverges stays as it last was."""
-        assert isinstance(pretrained.predictor, TrainedNetwork)
+        assert isinstance(pretrained.predictor, FittedMLP)
         self.check(few.shape)
         network = pretrained.predictor.network
         (untrained,) = self._steps(self._for_epochs(0), few, ())
-        assert isinstance(untrained.predictor, TrainedNetwork)
+        assert isinstance(untrained.predictor, FittedMLP)
         if (given := network.widths.tolist()) != (needed := untrained.predictor.network.widths.tolist()):
             raise ValueError(f"The pre-trained network has layers {given}, but this model and data need {needed}.")
         tuning = self._steps(self.model, few, stops, pretrained.predictor.weights, self.frozen)

@@ -1,4 +1,4 @@
-"""The views that are made only when asked for, most of them by the other files here.
+"""The views that are made only when asked for, each by a model's folder or by another file here.
 
 Their numbers are in the units that the model works in, which are standardized if the data asks for it.
 """

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from core.labs.rivals import ImageTraining, Rivals
+from core.labs.image_networks import ImageNetworks, ImageTraining
 from core.labs.shapes import CLASSES, FARTHEST, Shapes
 from core.models.contract import spread
 from core.randomness import Purpose, key_for
@@ -76,27 +76,27 @@ class ConvolutionFrame(Answer):
 
 
 def frames(request: ConvolutionRequest, streaming: bool) -> Iterator[ConvolutionFrame]:
-    shapes, training, seed, rivals = request.shapes, request.training, request.seed, Rivals.of(request.filters)
+    shapes, training, seed, networks = request.shapes, request.training, request.seed, ImageNetworks.of(request.filters)
     stops = spread(range(training.updates + 1), request.frames if streaming else 1)
     scored = len(stops) * (HELD_OUT + (FARTHEST + 1) * AT_EACH_SHIFT)
-    seconds = (training.updates * (4 + 2 * training.batch_size) + scored) * rivals.seconds
+    seconds = (training.updates * (4 + 2 * training.batch_size) + scored) * networks.seconds
     check_work(seconds, 0, "Use fewer updates, a smaller batch or fewer filters.", "training", "updates")
 
     train = shapes.draw(shapes.n, key_for(seed, Purpose.TRAIN))
     held_out = [shapes.draw(HELD_OUT, key_for(seed, Purpose.TEST))]
     # The same shapes at every shift, so that nothing else differs.
     held_out += [shapes.draw(AT_EACH_SHIFT, key_for(seed, Purpose.TEST, 1), shift) for shift in range(FARTHEST + 1)]
-    for stage in rivals.train(train, training, seed, stops):
-        cnn, mlp = np.transpose([rivals.accuracies(stage, images) for images in held_out]).tolist()
+    for snapshot in networks.train(train, training, seed, stops):
+        cnn, mlp = np.transpose([networks.accuracies(snapshot, images) for images in held_out]).tolist()
         yield ConvolutionFrame(
-            status="diverged" if stage.diverged else "done" if stage.updates == training.updates else "running",
-            warnings=[DIVERGED] if stage.diverged else [],
-            step=stage.updates,
+            status="diverged" if snapshot.diverged else "done" if snapshot.updates == training.updates else "running",
+            warnings=[DIVERGED] if snapshot.diverged else [],
+            step=snapshot.updates,
             classes=CLASSES,
-            cnn=Standing(rivals.cnn.size, cnn[0], cnn[1:]),
-            mlp=Standing(rivals.mlp.size, mlp[0], mlp[1:]),
+            cnn=Standing(networks.cnn.size, cnn[0], cnn[1:]),
+            mlp=Standing(networks.mlp.size, mlp[0], mlp[1:]),
             samples=encoded(train.pixels[:SAMPLES], request.encoding),
-            checkpoint=ImageCheckpoint(cnn=stage.cnn.tolist(), mlp=stage.mlp.tolist()),
+            checkpoint=ImageCheckpoint(cnn=snapshot.cnn.tolist(), mlp=snapshot.mlp.tolist()),
         )
 
 

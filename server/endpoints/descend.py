@@ -13,8 +13,8 @@ from core.data import AnyDataset
 from core.data.grid import Grid
 from core.data.regression import Line
 from core.gradient.optimizers import TITLES
-from core.labs.race import Path, Racer, descend
 from core.labs.surfaces import AnySurface, Bowl, Landscape, Place
+from core.labs.trajectories import Path, Racer, descend
 from core.labs.two_weights import TwoWeights
 from core.spec import Coordinate, Int, InvalidSettings, Spec, seed_setting, setting
 from core.wording import counted
@@ -119,7 +119,8 @@ def frames(request: DescendRequest, streaming: bool) -> Iterator[Race]:
         raise InvalidSettings(f"{message} {MOST_STEPS_IN_ALL // len(racers):,}.", "steps", kind="too_much_work")
     landscape, encoding = request.surface.landscape(request.data), request.encoding
     steps, cells = len(racers) * request.steps, request.grid.size**2 if request.grid else 0
-    check_work((2 * steps + cells) * landscape.terrain.seconds, 400 * steps + 100 * cells, "Take fewer steps.", "steps")
+    seconds = (2 * steps + cells) * landscape.function.seconds
+    check_work(seconds, 400 * steps + 100 * cells, "Take fewer steps.", "steps")
     grid = _map(landscape, request.grid, encoding) if request.grid else None
     paths = [
         descend(landscape, racer, request.start or landscape.start, request.steps, request.seed) for racer in racers
@@ -137,7 +138,7 @@ def frames(request: DescendRequest, streaming: bool) -> Iterator[Race]:
         details=[_details(path, encoding) for path in paths],
         formula=landscape.formula,
         optima=optima.tolist(),
-        least_loss=float(landscape.terrain.losses(optima)[0]) if len(optima) else None,
+        least_loss=float(landscape.function.losses(optima)[0]) if len(optima) else None,
         grid=grid,
         model=_points(landscape.model, landscape.classes, encoding) if grid and landscape.model else None,
     )
@@ -162,7 +163,7 @@ def _details(path: Path, encoding: Encoding) -> PathDetails:
 def _map(landscape: Landscape, request: MapRequest, encoding: Encoding) -> LossMap:
     x, y = request.x or landscape.a, request.y or landscape.b
     lattice = Grid.over(x, y, request.size)
-    loss = landscape.terrain.losses(lattice.points).reshape(lattice.shape)
+    loss = landscape.function.losses(lattice.points).reshape(lattice.shape)
     # Linear over the lowest cells and logarithmic above them, so that valley floors and walls both have contours.
     above = loss - loss.min()
     shade = np.log1p(above / max(np.quantile(above, 0.04), 1e-9 * above.max(), 1e-300))

@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from core.arrays import Floats, Vector
 from core.labs.convolution import WIDTH
-from core.labs.rivals import Rivals, Stage
+from core.labs.image_networks import ImageNetworks, Snapshot
 from core.labs.shapes import CLASSES, Picture
 from core.spec import Int, InvalidSettings, Spec
 from server.api.answers import Answer, Array
@@ -56,27 +56,27 @@ class FeatureMaps(Answer):
     """Has one if the image holds no shape, so that the probabilities mean nothing."""
 
 
-def _stage(rivals: Rivals, checkpoint: ImageCheckpoint | None) -> Stage:
+def _snapshot(networks: ImageNetworks, checkpoint: ImageCheckpoint | None) -> Snapshot:
     if not checkpoint:
-        return rivals.untrained(0)
-    for name, numbers, size in (("cnn", checkpoint.cnn, rivals.cnn.size), ("mlp", checkpoint.mlp, rivals.mlp.size)):
+        return networks.untrained(0)
+    for name, numbers, size in (("cnn", checkpoint.cnn, networks.cnn.size), ("mlp", checkpoint.mlp, networks.mlp.size)):
         if len(numbers) != size:
             message = f"The checkpoint has {len(numbers):,} numbers here, but with these `filters` it needs {size:,}."
             raise InvalidSettings(message, "checkpoint", name)
-    return Stage(0, np.array(checkpoint.cnn), np.array(checkpoint.mlp))
+    return Snapshot(0, np.array(checkpoint.cnn), np.array(checkpoint.mlp))
 
 
 def frames(request: FeatureMapsRequest, streaming: bool) -> Iterator[FeatureMaps]:
     def by_filter(maps: Floats) -> Array:
         return encoded(maps.transpose(2, 0, 1), request.encoding)
 
-    rivals, (pixels, truth) = Rivals.of(request.filters), request.picture.inked()
-    stage = _stage(rivals, request.checkpoint)
-    seen, (cnn, mlp) = rivals.cnn.forward(stage.cnn, pixels), rivals.scores(stage, pixels)
+    networks, (pixels, truth) = ImageNetworks.of(request.filters), request.picture.inked()
+    snapshot = _snapshot(networks, request.checkpoint)
+    seen, (cnn, mlp) = networks.cnn.forward(snapshot.cnn, pixels), networks.scores(snapshot, pixels)
     yield FeatureMaps(
         image=encoded(pixels[0], request.encoding),
         truth=truth,
-        filters=by_filter(rivals.cnn.split(stage.cnn)[0][:-1].reshape(WIDTH, WIDTH, -1)),
+        filters=by_filter(networks.cnn.split(snapshot.cnn)[0][:-1].reshape(WIDTH, WIDTH, -1)),
         first=by_filter(np.maximum(seen.first[0], 0)),
         pooled=by_filter(seen.pooled[0]),
         second=by_filter(np.maximum(seen.second[0], 0)),

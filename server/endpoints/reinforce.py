@@ -3,97 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pydantic import StrictBool
-
 from core.arrays import Indices, Ints, Matrix, Vector
-from core.labs.gridworld import AnyWorld, Cliff, Dynamics
-from core.labs.reinforcement import (
-    BACKUP_SECONDS,
-    MOST_SWEEPS,
-    STEP_SECONDS,
-    Agent,
-    Method,
-    Rule,
-    expected_return,
-    route,
-    value_iteration,
-)
+from core.labs.gridworld import Dynamics
+from core.labs.reinforcement import STEP_SECONDS, Agent, ReinforcementSettings
+from core.labs.value_iteration import BACKUP_SECONDS, MOST_SWEEPS, expected_return, route, value_iteration
 from core.models.contract import spread
 from core.models.fitted import Status, status_at
-from core.spec import Int, Real, Spec, seed_setting, setting
+from core.spec import Int
 from server.api.answers import Answer
 from server.api.requests import frames_setting
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_work
 
-FADED = 0.01  # of the exploration is left at the last episode
 
-
-class ReinforceRequest(Spec):
-    world: AnyWorld = Cliff()
-    method: Method = setting(
-        "q_learning",
-        "Method",
-        "Q-learning learns the values of acting greedily. SARSA learns those of acting as it does, exploration "
-        "included.",
-        labels={"q_learning": "Q-learning", "sarsa": "SARSA"},
-        primary=True,
-    )
-    exploration: Real = setting(
-        0.1,
-        "Exploration",
-        "The chance of a random action, in place of the one that looks best.",
-        within=(0, 1),
-        slider=(0, 1),
-        primary=True,
-    )
-    discount: Real = setting(
-        1.0,
-        "Discount",
-        "What a reward is worth for coming one step later. Below 1, the agent is impatient.",
-        within=(0, 1),
-        slider=(0, 1),
-        primary=True,
-    )
-    learning_rate: Real = setting(
-        0.25,
-        "Learning rate",
-        "How far each step moves a value towards what the step suggests.",
-        within=(0, 1),
-        slider=(0.01, 1),
-        primary=True,
-    )
-    episodes: Int = setting(
-        500,
-        "Episodes",
-        "How many times the agent sets out from the start.",
-        within=(1, 100_000),
-        slider=(10, 3000),
-        log=True,
-        primary=True,
-    )
-    fade: StrictBool = setting(False, "Explore less and less", "Shrink the exploration to a hundredth by the end.")
-    initial_value: Real = setting(
-        0.0,
-        "First guess",
-        "Every action's value before it is tried. A high guess makes the agent try everything.",
-        within=(-1e6, 1e6),
-        slider=(-50, 50),
-    )
-    max_steps: Int = setting(
-        1000,
-        "Step limit",
-        "An episode is cut off after this many steps.",
-        within=(1, 10_000),
-        slider=(10, 2000),
-        log=True,
-    )
-    seed: Int = seed_setting("Fixes the agent's random actions and its slips.")
+class ReinforceRequest(ReinforcementSettings):
     frames: Int = frames_setting(60, most=2000)
-
-    def rule(self) -> Rule:
-        fading = FADED ** (1 / max(1, self.episodes - 1)) if self.fade else 1.0
-        return Rule(self.method == "sarsa", self.exploration, fading, self.discount, self.learning_rate, self.max_steps)
 
 
 @dataclass(frozen=True)
@@ -133,10 +57,10 @@ class ReinforceFrame(Answer):
 
 
 def frames(request: ReinforceRequest, streaming: bool) -> Iterator[ReinforceFrame]:
-    world, limit = request.world.dynamics(), request.max_steps
+    agent, limit = Agent(request), request.max_steps
+    world, warnings = agent.world, request.world.warnings()
     stops = spread(range(request.episodes + 1), request.frames if streaming else 1)
-    _check_work(request, len(world.idle), len(stops))
-    agent, warnings = Agent(world, request.rule(), request.seed, request.initial_value), request.world.warnings()
+    _check_work(request, len(world.terminal), len(stops))
     undiscounted = plan = value_iteration(world, 1.0, limit)
     if request.discount < 1:
         plan = value_iteration(world, request.discount, MOST_SWEEPS)
@@ -164,10 +88,10 @@ def _policy(world: Dynamics, values: Vector, actions: Ints, limit: int) -> Polic
 
 
 def _unfinished(agent: Agent, learned: Policy) -> list[str]:
-    world, limit = agent.world, agent.rule.most_steps
+    world, limit = agent.world, agent.settings.max_steps
     if agent.cut_off == len(agent.returns):
         return [f"Every episode was cut off at the step limit of {limit:,}. Raise it, or explore more."]
-    if not world.idle[world.arrival[learned.route[-1]]] and not world.slip[learned.route].any():
+    if not world.terminal[world.arrival[learned.route[-1]]] and not world.slip[learned.route].any():
         return [f"The greedy policy walks in a circle, so its return is that of the step limit of {limit:,}."]
     return []
 

@@ -13,11 +13,12 @@ from core.evaluation.clusters import agreement, silhouette
 from core.gradient.checkpoint import Checkpoint
 from core.labs.convolution import ConvNet
 from core.labs.gridworld import Cliff
-from core.labs.race import Racer, descend
-from core.labs.reinforcement import Agent, Rule, expected_return, route, value_iteration
-from core.labs.rivals import Rivals
+from core.labs.image_networks import ImageNetworks
+from core.labs.reinforcement import Agent, ReinforcementSettings
 from core.labs.shapes import Images, Shapes
 from core.labs.surfaces import Bowl
+from core.labs.trajectories import Racer, descend
+from core.labs.value_iteration import expected_return, route, value_iteration
 from core.metrics import classification_metrics, regression_metrics, roc
 from core.models import KNN, MLP, Linear, Tree
 from core.models.unsupervised import Coder
@@ -35,7 +36,7 @@ from core.views.offers import Focus
 X, Y = np.array([[0.0, 1], [1, 1], [2, 3], [3, 3]]), np.array([0, 0, 1, 1])
 DATA = Data.of(X, Y, 2)
 PLOT = Grid.over((0, 1), (0, 1), 2)
-WORLD, RULE = Cliff().dynamics(), Rule(False, 0.1, 1, 1, 0.5, 100)
+WORLD = Cliff().dynamics()
 BOWL = Bowl().landscape(Sine())
 NETWORK = MLP(hidden=[2], training={"epochs": 1})
 TRANSFER = Transfer(NETWORK, Source(epochs=1), (), 0)
@@ -149,10 +150,11 @@ BAD = [
     # Labs
     (lambda: descend(BOWL, Racer(), (np.nan, 0), 5), "start[0] is NaN"),
     (lambda: descend(BOWL, Racer(), (0, 0), -1), "steps must be"),
-    (lambda: BOWL.terrain.losses(X[:, :1]), "shape (places, 2)"),
-    (lambda: Agent(WORLD._replace(start=48), RULE, 0), "start must be a whole number from 0 to 47"),
-    (lambda: Agent(WORLD, RULE._replace(rate=np.nan), 0), "rate must be a number from 0 to 1"),
-    (lambda: Agent(WORLD, RULE._replace(most_steps=0), 0), "most_steps must be"),
+    (lambda: BOWL.function.losses(X[:, :1]), "shape (places, 2)"),
+    (lambda: value_iteration(WORLD._replace(start=48), 1, 5), "start must be a whole number from 0 to 47"),
+    (lambda: ReinforcementSettings(learning_rate=np.nan), "learning_rate"),
+    (lambda: ReinforcementSettings(max_steps=0), "max_steps"),
+    (lambda: Agent(ReinforcementSettings()).learn(-1), "episodes must be"),
     (lambda: value_iteration(WORLD._replace(target=WORLD.target + 1), 1, 5), "is 48"),
     (lambda: value_iteration(WORLD, 2, 5), "discount must be"),
     (lambda: expected_return(WORLD, np.full(48, 4), 5), "policy[0] is 4"),
@@ -161,8 +163,11 @@ BAD = [
     (lambda: CNN.forward(np.zeros(3), np.zeros((1, 20, 20))), "weights must have the shape"),
     (lambda: CNN.forward(np.zeros(CNN.size), np.zeros((1, 11, 11))), "even side"),
     (lambda: CNN.gradient(np.zeros(CNN.size), np.zeros((2, 10, 10)), np.zeros((1, 4))), "shape (2, 4)"),
-    (lambda: Rivals.of(0), "filters must be"),
-    (lambda: Rivals.of(1).scores(Rivals.of(1).untrained(0), np.zeros((1, 28, 28))), "shape (images, 20, 20)"),
+    (lambda: ImageNetworks.of(0), "filters must be"),
+    (
+        lambda: ImageNetworks.of(1).scores(ImageNetworks.of(1).untrained(0), np.zeros((1, 28, 28))),
+        "shape (images, 20, 20)",
+    ),
     (lambda: Images(np.zeros((1, 20, 20)), [4]), "labels[0] is 4"),
     (lambda: Shapes().draw(0, 0), "count must be"),
 ]

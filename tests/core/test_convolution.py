@@ -8,7 +8,7 @@ from scipy.signal import correlate
 from scipy.special import log_softmax
 
 from core.labs.convolution import ConvNet, convolve, convolve_back, pool, pool_back
-from core.labs.rivals import LOSS, Rivals
+from core.labs.image_networks import LOSS, ImageNetworks
 from core.labs.shapes import SIDE, Picture, Shapes
 
 seeds = st.integers(0, 1000)
@@ -31,14 +31,14 @@ def test_convolution_is_scipys_correlation(seed, rows, columns, channels, filter
 
 def test_convolutions_gradients():
     random = np.random.default_rng(0)
-    maps, layer, blame = random.normal(size=(2, 7, 6, 2)), random.normal(size=(51, 3)), random.normal(size=(2, 3, 2, 3))
+    maps, layer, delta = random.normal(size=(2, 7, 6, 2)), random.normal(size=(51, 3)), random.normal(size=(2, 3, 2, 3))
     by_layer = np.zeros_like(layer)
-    by_maps = convolve_back(maps, layer, blame, by_layer)
+    by_maps = convolve_back(maps, layer, delta, by_layer)
     np.testing.assert_allclose(
-        by_layer, finite_differences(lambda w: np.sum(blame * convolve(maps, w)), layer), atol=1e-7
+        by_layer, finite_differences(lambda w: np.sum(delta * convolve(maps, w)), layer), atol=1e-7
     )
     np.testing.assert_allclose(
-        by_maps, finite_differences(lambda x: np.sum(blame * convolve(x, layer)), maps), atol=1e-7
+        by_maps, finite_differences(lambda x: np.sum(delta * convolve(x, layer)), maps), atol=1e-7
     )
 
 
@@ -48,9 +48,9 @@ def test_pooling_and_its_gradient(size):
     sums = random.normal(-0.7, size=(2, 6, 6, 3))
     pooled = pool(sums, size)
     np.testing.assert_array_equal(pooled, np.maximum(sums, 0).reshape(2, 6 // size, size, -1, size, 3).max(axis=(2, 4)))
-    blame = random.normal(size=pooled.shape)
-    numeric = finite_differences(lambda x: np.sum(blame * pool(x, size)), sums)
-    np.testing.assert_allclose(pool_back(sums, pooled, blame), numeric, atol=1e-8)
+    delta = random.normal(size=pooled.shape)
+    numeric = finite_differences(lambda x: np.sum(delta * pool(x, size)), sums)
+    np.testing.assert_allclose(pool_back(sums, pooled, delta), numeric, atol=1e-8)
 
 
 @pytest.mark.parametrize("noise", [0, 0.3])
@@ -69,17 +69,17 @@ def test_the_whole_networks_gradient(noise):
 
 
 def test_a_shifted_picture_shifts_its_maps():
-    rivals = Rivals.of(3)
-    weights = rivals.untrained(0).cnn
-    here, there = (rivals.cnn.forward(weights, Picture(right=k, down=-k).inked()[0]).first for k in (0, 1))
+    networks = ImageNetworks.of(3)
+    weights = networks.untrained(0).cnn
+    here, there = (networks.cnn.forward(weights, Picture(right=k, down=-k).inked()[0]).first for k in (0, 1))
     assert here.any()
     np.testing.assert_allclose(there[0, :-1, 1:], here[0, 1:, :-1], atol=1e-9)
 
 
 @pytest.mark.parametrize("filters", [1, 4, 8, 16])
 def test_the_mlp_is_the_smallest_with_as_many_weights(filters):
-    rivals = Rivals.of(filters)
-    assert 0 <= rivals.mlp.size - rivals.cnn.size < SIDE**2 + 1 + 4
+    networks = ImageNetworks.of(filters)
+    assert 0 <= networks.mlp.size - networks.cnn.size < SIDE**2 + 1 + 4
 
 
 @pytest.mark.parametrize("shift", range(5))

@@ -10,9 +10,9 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from core.data import Gaussians, Moons, Points
 from core.data.regression import Line
-from core.labs.race import Racer, descend
+from core.labs.loss_functions import loss_and_gradient
 from core.labs.surfaces import Bowl, DataLoss, Minima, Plateau, Rosenbrock, SaddlePoint
-from core.labs.terrain import slope_at
+from core.labs.trajectories import Racer, descend
 
 RULES = ["sgd", "momentum", "adagrad", "rmsprop", "adam"]
 LANDSCAPES = {
@@ -90,10 +90,10 @@ def test_schedules(schedule, factors):
 @pytest.mark.parametrize("name", LANDSCAPES)
 @given(coordinates, coordinates)
 def test_gradients_match_finite_differences(name, a, b):
-    terrain, h = LANDSCAPES[name]().terrain, 1e-6
-    right, left, up, down = terrain.losses(np.array([[a + h, b], [a - h, b], [a, b + h], [a, b - h]]))
+    function, h = LANDSCAPES[name]().function, 1e-6
+    right, left, up, down = function.losses(np.array([[a + h, b], [a - h, b], [a, b + h], [a, b - h]]))
     numeric = [(right - left) / (2 * h), (up - down) / (2 * h)]
-    np.testing.assert_allclose(slope_at(terrain, a, b)[1:], numeric, rtol=1e-6, atol=1e-5)
+    np.testing.assert_allclose(loss_and_gradient(function, a, b)[1:], numeric, rtol=1e-6, atol=1e-5)
 
 
 @pytest.mark.parametrize("name", LANDSCAPES)
@@ -101,9 +101,9 @@ def test_nothing_is_lower_than_the_optima(name):
     landscape = LANDSCAPES[name]()
     others = np.random.default_rng(0).uniform(-5, 5, (5000, 2))
     for a, b in landscape.optima:
-        loss, *gradient = slope_at(landscape.terrain, float(a), float(b))
+        loss, *gradient = loss_and_gradient(landscape.function, float(a), float(b))
         np.testing.assert_allclose(gradient, 0, atol=1e-7)
-        assert loss < landscape.terrain.losses(others).min()
+        assert loss < landscape.function.losses(others).min()
 
 
 @pytest.mark.parametrize("optimizer", RULES)
@@ -142,7 +142,7 @@ def test_a_large_offset_keeps_its_line():
 def test_a_batch_is_a_random_subset(size):
     """Its gradient has the mean and the variance of a sample drawn without replacement."""
     landscape = LANDSCAPES["line"]()
-    x, ones, y = landscape.terrain.examples
+    x, ones, y = landscape.function.examples
     each = 2 * (x + 1 - y) * np.array([x, ones])
     path = descend(landscape, Racer(optimizer="sgd", learning_rate=0, batch_size=size), (1, 1), 20_000)
     variance = each.var(axis=1) / size * (40 - size) / 39
@@ -160,5 +160,5 @@ def test_plain_descent_diverges_above_two_over_the_conditioning(rate, diverged):
 def test_a_path_is_the_same_however_it_is_sliced(monkeypatch):
     racer = Racer(batch_size=3)
     whole = descend(LANDSCAPES["logistic"](), racer, (1, 1), 50)
-    monkeypatch.setattr("core.labs.race.per_slice", lambda _: 7)
+    monkeypatch.setattr("core.labs.trajectories.per_slice", lambda _: 7)
     np.testing.assert_array_equal(descend(LANDSCAPES["logistic"](), racer, (1, 1), 50).points, whole.points)

@@ -1,4 +1,7 @@
-"""The inside of a network: what its units compute, how gradients flow back, and how a layer moves the points."""
+"""The inside of a network: what its units compute, how gradients flow back, and how a layer moves the points.
+
+Every number comes from the same forward and backward passes that training runs.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,14 +9,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Answers, Floats, Ints
-from core.data.features import INPUT_CHOICES, InputChoice, chosen_inputs
-from core.data.sample import Data
-from core.data.scaling import Scaling
-from core.gradient.epoch import Examples
-from core.gradient.losses import Loss
-from core.gradient.network import ACTIVATIONS, SIGMOID, TANH, Network
-from core.gradient.trace import Forward, backward_pass, forward_pass
-from core.gradient.training import point_seconds
+from core.gradient.forecasts import point_seconds
+from core.gradient.network import (
+    ACTIVATIONS,
+    SIGMOID,
+    TANH,
+    Examples,
+    Layer,
+    Network,
+    Objective,
+    layers_at,
+    loss_and_gradient,
+)
+from core.models.networks.preprocessing import INPUT_CHOICES, InputChoice, Preprocessing, chosen_inputs
 from core.runtime.cancellation import in_slices, pause, per_slice
 from core.scores import LARGEST_SCORE, per_class, softmax
 from core.spec import InvalidSettings
@@ -36,29 +44,15 @@ EVERY_INPUT: tuple[InputChoice, ...] = tuple(INPUT_CHOICES)  # type: ignore[arg-
 
 
 @dataclass(frozen=True)
-class Learning:
-    """A network and how points are put to it: all that stays the same while its weights move."""
-
+class NetworkViews:
     network: Network
-    inputs: tuple[InputChoice, ...]
-    loss: Loss
-    unit: Scaling | None  # of the values to predict
-    rows: int
-
-    def examples(self, data: Data) -> Examples:
-        targets = self.loss.targets(data.y)
-        x, weights = chosen_inputs(self.inputs, data.x), data.weights / data.weights.mean()
-        return Examples(x, self.unit.points(targets) if self.unit else targets, weights)
-
-
-@dataclass(frozen=True)
-class NetworkInside:
-    learning: Learning
     weights: Floats
+    preprocessing: Preprocessing
+    rows: int  # that it was trained on
 
     def offers(self) -> Offers:
-        network = self.learning.network
-        units, seconds = int(network.widths.sum()), self._point_seconds * self.learning.rows
+        network = self.network
+        units, seconds = int(network.widths.sum()), self._point_seconds * self.rows
         offers = {
             "network": Offer(self.diagram, units + len(EVERY_INPUT), seconds),
             "neuron": Offer(self.neuron, 1 + units // 8),  # A map that is not sent costs about an eighth.
@@ -68,8 +62,9 @@ class NetworkInside:
         return offers | {"warp": Offer(self.warp, 2 + units // 8, 1e-3)} if len(network.widths) > 2 else offers
 
     def diagram(self, viewpoint: Viewpoint) -> NetworkDiagram:
-        x, (network, chosen) = viewpoint.cells.points, (self.learning.network, self.learning.inputs)
-        maps = [chosen_inputs(EVERY_INPUT, x).T, *self._of_units(lambda layer: layer.outputs, x)]
+        x, network, chosen = viewpoint.cells.points, self.network, self.preprocessing.inputs
+        units = self._of_units(lambda layer: layer.output, x, len(network.widths) - 1)
+        maps = [chosen_inputs(EVERY_INPUT, x).T, *units]
         layers, dead = [], [np.empty(0, np.int64), *self._dead(viewpoint)]
         for depth, weights in enumerate([np.empty(0), *network.split(self.weights)]):
             pause()
@@ -81,10 +76,10 @@ class NetworkInside:
 
     def neuron(self, viewpoint: Viewpoint) -> Neuron:
         x, unit = viewpoint.cells.points, viewpoint.focus.unit
-        depth = _layer(viewpoint, len(self.learning.network.widths) - 1)
+        depth = _layer(viewpoint, len(self.network.widths) - 1)
 
         def outputs(part: Floats) -> Floats:
-            return self._at(part, depth)[-1].outputs if depth else chosen_inputs(EVERY_INPUT, part)
+            return self._forward(part, depth)[-1].output if depth else chosen_inputs(EVERY_INPUT, part)
 
         if unit >= (width := outputs(x[:1]).shape[1]):
             raise InvalidSettings(f"The units of layer {depth} are 0 to {width - 1}.", "focus", "unit")
@@ -92,51 +87,49 @@ class NetworkInside:
         return Neuron(depth, unit, values, float(self._reach(depth, values[None])[0]))
 
     def gradients(self, viewpoint: Viewpoint) -> Gradients:
-        network, train = self.learning.network, self.learning.examples(viewpoint.train.augmented())
+        network, train = self.network, self.preprocessing.examples(viewpoint.train.augmented())
         gradient, stride = np.zeros(network.size), per_slice(self._point_seconds)
         for first in range(0, len(train.x), stride):
             pause()
-            part = Examples(*(values[first : first + stride] for values in train))
-            passed = forward_pass(network, self.weights, part.x)
-            _, layers = backward_pass(network, self.weights, passed, self.learning.loss.kind, part)
-            for total, layer in zip(network.split(gradient), layers, strict=True):
-                total += len(part.x) / len(train.x) * layer.gradient
+            x, targets, weights = (values[first : first + stride] for values in train)
+            gradient += self._backpropagate(Examples(x, targets, weights / len(train.x)))[1]
         sizes = np.array([np.sqrt(np.mean(layer[:-1] ** 2)) for layer in network.split(_bounded(gradient))])
         dead = np.array([len(units) for units in self._dead(viewpoint)])
         return Gradients(sizes, network.widths[1:], dead, ["activation", "initialization"])
 
     def backprop(self, viewpoint: Viewpoint) -> Backprop:
-        network, loss, train = self.learning.network, self.learning.loss, viewpoint.train
+        network, loss, train = self.network, self.preprocessing.loss, viewpoint.train
         row = int(train.rows[0]) if viewpoint.focus.row is None else viewpoint.focus.row
         if row > train.rows.max() or row not in train.rows:
             raise InvalidSettings("That is not the row of a labelled training point.", "focus", "row")
         point = train.take((train.rows == row).nonzero()[0][:1])
-        example = self.learning.examples(point)
-        passed = forward_pass(network, self.weights, example.x)
-        mean, back = backward_pass(network, self.weights, passed, loss.kind, example)
-        layers = [
-            BackpropLayer(weights, on.sums[0], on.outputs[0], on.slopes[0], returning.blame[0], returning.gradient)
-            for weights, on, returning in zip(network.split(self.weights), passed[1:], back, strict=True)
-        ]
+        example = self.preprocessing.examples(point)
+        mean, gradient, passed = self._backpropagate(example)
+        layers, x, parts = [], example.x[0], zip(network.split(self.weights), network.split(gradient), strict=True)
+        for layer, (weights, by_weights) in zip(passed, parts, strict=True):
+            z, a = x @ layer.weights + layer.biases, layer.output[0]  # The forward pass wrote a over z.
+            z, derivative = (a, np.ones(len(a))) if layer is passed[-1] else (z, layer.derivative[0])
+            layers.append(BackpropLayer(weights, z, a, derivative, layer.delta[0], by_weights))
+            x = a
         return Backprop(
             row=row,
-            names=[each.name for each in _inputs(self.learning.inputs, train.x.shape[1]) if each.used],
+            names=[each.name for each in _inputs(self.preprocessing.inputs, train.x.shape[1]) if each.used],
             inputs=example.x[0],
             standardized=viewpoint.scaling is not None,
             activation=list(ACTIVATIONS.values())[network.activation],
             layers=layers,
             classes=viewpoint.present,
-            probability=softmax(per_class(passed[-1].outputs.T, loss.classes))[:, 0] if loss.classes else None,
+            probability=softmax(per_class(passed[-1].output.T, loss.classes))[:, 0] if loss.classes else None,
             target=float(point.y[0] if loss.classes else example.targets[0, 0]),
             loss=mean,
         )
 
     def warp(self, viewpoint: Viewpoint) -> Warp:
-        widths, x = self.learning.network.widths[:-1], viewpoint.train.x[viewpoint.drawn]
-        depth, plot = _layer(viewpoint, len(widths) - 1), viewpoint.cells
+        widths, x = self.network.widths[:-1], viewpoint.train.x[viewpoint.drawn]
+        depth, plot, chosen = _layer(viewpoint, len(widths) - 1), viewpoint.cells, self.preprocessing.inputs
 
         def outputs(part: Floats) -> Floats:
-            return _bounded(self._at(part, depth)[-1].outputs)
+            return _bounded(self._forward(part, depth)[-1].output if depth else chosen_inputs(chosen, part))
 
         points = outputs(x)
         flatten, kept = flattened(points, x[:, [plot.across, plot.up] if plot.up >= 0 else [plot.across]])
@@ -146,26 +139,30 @@ class NetworkInside:
     @property
     def _point_seconds(self) -> float:
         """Of a pass that keeps every number."""
-        return 12 * point_seconds(self.learning.network)
+        return 12 * point_seconds(self.network)
 
-    def _of_units(self, read: Callable[[Forward], Answers], x: Floats) -> list[Answers]:
-        """For each layer after the inputs, what is `read` from it, as (units, points)."""
+    def _of_units(self, read: Callable[[Layer], Answers], x: Floats, depth: int) -> list[Answers]:
+        """What is `read` from each of the first `depth` layers, as (units, points)."""
         rows = in_slices(
-            lambda part: np.vstack([read(layer).T for layer in self._at(part)[1:]]), x, self._point_seconds
+            lambda part: np.vstack([read(layer).T for layer in self._forward(part, depth)]), x, self._point_seconds
         )
-        return np.split(rows, np.cumsum(self.learning.network.widths[1:-1]))
+        return np.split(rows, np.cumsum(self.network.widths[1:depth]))
 
     def _dead(self, viewpoint: Viewpoint) -> list[Ints]:
-        """For each layer after the inputs, the units that have no slope at any training point."""
-        sloped = self._of_units(lambda layer: layer.slopes != 0, viewpoint.train.augmented().x)
-        return [np.flatnonzero(~layer.any(axis=1)) for layer in sloped]
+        """For each layer after the inputs, the units whose derivative is zero at every training point."""
+        x, hidden = viewpoint.train.augmented().x, len(self.network.widths) - 2
+        active = self._of_units(lambda layer: layer.derivative != 0, x, hidden) if hidden else []
+        return [*(np.flatnonzero(~layer.any(axis=1)) for layer in active), np.empty(0, np.int64)]
 
-    def _at(self, x: Floats, depth: int | None = None) -> list[Forward]:
-        return forward_pass(self.learning.network, self.weights, chosen_inputs(self.learning.inputs, x), depth)
+    def _forward(self, x: Floats, depth: int) -> list[Layer]:
+        return layers_at(self.network, self.weights, chosen_inputs(self.preprocessing.inputs, x), depth)
+
+    def _backpropagate(self, batch: Examples) -> tuple[float, Floats, list[Layer]]:
+        return loss_and_gradient(self.network, self.weights, Objective(self.preprocessing.loss.kind), batch)
 
     def _reach(self, depth: int, values: Floats) -> Floats:
         """For each unit, the size of output that gets the deepest colour: its bound, or else its largest."""
-        network = self.learning.network
+        network = self.network
         if 0 < depth < len(network.widths) - 1 and network.activation in (TANH, SIGMOID):
             return np.ones(len(values))
         largest = np.abs(values).max(axis=1)

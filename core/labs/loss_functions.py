@@ -11,12 +11,12 @@ from core.randomness import uniform
 from core.runtime.cancellation import in_slices
 from core.runtime.compiling import inlined, jit, summing_jit
 
-BOWL, ROSENBROCK, SADDLE, PLATEAU, DIMPLES, LEAST_SQUARES, LOGISTIC_REGRESSION = range(7)
+BOWL, ROSENBROCK, SADDLE, PLATEAU, MANY_MINIMA, LEAST_SQUARES, LOGISTIC_REGRESSION = range(7)
 
-Slope = tuple[float, float, float]  # the loss, and its derivatives by a and by b
+LossAndGradient = tuple[float, float, float]  # the loss, and its derivatives by a and by b
 
 
-class Terrain(NamedTuple):
+class LossFunction(NamedTuple):
     kind: int
     condition: float = 1.0  # of the bowl
     angle: float = 0.0  # of the bowl, in radians
@@ -28,7 +28,7 @@ class Terrain(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        """To find the slope at one place."""
+        """To find the loss and its gradient at one place."""
         return 1e-7 + 5e-9 * self.rows
 
     def losses(self, places: Floats) -> Floats:
@@ -39,7 +39,7 @@ class Terrain(NamedTuple):
 
 
 @inlined
-def _bowl(a: float, b: float, condition: float, angle: float) -> Slope:
+def _bowl(a: float, b: float, condition: float, angle: float) -> LossAndGradient:
     cos, sin = np.cos(angle), np.sin(angle)
     along, across = cos * a + sin * b, cos * b - sin * a
     steep = condition * across
@@ -47,60 +47,60 @@ def _bowl(a: float, b: float, condition: float, angle: float) -> Slope:
 
 
 @inlined
-def _rosenbrock(a: float, b: float) -> Slope:
+def _rosenbrock(a: float, b: float) -> LossAndGradient:
     off = b - a * a
     return (1 - a) ** 2 + 100 * off**2, 2 * (a - 1) - 400 * a * off, 200 * off
 
 
 @inlined
-def _saddle(a: float, b: float) -> Slope:
+def _saddle(a: float, b: float) -> LossAndGradient:
     return a * a / 2 + (b * b - 4) ** 2 / 16, a, b * (b * b - 4) / 4
 
 
 @inlined
-def _plateau(a: float, b: float) -> Slope:
+def _plateau(a: float, b: float) -> LossAndGradient:
     depth = np.exp(-a * a - b * b)
     return -np.expm1(-a * a - b * b), 2 * a * depth, 2 * b * depth
 
 
 @inlined
-def _dimples(a: float, b: float) -> Slope:
+def _many_minima(a: float, b: float) -> LossAndGradient:
     loss = (a * a + b * b) / 8 + np.sin(np.pi * a / 2) ** 2 + np.sin(np.pi * b / 2) ** 2
     return loss, a / 4 + np.pi / 2 * np.sin(np.pi * a), b / 4 + np.pi / 2 * np.sin(np.pi * b)
 
 
 @summing_jit
-def _means(examples: Floats, losses: Floats, slopes: Floats) -> Slope:
-    """The chain rule: a point's slope by a weight is its slope by the score, times what that weight multiplies."""
+def _means(examples: Floats, losses: Floats, delta: Floats) -> LossAndGradient:
+    """The chain rule: a point's derivative by a weight is that by its score, times what that weight multiplies."""
     total = by_a = by_b = 0.0
     for i in range(len(losses)):
-        total, by_a, by_b = total + losses[i], by_a + slopes[i] * examples[0, i], by_b + slopes[i] * examples[1, i]
+        total, by_a, by_b = total + losses[i], by_a + delta[i] * examples[0, i], by_b + delta[i] * examples[1, i]
     return total / len(losses), by_a / len(losses), by_b / len(losses)
 
 
 @jit
-def mean_over(examples: Floats, kind: int, a: float, b: float) -> Slope:
-    room = np.empty((3, examples.shape[1]))
-    scores, losses, slopes = room[0], room[1], room[2]
+def mean_over(examples: Floats, kind: int, a: float, b: float) -> LossAndGradient:
+    workspace = np.empty((3, examples.shape[1]))
+    scores, losses, delta = workspace[0], workspace[1], workspace[2]
     for i in range(len(scores)):
         scores[i] = a * examples[0, i] + b * examples[1, i]
-    pointwise(SQUARED if kind == LEAST_SQUARES else LOGISTIC, scores, examples[2], losses, slopes)
-    return _means(examples, losses, slopes)
+    pointwise(SQUARED if kind == LEAST_SQUARES else LOGISTIC, scores, examples[2], losses, delta)
+    return _means(examples, losses, delta)
 
 
 @jit
-def slope_at(terrain: Terrain, a: float, b: float) -> Slope:
-    if terrain.kind == BOWL:
-        return _bowl(a, b, terrain.condition, terrain.angle)
-    if terrain.kind == ROSENBROCK:
+def loss_and_gradient(function: LossFunction, a: float, b: float) -> LossAndGradient:
+    if function.kind == BOWL:
+        return _bowl(a, b, function.condition, function.angle)
+    if function.kind == ROSENBROCK:
         return _rosenbrock(a, b)
-    if terrain.kind == SADDLE:
+    if function.kind == SADDLE:
         return _saddle(a, b)
-    if terrain.kind == PLATEAU:
+    if function.kind == PLATEAU:
         return _plateau(a, b)
-    if terrain.kind == DIMPLES:
-        return _dimples(a, b)
-    return mean_over(terrain.examples, terrain.kind, a, b)
+    if function.kind == MANY_MINIMA:
+        return _many_minima(a, b)
+    return mean_over(function.examples, function.kind, a, b)
 
 
 @jit
@@ -115,8 +115,8 @@ def draw_batch(examples: Floats, order: Ints, key: int, batch: Floats) -> None:
 
 
 @jit
-def _losses(terrain: Terrain, places: Floats) -> Floats:
+def _losses(function: LossFunction, places: Floats) -> Floats:
     losses = np.empty(len(places))
     for i in range(len(places)):
-        losses[i] = slope_at(terrain, places[i, 0], places[i, 1])[0]
+        losses[i] = loss_and_gradient(function, places[i, 0], places[i, 1])[0]
     return losses

@@ -10,10 +10,9 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.checks import check_floats
-from core.gradient.epoch import Examples, Objective, run_epoch
 from core.gradient.losses import SOFTMAX, Loss
-from core.gradient.network import RELU, Network, outputs_at
-from core.gradient.optimizers import Optimizer, half_life_setting, rate_setting, update
+from core.gradient.network import RELU, Examples, Network, Objective, outputs_at, train_epoch
+from core.gradient.optimizers import Optimizer, OptimizerState, half_life_setting, rate_setting, update
 from core.labs.convolution import ConvNet
 from core.labs.shapes import CLASSES, SIDE, Images, check_pixels
 from core.randomness import Purpose, key_for, permutation, uniforms
@@ -43,7 +42,7 @@ class ImageTraining(Optimizer, title="Training"):
     )
 
 
-class Stage(NamedTuple):
+class Snapshot(NamedTuple):
     """Both networks' weights after some updates."""
 
     updates: int
@@ -53,12 +52,12 @@ class Stage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rivals:
+class ImageNetworks:
     cnn: ConvNet
     mlp: Network
 
     @classmethod
-    def of(cls, filters: int) -> "Rivals":
+    def of(cls, filters: int) -> "ImageNetworks":
         """The MLP gets the fewest hidden units that give it no fewer weights."""
         cnn, classes = ConvNet(filters, len(CLASSES)), len(CLASSES)
         units = math.ceil((cnn.size - classes) / (SIDE**2 + 1 + classes))
@@ -69,46 +68,47 @@ class Rivals:
         """To classify one image. Learning from one takes about twice that."""
         return 2e-5 + 1.2e-8 * self.cnn.size
 
-    def untrained(self, seed: int) -> Stage:
+    def untrained(self, seed: int) -> Snapshot:
         cnn = _first_weights(self.cnn, seed)
         self.cnn.split(cnn)[0] *= FAINT
-        return Stage(0, cnn, _first_weights(self.mlp, seed))
+        return Snapshot(0, cnn, _first_weights(self.mlp, seed))
 
-    def scores(self, stage: Stage, pixels: Floats) -> tuple[Floats, Floats]:
+    def scores(self, snapshot: Snapshot, pixels: Floats) -> tuple[Floats, Floats]:
         """The CNN's and the MLP's: (images, classes)."""
         pixels, blocks = check_pixels(pixels), []
-        weights = check_floats("mlp", stage.mlp, (self.mlp.size,))
+        weights = check_floats("mlp", snapshot.mlp, (self.mlp.size,))
         for start in range(0, len(pixels), BLOCK):
             pause()
-            blocks.append(self.cnn.forward(stage.cnn, pixels[start : start + BLOCK]).scores)
+            blocks.append(self.cnn.forward(snapshot.cnn, pixels[start : start + BLOCK]).scores)
         return np.concatenate(blocks), outputs_at(self.mlp, weights, pixels.reshape(len(pixels), -1))
 
-    def accuracies(self, stage: Stage, images: Images) -> list[float]:
-        return [float(np.mean(scores.argmax(axis=1) == images.labels)) for scores in self.scores(stage, images.pixels)]
+    def accuracies(self, snapshot: Snapshot, images: Images) -> list[float]:
+        return [
+            float(np.mean(scores.argmax(axis=1) == images.labels)) for scores in self.scores(snapshot, images.pixels)
+        ]
 
-    def train(self, images: Images, training: ImageTraining, seed: int, stops: Sequence[int] = ()) -> Iterator[Stage]:
+    def train(
+        self, images: Images, training: ImageTraining, seed: int, stops: Sequence[int] = ()
+    ) -> Iterator[Snapshot]:
         """Yields at each of `stops` on the way, and at the end: the last sound weights, if training blows up."""
         first = self.untrained(seed)
-        # Rows: the weights, and the rule's velocity and squares.
-        cnn, mlp = (np.pad(weights[None], ((0, 2), (0, 0))) for weights in (first.cnn, first.mlp))
+        cnn, mlp = OptimizerState.at(first.cnn), OptimizerState.at(first.mlp)
         rule, targets = training.rule, LOSS.targets(images.labels)
         rates = training.learning_rate * training.factors(training.updates)
         batches = _batches(len(targets), training.batch_size, seed)
         for done, (rate, rows) in enumerate(zip(rates.tolist(), batches, strict=False)):
             pause()
-            before = Stage(done, cnn[0].copy(), mlp[0].copy())
-            _, gradient = self.cnn.gradient(cnn[0], images.pixels[rows], targets[rows])
-            update(rule, cnn[0], gradient, cnn[1], cnn[2], rate, done + 1)
+            before = Snapshot(done, cnn.weights.copy(), mlp.weights.copy())
+            _, gradient = self.cnn.gradient(cnn.weights, images.pixels[rows], targets[rows])
+            update(rule, cnn, gradient, rate)
             batch = Examples(images.pixels[rows].reshape(len(rows), -1), targets[rows], np.ones(len(rows)))
-            run_epoch(
-                self.mlp, Objective(SOFTMAX, 0.0, 0.0, 0.0), rule, batch, mlp, len(rows), rate, done, 0, 0, len(rows)
-            )
-            if not all(np.abs(state[0]).max() < LARGEST_WEIGHT for state in (cnn, mlp)):
+            train_epoch(self.mlp, Objective(SOFTMAX), rule, mlp, rate, batch, len(rows), 0, 0, len(rows))
+            if not all(np.abs(state.weights).max() < LARGEST_WEIGHT for state in (cnn, mlp)):
                 yield before._replace(diverged=True)
                 return
             if done in stops:
                 yield before
-        yield Stage(training.updates, cnn[0], mlp[0])
+        yield Snapshot(training.updates, cnn.weights, mlp.weights)
 
 
 def _first_weights(network: ConvNet | Network, seed: int) -> Floats:

@@ -13,6 +13,7 @@ from core.randomness import subkey, uniforms
 from core.runtime.cancellation import pause
 
 TRIES = 400
+WHY_SEARCH = "The count of mistakes is flat between its jumps, so its gradient is zero and cannot be descended."
 
 
 def search(z: Floats, y: Ints, weights: Floats, theta: Floats, key: int) -> list[Floats]:
@@ -36,10 +37,10 @@ def search(z: Floats, y: Ints, weights: Floats, theta: Floats, key: int) -> list
     return path
 
 
-def _best_move(lead: Floats, slope: Floats, gain: Floats) -> float:
-    """The t that collects the most `gain` over the points with lead + t * slope > 0; zero if none improves."""
-    moving = np.abs(slope) > 1e-9
-    crossings, changes = -lead[moving] / slope[moving], (np.sign(slope) * gain)[moving]
+def _best_move(lead: Floats, along: Floats, gain: Floats) -> float:
+    """The t that collects the most `gain` over the points with lead + t * along > 0; zero if none improves."""
+    moving = np.abs(along) > 1e-9
+    crossings, changes = -lead[moving] / along[moving], (np.sign(along) * gain)[moving]
     order = np.argsort(crossings)
     crossings, collected = crossings[order], np.concatenate([[0], np.cumsum(changes[order])])
     if not len(crossings):

@@ -1,4 +1,4 @@
-"""Every gradient against finite differences, and the traced passes against those that training runs."""
+"""A network's gradients against finite differences, its frozen layers, and its first weights."""
 
 import numpy as np
 import pytest
@@ -6,11 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.data.sample import Data
-from core.gradient.epoch import Examples, Objective, mean_loss, run_epoch
 from core.gradient.losses import HINGE, LOGISTIC, PERCEPTRON, SOFTMAX, SQUARED, Loss
-from core.gradient.network import ACTIVATIONS, Network, outputs_at
-from core.gradient.optimizers import Optimizer
-from core.gradient.trace import backward_pass, forward_pass
+from core.gradient.network import (
+    ACTIVATIONS,
+    Examples,
+    Network,
+    Objective,
+    layers_at,
+    loss_and_gradient,
+    mean_loss,
+    outputs_at,
+    train_epoch,
+)
+from core.gradient.optimizers import Optimizer, OptimizerState
 from core.models import MLP
 from core.models.contract import Run
 
@@ -34,33 +42,23 @@ def differences(function, at, step=1e-6):
 
 def training_gradient(network, weights, objective, examples):
     """One step of plain descent on all the points, at a rate of 1."""
-    state = np.zeros((3, network.size))
-    state[0] = weights
-    run_epoch(
-        network,
-        objective,
-        Optimizer(optimizer="sgd").rule,
-        examples,
-        state,
-        len(examples.x),
-        1.0,
-        0,
-        0,
-        0,
-        len(examples.x),
-    )
-    return weights - state[0]
+    state, rule, rows = OptimizerState.at(weights), Optimizer(optimizer="sgd").rule, len(examples.x)
+    train_epoch(network, objective, rule, state, 1.0, examples, rows, 0, 0, rows)
+    return weights - state.weights
 
 
 @given(problems())
-def test_the_traced_gradient_matches_finite_differences(problem):
+def test_the_gradient_and_deltas_on_show_match_finite_differences(problem):
     network, weights, loss, examples = problem
-    passed = forward_pass(network, weights, examples.x)
-    mean, layers = backward_pass(network, weights, passed, loss, examples)
+    batch = examples._replace(weights=examples.weights / len(examples.x))
+    mean, gradient, layers = loss_and_gradient(network, weights, Objective(loss), batch)
     expected = differences(lambda w: mean_loss(network, w, loss, examples), weights)
-    assert passed[-1].outputs == pytest.approx(outputs_at(network, weights, examples.x))
+    assert layers[-1].output == pytest.approx(outputs_at(network, weights, examples.x))
     assert mean == pytest.approx(mean_loss(network, weights, loss, examples))
-    assert np.concatenate([layer.gradient.ravel() for layer in layers]) == pytest.approx(expected, rel=1e-5, abs=1e-6)
+    assert gradient == pytest.approx(expected, rel=1e-5, abs=1e-6)
+    for depth, (layer, by_weights) in enumerate(zip(layers, network.split(expected), strict=True), 1):
+        assert layer.delta.sum(axis=0) == pytest.approx(by_weights[-1], rel=1e-5, abs=1e-6)
+        assert (layers_at(network, weights, examples.x, depth)[-1].output == layer.output).all()
 
 
 @given(problems(), st.sampled_from([0.0, 0.3]), st.sampled_from([0.0, 0.2]))
