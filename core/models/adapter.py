@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 
 from core.arrays import Answers, Floats
 from core.data.grid import Inputs, points_of
-from core.data.sample import Data, Shape
+from core.data.sample import Data
 from core.data.schema import UNKNOWN, Schema, listed
 from core.gradient.checkpoint import Checkpoint
-from core.models.contract import Cost, Model, Run
+from core.models.contract import Model, Run
 from core.models.fitted import Fitted, Step
 from core.models.fitted_model import FittedModel
 from core.models.predictor import Predictor
@@ -56,10 +56,6 @@ class Adapter(Model):
     @property
     def reads(self) -> Reads:
         return "both"
-
-    def cost(self, shape: Shape) -> Cost:
-        """Only a guess."""
-        return Cost(1e-3 + 2e-6 * shape.rows, 1e-6)
 
     def steps(
         self, data: Data, seed: int = 0, stops: Sequence[int] | None = None, checkpoint: Checkpoint | None = None

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from core.models.fitted_model import FittedModel
 
 
+Steps = Iterator[Step]
+
+
 class Cost(NamedTuple):
     """A rough forecast for one core. It decides what is refused, and how work is cut up; never a result."""
 
@@ -64,11 +67,12 @@ class Model(Spec):
     thread_safe: ClassVar[bool] = True  # whether a study may run several of its fits at once
 
     @abstractmethod
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
+    def train(self, data: Data, run: Run) -> Steps:
         """Yields at `run.stops`, and at the end. Only the last step has a status other than "running"."""
 
-    @abstractmethod
-    def cost(self, shape: Shape) -> Cost: ...
+    def cost(self, shape: Shape) -> Cost:
+        """By default, a guess that suits a quick model. A slow one should give its own."""
+        return Cost(fit=1e-3 + 2e-6 * shape.rows, point=1e-6)
 
     def relatives(self) -> Sequence["Model"]:
         """Models of other kinds that have just the same settings. Advice tries them too."""
