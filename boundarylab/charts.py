@@ -8,8 +8,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from boundarylab.pictures import Picture
-from boundarylab.printing import written
-from boundarylab.results import LOSS_NAMES, bias_name, value_name
+from boundarylab.printing import LOSS_NAMES, bias_name, value_name, written
 from boundarylab.style import COLOURS, TRUTH, VALUE_COLOURS, text, titled, translucent
 from core.runtime.cache import announcing
 from core.wording import counted

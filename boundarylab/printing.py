@@ -5,11 +5,22 @@ from abc import ABC, abstractmethod
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from core.studies.decomposition import Loss
+
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 MOST_ROWS = 40
 WIDTH = 100
+LOSS_NAMES = {"zero_one": "share misclassified", "brier": "Brier loss", "squared": "mean squared error"}
+
+
+def bias_name(loss: Loss, noise_is_known: bool) -> str:
+    return ("bias" if loss == "zero_one" else "bias²") + ("" if noise_is_known else " + noise")
+
+
+def value_name(value: object) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 class Result(ABC):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from boundarylab.printing import Result, written
+from boundarylab.printing import LOSS_NAMES, Result, bias_name, value_name, written
 from core.advice import Advice, Advisor
 from core.arrays import Floats
 from core.data.dataset import Dataset, Generated, Splits
@@ -14,18 +14,11 @@ from core.studies.average import Average
 from core.studies.bias_variance import BiasVariance, Estimate
 from core.studies.comparison import Comparison
 from core.studies.cross_validation import CrossValidation, Fold
-from core.studies.decomposition import Loss
 from core.studies.sweep import Curve, Sweep
 from core.wording import counted
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-LOSS_NAMES = {"zero_one": "share misclassified", "brier": "Brier loss", "squared": "mean squared error"}
-
-
-def bias_name(loss: Loss, noise_is_known: bool) -> str:
-    return ("bias" if loss == "zero_one" else "bias²") + ("" if noise_is_known else " + noise")
 
 
 def _measure(splits: Splits) -> str:
@@ -119,10 +112,6 @@ class SweepResult(Result):
     def plot(self) -> "Figure":
         """Curves for one parameter, and a heat map for two."""
         return _charts().sweep(self)
-
-
-def value_name(value: object) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 class CrossValidationResult(Result):
