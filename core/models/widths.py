@@ -30,8 +30,8 @@ def usual_gamma(data: Data) -> float:
 def rbf_gamma(data: Data) -> float:
     """The usual rule's gamma, or a larger one where the answers change over shorter distances."""
     usual = usual_gamma(data)
-    errors = _left_out_errors(data.x, data.y.astype(np.float64), data.weights, data.classes > 0, usual)
-    return min(usual * max(1, 2 ** _first_as_good(errors) / (2 * max(2, data.x.shape[1]))), GAMMAS[1])
+    errors = _leave_one_out_errors(data.x, data.y.astype(np.float64), data.weights, data.classes > 0, usual)
+    return min(usual * max(1, 2 ** _first_within_two_errors(errors) / (2 * max(2, data.x.shape[1]))), GAMMAS[1])
 
 
 def graph_gamma(data: Data, distances: Floats) -> float:
@@ -75,33 +75,33 @@ def _mean_and_square(weights: Floats, values: Floats) -> float:
 
 
 @jit
-def _left_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bool, gamma: float) -> Floats:
+def _leave_one_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bool, gamma: float) -> Floats:
     """(points, gammas): the kernel-weighted mean's squared error, at this gamma and each doubling of it. A point's
     copies are left out with it. For classes, the miss is the other classes' share of the weight."""
     left_out, others = _evenly_by_weight(weights, MOST_LEFT_OUT), _evenly_by_weight(weights, MOST_AVERAGED)
     errors = np.zeros((len(left_out), DOUBLINGS + 1))
     columns, answers = x[others].T.copy(), y[others]
-    near, misses = np.empty(len(others)), np.empty(len(others))
+    distances, kernel, misses = np.empty(len(others)), np.empty(len(others)), np.empty(len(others))
     for place, row in enumerate(left_out):
-        near[:] = 0  # first, the squared distances
+        distances[:] = 0  # squared
         for j in range(len(columns)):
-            for i in range(len(near)):
-                near[i] += (columns[j, i] - x[row, j]) ** 2
+            for i in range(len(others)):
+                distances[i] += (columns[j, i] - x[row, j]) ** 2
         nearest = np.inf
-        for i in range(len(near)):
-            nearest = min(nearest, near[i] if near[i] > 0 else np.inf)
+        for distance in distances:
+            nearest = min(nearest, distance if distance > 0 else np.inf)
         if nearest == np.inf:
             continue
-        for i in range(len(near)):  # Relative to the nearest point's, so that they never all vanish.
-            near[i] = exp(-gamma * max(near[i] - nearest, 0.0)) * (near[i] > 0)
+        for i in range(len(others)):  # Relative to the nearest point's, so that they never all vanish.
+            kernel[i] = exp(-gamma * max(distances[i] - nearest, 0.0)) * (distances[i] > 0)
             misses[i] = answers[i] != y[row] if classifying else answers[i] - y[row]
         for doublings in range(DOUBLINGS + 1):
-            errors[place, doublings] = _mean_and_square(near, misses) ** 2
+            errors[place, doublings] = _mean_and_square(kernel, misses) ** 2
     return errors
 
 
 @jit
-def _first_as_good(errors: Floats) -> int:
+def _first_within_two_errors(errors: Floats) -> int:
     """The first column whose mean is within two standard errors of the best's, or negligibly above it."""
     means = errors.sum(axis=0) / len(errors)
     best = int(means.argmin())

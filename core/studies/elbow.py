@@ -7,7 +7,7 @@ from core.data.sample import Data
 from core.evaluation.clusters import silhouette
 from core.models.fitted import Fitted
 from core.models.unsupervised import Clustering, Coder
-from core.models.unsupervised.gaussian_mixture import Mixture
+from core.models.unsupervised.gaussian_mixture import FittedMixture
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def elbow(models: Sequence[Clustering], data: Data, seed: int) -> Iterator[tuple
     for model in models:
         fitted = model.fit(data, seed)
         coder, bic = Coder.of(fitted), None
-        if isinstance(mixture := fitted.predictor, Mixture):
+        if isinstance(mixture := fitted.predictor, FittedMixture):
             one_gaussian = one_gaussian or mixture
             bic = None if mixture.overfits(one_gaussian) else fitted.details().bic
         inertia = coder.metrics(data).error * len(data)

@@ -11,7 +11,7 @@ from sklearn.svm import SVC, SVR
 from core.data import Bumpy, Moons, Sine, Spirals
 from core.data.sample import NO_LABEL, Data
 from core.models import MLP, MODELS, SVM, Bagging, GaussianProcess, LabelSpreading, Linear, SelfTraining, Voting
-from core.models.widths import DOUBLINGS, _left_out_errors
+from core.models.widths import DOUBLINGS, _leave_one_out_errors
 
 DESCENDING = Linear(solver="gradient")
 INNER = [Linear(), DESCENDING, SVM(), SVM(kernel="linear"), SVM(kernel="poly"), MLP(), GaussianProcess()]
@@ -156,7 +156,7 @@ def test_left_out_errors_are_those_of_the_kernel_weighted_mean():
     squares = ((x[:, None] - x) ** 2).sum(axis=2) + np.diag(np.full(40, np.inf))
     kernels = [np.exp(-0.3 * 2**doublings * squares) for doublings in range(DOUBLINGS + 1)]
     expected = [(kernel @ y / kernel.sum(axis=1) - y) ** 2 for kernel in kernels]
-    np.testing.assert_allclose(_left_out_errors(x, y, np.ones(40), False, 0.3).T, expected, rtol=1e-8)
+    np.testing.assert_allclose(_leave_one_out_errors(x, y, np.ones(40), False, 0.3).T, expected, rtol=1e-8)
 
 
 def has_no_optimum(x, y, classes):

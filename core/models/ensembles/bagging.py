@@ -12,16 +12,8 @@ from pydantic import field_validator
 
 from core.data.sample import Data, Shape
 from core.models.contract import Cost, Model, Run
-from core.models.ensembles.committee import (
-    Alone,
-    Bags,
-    Committee,
-    Voter,
-    forbid_nesting,
-    kept_bytes,
-    out_of_bag_fact,
-    points_bytes,
-)
+from core.models.ensembles.bootstrap import BootstrapSamples, out_of_bag_fact
+from core.models.ensembles.committee import Committee, Member, Voter, forbid_nesting, kept_bytes, points_bytes
 from core.models.fitted import Step
 from core.models.outcomes import Outcomes
 from core.models.trees.tree import Tree
@@ -81,17 +73,22 @@ class Bagging(Model, title="Bagging"):
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         data = data.repeated()
-        bags, outcomes = Bags(data, run.seed), Outcomes()
+        samples, outcomes = BootstrapSamples(data, run.seed), Outcomes()
         members: list[Voter] = []
         for stop in run.until(self.members, first=1):
             for index in range(len(members), stop):
                 pause()
                 with inside("base"):
-                    fitted = self.base.fit(data.weighted(data.weights * bags.counts(index)), bags.learner_key(index))
+                    fitted = self.base.fit(
+                        data.weighted(data.weights * samples.counts(index)), samples.learner_key(index)
+                    )
                 outcomes.add(fitted.status, fitted.step.warnings)
                 members.append(Voter(fitted, soft=True))
             yield Step(
-                stop, Bag(tuple(members), bags), outcomes.status(stop == self.members), tuple(outcomes.warnings())
+                stop,
+                FittedBagging(tuple(members), samples),
+                outcomes.status(stop == self.members),
+                tuple(outcomes.warnings()),
             )
 
 
@@ -103,23 +100,28 @@ class BaggingDetails:
     kind: Literal["bagging"] = "bagging"
 
 
-class Bag(Committee):
+class FittedBagging(Committee):
     parts: tuple[Voter, ...]
 
-    def __init__(self, members: tuple[Voter, ...], bags: Bags) -> None:
-        self.parts, self.bags, self.count, self.outputs = members, bags, len(members), max(bags.data.classes, 1)
-        self.scale = "probability" if bags.data.classes else "value"
+    def __init__(self, members: tuple[Voter, ...], samples: BootstrapSamples) -> None:
+        self.parts, self.samples, self.count, self.outputs = (
+            members,
+            samples,
+            len(members),
+            max(samples.data.classes, 1),
+        )
+        self.scale = "probability" if samples.data.classes else "value"
         # Votes jump. But finding the jumps asks every member again at every step, so a large bag goes without.
         first = members[0].fitted.predictor
         self.smooth = (first.smooth and first.scale != "margin") or self.count > 10
 
-    def member(self, index: int) -> Alone:
-        return Alone(self.parts[index].fitted, [self.bags.drawn(index)])
+    def member(self, index: int) -> Member:
+        return Member(self.parts[index].fitted, [self.samples.drawn(index)])
 
     def details(self) -> BaggingDetails:
-        error = self.bags.error(self.count, lambda index, total, x: self.parts[index].add_to(total, x))
+        error = self.samples.out_of_bag_error(self.count, lambda index, total, x: self.parts[index].add_to(total, x))
         return BaggingDetails(self.count, error)
 
     def views(self) -> list[View]:
-        out_of_bag = out_of_bag_fact(self.details().out_of_bag_error, self.bags.data.classes)
+        out_of_bag = out_of_bag_fact(self.details().out_of_bag_error, self.samples.data.classes)
         return [Facts({"Members": f"{self.count:,}"} | out_of_bag)]

@@ -13,7 +13,8 @@ from typing import Literal
 from core.arrays import Floats
 from core.data.sample import Data, Shape
 from core.models.contract import Cost, Run
-from core.models.ensembles.committee import Alone, Bags, Committee, member_of, out_of_bag_fact, points_bytes
+from core.models.ensembles.bootstrap import BootstrapSamples, bootstrap_sample, out_of_bag_fact
+from core.models.ensembles.committee import Committee, Member, points_bytes
 from core.models.fitted import Fitted, Step, status_at
 from core.models.trees.cart import SortedData, TreeSettings, grow
 from core.models.trees.costs import growing_seconds, predicting_seconds, tree_bytes
@@ -32,7 +33,7 @@ def _grow_trees(data: SortedData, weights: Floats, settings: TreeSettings, key: 
     """`count` trees, from number `first` on. A bootstrap sample is a weight for each row: how often it was drawn."""
     trees = allocate(count, len(weights), data.classes, settings.max_depth)
     for index in range(count):
-        times_drawn, tree_key = member_of(key, first + index, len(weights))
+        times_drawn, tree_key = bootstrap_sample(key, first + index, len(weights))
         grow(trees, index, data, weights * times_drawn, settings, tree_key)
     return trimmed(trees, count)
 
@@ -65,7 +66,7 @@ class Forest(TreeModel, title="Random forest"):
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         data = data.repeated()
-        (rows, inputs), sorted_data, bags = data.x.shape, SortedData.of(data), Bags(data, run.seed)
+        (rows, inputs), sorted_data, samples = data.x.shape, SortedData.of(data), BootstrapSamples(data, run.seed)
         subset = self.split_inputs == "root" or (self.split_inputs == "default" and data.classes > 0)
         settings = self.tree_settings(math.isqrt(inputs) if subset else inputs)
         batch_size = self._batch_size(rows, inputs)
@@ -75,9 +76,9 @@ class Forest(TreeModel, title="Random forest"):
             while grown < stop:
                 pause()
                 count = min(batch_size, stop - grown)
-                parts.append(_grow_trees(sorted_data, data.weights, settings, bags.key, grown, count))
+                parts.append(_grow_trees(sorted_data, data.weights, settings, samples.key, grown, count))
                 grown += count
-            yield Step(stop, FittedForest(tuple(parts), stop, bags), status_at(stop, self.trees))
+            yield Step(stop, FittedForest(tuple(parts), stop, samples), status_at(stop, self.trees))
 
     def timeline(self, shape: Shape) -> range:
         return range(1, self.trees + 1)
@@ -112,13 +113,13 @@ class FittedForest(Committee):
     smooth = False
     parts: tuple[Trees, ...]
 
-    def __init__(self, parts: tuple[Trees, ...], count: int, bags: Bags) -> None:
-        self.parts, self.count, self.bags, self.outputs = parts, count, bags, max(bags.data.classes, 1)
-        self.scale = "probability" if bags.data.classes else "value"
+    def __init__(self, parts: tuple[Trees, ...], count: int, samples: BootstrapSamples) -> None:
+        self.parts, self.count, self.samples, self.outputs = parts, count, samples, max(samples.data.classes, 1)
+        self.scale = "probability" if samples.data.classes else "value"
 
-    def member(self, index: int) -> Alone:
-        tree = FittedTree(self._tree(index), ALL_LEVELS, self.bags.data.classes)
-        return Alone(Fitted(Step(0, tree), None, 0, None), [self.bags.drawn(index)])
+    def member(self, index: int) -> Member:
+        tree = FittedTree(self._tree(index), ALL_LEVELS, self.samples.data.classes)
+        return Member(Fitted(Step(0, tree), None, 0, None), [self.samples.drawn(index)])
 
     def _tree(self, index: int) -> Trees:
         for part in self.parts:
@@ -129,10 +130,10 @@ class FittedForest(Committee):
 
     def details(self) -> ForestDetails:
         nodes = sum(len(part.depth) for part in self.parts)
-        error = self.bags.error(self.count, lambda index, total, x: self._tree(index).add_to(total, x))
+        error = self.samples.out_of_bag_error(self.count, lambda index, total, x: self._tree(index).add_to(total, x))
         return ForestDetails(self.count, (nodes + self.count) // 2, error)
 
     def views(self) -> list[View]:
         details = self.details()
         facts = {"Trees": f"{self.count:,}", "Mean leaves in a tree": f"{details.leaves / self.count:,.0f}"}
-        return [Facts(facts | out_of_bag_fact(details.out_of_bag_error, self.bags.data.classes))]
+        return [Facts(facts | out_of_bag_fact(details.out_of_bag_error, self.samples.data.classes))]

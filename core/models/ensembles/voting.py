@@ -11,7 +11,7 @@ from pydantic import field_validator
 
 from core.data.sample import Data, Shape
 from core.models.contract import Cost, Model, Run
-from core.models.ensembles.committee import Alone, Committee, Voter, forbid_nesting, kept_bytes
+from core.models.ensembles.committee import Committee, Member, Voter, forbid_nesting, kept_bytes
 from core.models.fitted import Step
 from core.models.linear.model import Linear
 from core.models.neighbours.knn import KNN
@@ -84,7 +84,7 @@ class Voting(Model, title="Voting"):
             outcomes.add(fitted.status, fitted.step.warnings)
             members.append(Voter(fitted, soft))
         for stop in run.until(len(members), first=1):
-            vote = Vote(tuple(members[:stop]), [model.title for model in self.models[:stop]], data.classes)
+            vote = FittedVoting(tuple(members[:stop]), [model.title for model in self.models[:stop]], data.classes)
             yield Step(stop, vote, outcomes.status(stop == len(members)), tuple(outcomes.warnings()))
 
 
@@ -94,7 +94,7 @@ class VotingDetails:
     kind: Literal["voting"] = "voting"
 
 
-class Vote(Committee):
+class FittedVoting(Committee):
     smooth = False
     parts: tuple[Voter, ...]
 
@@ -102,8 +102,8 @@ class Vote(Committee):
         self.parts, self.names, self.count, self.outputs = members, names, len(members), max(classes, 1)
         self.scale = "probability" if classes else "value"
 
-    def member(self, index: int) -> Alone:
-        return Alone(self.parts[index].fitted, [])
+    def member(self, index: int) -> Member:
+        return Member(self.parts[index].fitted, [])
 
     def member_name(self, index: int) -> str:
         return self.names[index]

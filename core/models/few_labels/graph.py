@@ -9,7 +9,7 @@ from core.models.kernels import RBF, Kernel, kernel_matrix
 from core.runtime.cancellation import in_slices, pause, per_slice
 from core.runtime.compiling import jit
 
-FAINTEST = 1e-100  # A link that is any weaker is none.
+LEAST_WEIGHT = 1e-100  # A link that is any weaker is none.
 MOST_STORED = 2000  # points: the links between more are computed each time that they are needed
 MOST_FACTORED = 50_000  # links: the factors of more would outgrow them
 
@@ -33,19 +33,19 @@ class Graph(ABC):
     """Symmetric weights W, with no link from a point to itself."""
 
     def __init__(self, points: int) -> None:
-        degrees = self.gather(np.ones((1, points)))[0]
-        self.inverse_roots = 1 / np.sqrt(np.where(degrees > FAINTEST, degrees, np.inf))
+        degrees = self.multiply(np.ones((1, points)))[0]
+        self.inverse_root_degrees = 1 / np.sqrt(np.where(degrees > LEAST_WEIGHT, degrees, np.inf))
 
     @abstractmethod
-    def gather(self, values: Floats) -> Floats:
-        """(rows, points): for each point, the sum of its links' weights times the values at their other ends."""
+    def multiply(self, values: Floats) -> Floats:
+        """`values` times W: for each point, the sum of its links' weights times the values at their other ends."""
 
-    def spread(self, values: Floats) -> Floats:
-        """The same with each weight divided by the square roots of the degrees at its ends."""
-        return self.gather(values * self.inverse_roots) * self.inverse_roots
+    def propagate(self, values: Floats) -> Floats:
+        """`values` times S, which is W with each weight divided by the square roots of the degrees at its ends."""
+        return self.multiply(values * self.inverse_root_degrees) * self.inverse_root_degrees
 
-    def guess(self, alpha: float, sources: Floats) -> Floats:
-        """A start from which to solve F - alpha × spread(F) = sources."""
+    def initial_guess(self, alpha: float, sources: Floats) -> Floats:
+        """A start from which to solve F - alpha × propagate(F) = sources."""
         return np.zeros_like(sources)
 
 
@@ -55,27 +55,27 @@ class NeighbourGraph(Graph):
 
     def __init__(self, distances: Floats, neighbours: Ints, inputs: int) -> None:
         pause()
-        reach = np.sqrt(distances[:, -1:]) if distances.size else np.ones((len(distances), 1))
-        widths = np.maximum(reach * reach[neighbours, 0], distances / 2)  # so that an outlier keeps its links
+        radii = np.sqrt(distances[:, -1:]) if distances.size else np.ones((len(distances), 1))
+        widths = np.maximum(radii * radii[neighbours, 0], distances / 2)  # so that an outlier keeps its links
         self.neighbours, self.inputs = neighbours, inputs
         self.weights = np.exp(-8 * np.divide(distances, widths, out=np.zeros_like(widths), where=widths > 0) ** 2)
         super().__init__(len(distances))
 
-    def gather(self, values: Floats) -> Floats:
+    def multiply(self, values: Floats) -> Floats:
         totals, stride = np.zeros_like(values), per_slice(1e-7 + 2e-9 * self.neighbours.size)
         for first in range(0, len(values), stride):
             pause()
-            _gather(self.neighbours, self.weights, values[first : first + stride], totals[first : first + stride])
+            _multiply(self.neighbours, self.weights, values[first : first + stride], totals[first : first + stride])
         return totals
 
-    def guess(self, alpha: float, sources: Floats) -> Floats:
+    def initial_guess(self, alpha: float, sources: Floats) -> Floats:
         """In a plane, paths are long, which slows iteration; but the matrix has sparse factors, which solve it."""
         from scipy.sparse import csr_array, eye_array  # Slow to import: not while the server is starting.
         from scipy.sparse.linalg import splu
 
         if self.inputs > 2 or self.neighbours.size > MOST_FACTORED:
-            return super().guess(alpha, sources)
-        (points, count), roots = self.neighbours.shape, self.inverse_roots
+            return super().initial_guess(alpha, sources)
+        (points, count), roots = self.neighbours.shape, self.inverse_root_degrees
         weights = alpha * self.weights * roots[:, None] * roots[self.neighbours]
         links = csr_array((weights.ravel(), self.neighbours.ravel(), count * np.arange(points + 1)), (points, points))
         matrix = (eye_array(points) - links - links.T).tocsc()
@@ -84,7 +84,7 @@ class NeighbourGraph(Graph):
 
 
 @jit
-def _gather(neighbours: Ints, weights: Floats, values: Floats, totals: Floats) -> None:
+def _multiply(neighbours: Ints, weights: Floats, values: Floats, totals: Floats) -> None:
     """Each link carries both ways, so two points that chose each other are linked twice."""
     for row in range(len(values)):
         value, total = values[row], totals[row]
@@ -105,7 +105,7 @@ class RbfGraph(Graph):
         self.stored = self._weights(np.arange(len(x))) if len(x) <= MOST_STORED else None
         super().__init__(len(x))
 
-    def gather(self, values: Floats) -> Floats:
+    def multiply(self, values: Floats) -> Floats:
         if self.stored is not None:
             return np.array([self.stored @ row for row in values]) if len(values) < 4 else values @ self.stored
         rows = np.arange(len(self.x), dtype=np.float64)

@@ -23,9 +23,9 @@ from core.arrays import Floats, Ints
 from core.data.grid import Inputs
 from core.data.sample import Data, Shape
 from core.models.contract import Cost, Model, Naive, Run, automatic_facts, widening
-from core.models.few_labels.graph import FAINTEST, MOST_STORED, Graph, NeighbourGraph, RbfGraph, nearest_others
+from core.models.few_labels.graph import LEAST_WEIGHT, MOST_STORED, Graph, NeighbourGraph, RbfGraph, nearest_others
 from core.models.fitted import Step
-from core.models.neighbours.knn import KNN, Neighbours
+from core.models.neighbours.knn import KNN, FittedKNN
 from core.models.predictor import Predictor
 from core.models.widths import GAMMAS, graph_gamma
 from core.runtime.cancellation import pause
@@ -37,9 +37,16 @@ SETTLED = 150  # the step that stands for the end of all rounds
 LARGEST_ALPHA = 0.99995
 TOLERANCE = 1e-10
 MOST_SOLVER_STEPS = 10_000
-MENDING_ROUNDS = 40
+REFINING_ROUNDS = 40
 MOST_LINKS_SHOWN = 3000
 RBF_NEIGHBOURS = 10  # They give an RBF graph its automatic gamma, and the links that are shown.
+
+
+def _round(graph: Graph, f: Floats, labels: Floats, alpha: float) -> Floats:
+    """F = alpha × F S + (1 - alpha) × Y."""
+    pause()
+    f = alpha * graph.propagate(f) + (1 - alpha) * labels
+    return np.where(f > LEAST_WEIGHT, f, 0)
 
 
 class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data": {"labels": "few"}}):
@@ -95,6 +102,34 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
         True, "Balance", "Give each class the same amount to spread, however many labels it has and wherever they lie."
     )
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        (distances, neighbours), chosen = self._nearest_others(data), self.automatic(data, run.seed)
+        graph: Graph
+        if nearest := self.graph == "knn":
+            graph = NeighbourGraph(distances, neighbours, data.x.shape[1])
+        else:
+            graph = RbfGraph(data.x, self.gamma or chosen["gamma"])
+        labels, alpha = (data.y == np.arange(data.classes)[:, None]) * data.weights, self.alpha_for(data.shape)
+        if self.balance:  # A label's total influence is in proportion to the root of its point's degree.
+            usual = np.median(graph.inverse_root_degrees) or 1
+            labels *= np.clip(graph.inverse_root_degrees / usual, 0.1, 10) / labels.sum(axis=1, keepdims=True)
+        f, rounds = labels, 0
+        for stop in run.until(SETTLED)[:-1]:
+            for _ in range(stop - rounds):
+                f = _round(graph, f, labels, alpha)
+            rounds = stop
+            yield Step(stop, FittedLabelSpreading(f, data, neighbours, nearest, alpha, False, chosen), "running")
+        f, converged = _limit(graph, labels, alpha)
+        fitted, warnings = FittedLabelSpreading(f, data, neighbours, nearest, alpha, True, chosen), []
+        if unreached := len(data) - len(fitted.reached):
+            warnings.append(
+                f"No label reaches {counted(unreached, 'point')} along the graph. An unreached point takes after "
+                "the nearest that is reached."
+            )
+        if not converged:
+            warnings.append("The solver stopped short of where the labels settle.")
+        yield Step(SETTLED, fitted, "done" if converged else "not_converged", tuple(warnings))
+
     def timeline(self, shape: Shape) -> Sequence[int]:
         """The first rounds; then the last step goes straight to where they would end."""
         return widening(SETTLED)
@@ -124,78 +159,44 @@ class LabelSpreading(Model, title="Label spreading", json_schema_extra={"x-data"
     def _nearest_others(self, data: Data) -> tuple[Floats, Ints]:
         return nearest_others(data.x, min(self.neighbours if self.graph == "knn" else RBF_NEIGHBOURS, len(data) - 1))
 
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        (distances, neighbours), chosen = self._nearest_others(data), self.automatic(data, run.seed)
-        graph: Graph
-        if nearest := self.graph == "knn":
-            graph = NeighbourGraph(distances, neighbours, data.x.shape[1])
-        else:
-            graph = RbfGraph(data.x, self.gamma or chosen["gamma"])
-        labels, alpha = (data.y == np.arange(data.classes)[:, None]) * data.weights, self.alpha_for(data.shape)
-        if self.balance:  # What a label pours into the graph is in proportion to the root of its point's degree.
-            usual = np.median(graph.inverse_roots) or 1
-            labels *= np.clip(graph.inverse_roots / usual, 0.1, 10) / labels.sum(axis=1, keepdims=True)
-        flow, rounds = labels, 0
-        for stop in run.until(SETTLED)[:-1]:
-            for _ in range(stop - rounds):
-                flow = _round(graph, flow, labels, alpha)
-            rounds = stop
-            yield Step(stop, Spread(flow, data, neighbours, nearest, alpha, False, chosen), "running")
-        flow, converged = _settled(graph, labels, alpha)
-        spread, warnings = Spread(flow, data, neighbours, nearest, alpha, True, chosen), []
-        if unreached := len(data) - len(spread.reached):
-            warnings.append(
-                f"No label reaches {counted(unreached, 'point')} along the graph. An unreached point takes after "
-                "the nearest that is reached."
-            )
-        if not converged:
-            warnings.append("The solver stopped short of where the labels settle.")
-        yield Step(SETTLED, spread, "done" if converged else "not_converged", tuple(warnings))
-
     def alpha_for(self, shape: Shape) -> float:
         """The fewer the labels, the further each must carry."""
         return self.alpha or min(1 - 0.8 * (shape.rows / (shape.rows + shape.unlabelled)) ** 2, LARGEST_ALPHA)
 
 
-def _round(graph: Graph, flow: Floats, labels: Floats, alpha: float) -> Floats:
-    pause()
-    flow = alpha * graph.spread(flow) + (1 - alpha) * labels
-    return np.where(flow > FAINTEST, flow, 0)
-
-
-def _settled(graph: Graph, labels: Floats, alpha: float) -> tuple[Floats, bool]:
+def _limit(graph: Graph, labels: Floats, alpha: float) -> tuple[Floats, bool]:
     """Solves F - alpha × F S = (1 - alpha) × Y by conjugate gradients, and says whether that converged."""
 
     def dots(a: Floats, b: Floats) -> Floats:
         return np.vecdot(a, b)[:, None] + 1e-300
 
     sources = (1 - alpha) * labels
-    flow = graph.guess(alpha, sources)
-    residual = sources - flow + alpha * graph.spread(flow)
+    f = graph.initial_guess(alpha, sources)
+    residual = sources - f + alpha * graph.propagate(f)
     direction, size, enough = residual.copy(), dots(residual, residual), TOLERANCE**2 * dots(sources, sources)
     for _ in range(MOST_SOLVER_STEPS):
         if converged := bool((size <= enough).all()):
             break
         pause()
-        image = direction - alpha * graph.spread(direction)
-        stride = np.where(size > enough, size / dots(direction, image), 0)
-        flow += stride * direction
-        residual -= stride * image
+        product = direction - alpha * graph.propagate(direction)
+        step_size = np.where(size > enough, size / dots(direction, product), 0)
+        f += step_size * direction
+        residual -= step_size * product
         before, size = size, dots(residual, residual)
         direction = residual + size / before * direction
-    return _mended(graph, flow, labels, alpha), converged
+    return _refined(graph, f, labels, alpha), converged
 
 
-def _mended(graph: Graph, flow: Floats, labels: Floats, alpha: float) -> Floats:
+def _refined(graph: Graph, f: Floats, labels: Floats, alpha: float) -> Floats:
     """Far from a label, F is smaller than the solver's error. Plain rounds only add, so they keep every digit: they
-    fill those values in again, until no new point is reached and they are steady, or have had their time."""
-    faint = flow < 1000 * TOLERANCE * flow.max(axis=1, keepdims=True)
-    flow, rounds = np.where(faint, 0, flow), 0
+    fill those values in again, until no new point is reached and they are steady, or REFINING_ROUNDS have passed."""
+    tiny = f < 1000 * TOLERANCE * f.max(axis=1, keepdims=True)
+    f, rounds = np.where(tiny, 0, f), 0
     while True:
-        before, flow, rounds = flow, _round(graph, flow, labels, alpha), rounds + 1
-        steady = rounds >= MENDING_ROUNDS or (flow[faint] <= (1 + 1e-6) * before[faint]).all()
-        if steady and np.count_nonzero(flow) <= np.count_nonzero(before):
-            return flow
+        before, f, rounds = f, _round(graph, f, labels, alpha), rounds + 1
+        steady = rounds >= REFINING_ROUNDS or (f[tiny] <= (1 + 1e-6) * before[tiny]).all()
+        if steady and np.count_nonzero(f) <= np.count_nonzero(before):
+            return f
 
 
 @dataclass(frozen=True)
@@ -212,13 +213,13 @@ class SpreadingDetails:
     kind: Literal["label_spreading"] = "label_spreading"
 
 
-class Spread(Predictor):
+class FittedLabelSpreading(Predictor):
     scale = "probability"
     smooth = False
 
     def __init__(
         self,
-        flow: Floats,
+        f: Floats,
         data: Data,
         neighbours: Ints,
         whole_graph: bool,
@@ -228,17 +229,17 @@ class Spread(Predictor):
     ) -> None:
         self.alpha, self.settled, self.automatic = alpha, settled, automatic
         self.data, self.neighbours, self.whole_graph = data, neighbours, whole_graph
-        totals = flow.sum(axis=0)
+        totals = f.sum(axis=0)
         (self.reached,) = totals.nonzero()
-        self.shares = flow.take(self.reached, axis=1) / totals[self.reached]
+        self.shares = f.take(self.reached, axis=1) / totals[self.reached]
 
     @cached_property
-    def _nearest(self) -> Neighbours:
+    def _nearest(self) -> FittedKNN:
         """Predicts the position, among the reached points, of the nearest one."""
-        return Neighbours(Data.of(self.data.x[self.reached], np.arange(len(self.reached))), 1, False)
+        return FittedKNN(Data.of(self.data.x[self.reached], np.arange(len(self.reached))), 1, False)
 
-    def scores(self, where: Inputs) -> Floats:
-        return self.shares.take(self._nearest.scores(where)[0].astype(np.int64), axis=1)
+    def scores(self, x: Inputs) -> Floats:
+        return self.shares.take(self._nearest.scores(x)[0].astype(np.int64), axis=1)
 
     def details(self) -> SpreadingDetails:
         reached = len(self.reached)

@@ -50,6 +50,33 @@ class PositiveUnlabelled(Wrapper, title="Positive-unlabelled", json_schema_extra
     )
     base: "BaseLearner" = base_setting(Linear(degree=3, l2=0.001), "The model that tells labelled from unlabelled.")
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        s = _labelled_flags(data)
+        naive = self.fit_base(data, s, run.seed)
+        share, warnings = self._labelled_share(data, s, naive, run.seed)
+        if 0 in run.stops:
+            yield Step(0, FittedPositiveUnlabelled(naive, None), "running")
+        if negatives := int((data.y == 0).sum()):
+            warnings += (f"Negative labels are not used: {negatives:,} of them count as unlabelled.",)
+        yield Step(1, FittedPositiveUnlabelled(naive, share), naive.status, naive.step.warnings + warnings)
+
+    def _labelled_share(self, data: Data, s: Ints, naive: Fitted, seed: int) -> tuple[float, tuple[str, ...]]:
+        """It is at least the labelled points' share of all points, since no more than all can be positive."""
+        labelled, least = s == 1, float(np.average(s, weights=data.weights))
+        folds = min(self.folds, int(labelled.sum()), int((~labelled).sum()))
+        if folds < 2:
+            seen = probabilities(naive, data.x[labelled])[POSITIVE]
+            warning = "There are too few points to hold any out, so the labelled share is only a rough guess."
+            return max(least, float(np.average(seen, weights=data.weights[labelled]))), (warning,)
+        order = permutation(key_for(seed, Purpose.SPLIT), len(data))
+        fold, total = np.empty(len(data), np.int64), 0.0
+        fold[order[np.argsort(s[order], kind="stable")]] = np.arange(len(data)) % folds
+        for part in range(folds):
+            pause()
+            fitted, held = self.fit_base(data, np.where(fold == part, NO_LABEL, s), seed), labelled & (fold == part)
+            total += data.weights[held] @ probabilities(fitted, data.x[held])[POSITIVE]
+        return max(least, float(total / data.weights[labelled].sum())), ()
+
     def splits_of(self, dataset: Dataset) -> Splits:
         """If the user's points have one label, it is the positive class, and the negative one is named 0."""
         if not isinstance(dataset, Points) or dataset.task != "classification":
@@ -91,38 +118,13 @@ class PositiveUnlabelled(Wrapper, title="Positive-unlabelled", json_schema_extra
         return Cost((self.folds + 1) * (each.fit + shape.rows * each.point), each.point, memory, kept=each.kept)
 
     def naive(self, data: Data, seed: int) -> Naive:
-        return Naive("Unlabelled as negative", self.fit_base(data, _marks(data), seed, scaled=False), "The correction")
-
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        marks = _marks(data)
-        naive = self.fit_base(data, marks, run.seed)
-        share, warnings = self._labelled_share(data, marks, naive, run.seed)
-        if 0 in run.stops:
-            yield Step(0, Corrected(naive, None), "running")
-        if negatives := int((data.y == 0).sum()):
-            warnings += (f"Negative labels are not used: {negatives:,} of them count as unlabelled.",)
-        yield Step(1, Corrected(naive, share), naive.status, naive.step.warnings + warnings)
-
-    def _labelled_share(self, data: Data, marks: Ints, naive: Fitted, seed: int) -> tuple[float, tuple[str, ...]]:
-        """It is at least the labelled points' share of all points, since no more than all can be positive."""
-        labelled, least = marks == 1, float(np.average(marks, weights=data.weights))
-        folds = min(self.folds, int(labelled.sum()), int((~labelled).sum()))
-        if folds < 2:
-            seen = probabilities(naive, data.x[labelled])[POSITIVE]
-            warning = "There are too few points to hold any out, so the labelled share is only a rough guess."
-            return max(least, float(np.average(seen, weights=data.weights[labelled]))), (warning,)
-        order = permutation(key_for(seed, Purpose.SPLIT), len(data))
-        fold, total = np.empty(len(data), np.int64), 0.0
-        fold[order[np.argsort(marks[order], kind="stable")]] = np.arange(len(data)) % folds
-        for part in range(folds):
-            pause()
-            fitted, held = self.fit_base(data, np.where(fold == part, NO_LABEL, marks), seed), labelled & (fold == part)
-            total += data.weights[held] @ probabilities(fitted, data.x[held])[POSITIVE]
-        return max(least, float(total / data.weights[labelled].sum())), ()
+        return Naive(
+            "Unlabelled as negative", self.fit_base(data, _labelled_flags(data), seed, scaled=False), "The correction"
+        )
 
 
-def _marks(data: Data) -> Ints:
-    """1 for a labelled positive, and 0 for every other point."""
+def _labelled_flags(data: Data) -> Ints:
+    """Elkan and Noto's s: 1 for a labelled positive, and 0 for every other point."""
     return (data.y == POSITIVE).astype(np.int64)
 
 
@@ -138,14 +140,14 @@ class PositiveUnlabelledDetails:
     kind: Literal["positive_unlabelled"] = "positive_unlabelled"
 
 
-class Corrected(Predictor):
+class FittedPositiveUnlabelled(Predictor):
     scale = "probability"
 
     def __init__(self, naive: Fitted, labelled_share: float | None) -> None:
         self.naive, self.labelled_share, self.smooth = naive, labelled_share, naive.predictor.smooth
 
-    def scores(self, where: Inputs) -> Floats:
-        positive = np.minimum(probabilities(self.naive, where)[POSITIVE] / (self.labelled_share or 1), 1)
+    def scores(self, x: Inputs) -> Floats:
+        positive = np.minimum(probabilities(self.naive, x)[POSITIVE] / (self.labelled_share or 1), 1)
         return np.array([1 - positive, positive])
 
     def details(self) -> PositiveUnlabelledDetails:

@@ -1,8 +1,8 @@
 """Self-training: a model teaches itself.
 
 It is fitted to the labelled points. Then, round by round, the unlabelled points that it is surest of are given
-its own predictions as labels, and it is fitted again. Where its first guesses are right, they carry it across the
-data. Where they are wrong, it grows surer of its mistakes.
+its own predictions as *pseudo-labels*, and it is fitted again. Where the first of those are right, they spread across
+the data. Where they are wrong, it grows more confident in its mistakes.
 """
 
 import math
@@ -61,6 +61,37 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
     )
     base: "BaseLearner" = base_setting(KNN(weights="distance"), "The model that teaches itself.")
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        y, stops = data.y, set(run.stops)
+        quota, newest = math.ceil(self.share * (~data.labelled).sum()), np.empty(0, np.int64)
+        for number in range(self.rounds + 1):
+            pause()
+            fitted = self.fit_base(data, y, run.seed)
+            predictor = FittedSelfTraining(fitted, data, y, newest)
+            newest, pseudo_labels = self._most_confident(fitted, data.x, y, quota)
+            if not len(newest) or number == self.rounds or fitted.status == "diverged":
+                break
+            if number in stops:
+                yield Step(number, predictor, "running")
+            y = y.copy()
+            y[newest] = pseudo_labels
+        warnings = fitted.step.warnings
+        if not number and quota and not len(newest):
+            cause = f"No unlabelled point has a probability above the threshold, {self.threshold:g}, so none was used."
+            warnings += (f"{cause} The highest is {probabilities(fitted, data.x[~data.labelled]).max():.3g}.",)
+        yield Step(number, predictor, fitted.status, warnings)
+
+    def _most_confident(self, fitted: Fitted, x: Floats, y: Ints, quota: int) -> tuple[Ints, Ints]:
+        """The points to label next, and their labels. A quota for each class keeps one from overrunning the rest."""
+        (unlabelled,) = (y == NO_LABEL).nonzero()
+        if not len(unlabelled):
+            return unlabelled, unlabelled
+        probability = probabilities(fitted, x[unlabelled])
+        confidence, predicted = probability.max(axis=0), probability.argmax(axis=0)
+        order = np.argsort(-confidence, kind="stable")[: np.count_nonzero(confidence > self.threshold)]
+        chosen = np.concatenate([order[predicted[order] == label][:quota] for label in range(len(probability))])
+        return unlabelled[chosen], predicted[chosen]
+
     def learner(self, labelled: int) -> Model:
         """Until there are k labels, nearest neighbours by distance can use all that there are."""
         if isinstance(self.base, KNN) and self.base.weights == "distance" and self.base.k > labelled > 0:
@@ -84,37 +115,6 @@ class SelfTraining(Wrapper, title="Self-training", json_schema_extra={"x-data": 
     def naive(self, data: Data, seed: int) -> Naive:
         return Naive("Labelled points only", self.fit_base(data, data.y, seed, scaled=False))
 
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        y, stops = data.y, set(run.stops)
-        quota, newest = math.ceil(self.share * (~data.labelled).sum()), np.empty(0, np.int64)
-        for number in range(self.rounds + 1):
-            pause()
-            fitted = self.fit_base(data, y, run.seed)
-            taught = SelfTaught(fitted, data, y, newest)
-            newest, labels = self._surest(fitted, data.x, y, quota)
-            if not len(newest) or number == self.rounds or fitted.status == "diverged":
-                break
-            if number in stops:
-                yield Step(number, taught, "running")
-            y = y.copy()
-            y[newest] = labels
-        warnings = fitted.step.warnings
-        if not number and quota and not len(newest):
-            cause = f"No unlabelled point has a probability above the threshold, {self.threshold:g}, so none was used."
-            warnings += (f"{cause} The highest is {probabilities(fitted, data.x[~data.labelled]).max():.3g}.",)
-        yield Step(number, taught, fitted.status, warnings)
-
-    def _surest(self, fitted: Fitted, x: Floats, y: Ints, quota: int) -> tuple[Ints, Ints]:
-        """The points to label next, and their labels. A quota for each class keeps one from overrunning the rest."""
-        (waiting,) = (y == NO_LABEL).nonzero()
-        if not len(waiting):
-            return waiting, waiting
-        probability = probabilities(fitted, x[waiting])
-        sureness, guesses = probability.max(axis=0), probability.argmax(axis=0)
-        order = np.argsort(-sureness, kind="stable")[: np.count_nonzero(sureness > self.threshold)]
-        chosen = np.concatenate([order[guesses[order] == label][:quota] for label in range(len(probability))])
-        return waiting[chosen], guesses[chosen]
-
 
 @dataclass(frozen=True)
 class SelfTrainingDetails:
@@ -125,24 +125,24 @@ class SelfTrainingDetails:
     kind: Literal["self_training"] = "self_training"
 
 
-class SelfTaught(Predictor):
+class FittedSelfTraining(Predictor):
     def __init__(self, fitted: Fitted, data: Data, y: Ints, newest: Ints) -> None:
         self.fitted, self.data, self.y, self.newest = fitted, data, y, newest
         self.scale, self.smooth = fitted.predictor.scale, fitted.predictor.smooth
 
-    def scores(self, where: Inputs) -> Floats:
-        return self.fitted.scores(where).values
+    def scores(self, x: Inputs) -> Floats:
+        return self.fitted.scores(x).values
 
     def details(self) -> SelfTrainingDetails:
         given, left = int(self.data.labelled.sum()), int((self.y == NO_LABEL).sum())
         return SelfTrainingDetails(given, len(self.y) - given - left, left)
 
     def views(self) -> list[View]:
-        details, rows, guessed = self.details(), self.data.rows, self.y != self.data.y
+        details, rows, pseudo_labelled = self.details(), self.data.rows, self.y != self.data.y
         facts = {"Labelled": details.labelled, "Self-labelled": details.self_labelled, "Left": details.unlabelled}
         return [
             Facts({name: f"{count:,}" for name, count in facts.items()}),
-            Memberships("Self-labelled", rows[guessed], self.y[guessed]),
+            Memberships("Self-labelled", rows[pseudo_labelled], self.y[pseudo_labelled]),
             MarkedRows("This round", rows[self.newest]),
         ]
 

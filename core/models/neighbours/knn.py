@@ -61,7 +61,7 @@ class KNN(Model, title="Nearest neighbours"):
         return Cost(1e-5, _point_seconds(min(self.k, shape.rows), shape), kept=kept)
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
-        yield Step(0, Neighbours(data, self.k, self.weights == "distance"))
+        yield Step(0, FittedKNN(data, self.k, self.weights == "distance"))
 
 
 def _point_seconds(k: int, shape: Shape) -> float:
@@ -76,7 +76,7 @@ class KNNDetails:
     kind: Literal["knn"] = "knn"
 
 
-class Neighbours(Predictor):
+class FittedKNN(Predictor):
     def __init__(self, data: Data, k: int, by_distance: bool) -> None:
         self.data, self.shape, self.k = data, data.shape, k
         rows = Rows(data.x.T.copy(), data.y.astype(np.float64), data.copies)
@@ -84,8 +84,8 @@ class Neighbours(Predictor):
         self.scale = "probability" if data.classes else "value"
         self.smooth = False
 
-    def scores(self, where: Inputs) -> Floats:
-        return in_slices(self._vote, points_of(where), _point_seconds(self.k, self.shape))
+    def scores(self, x: Inputs) -> Floats:
+        return in_slices(self._vote, points_of(x), _point_seconds(self.k, self.shape))
 
     def details(self) -> KNNDetails:
         return KNNDetails(self.shape.rows)

@@ -43,8 +43,18 @@ class GaussianClassifier(Model):
         effect="regularization",
     )
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        own = Gaussians.of(data.x, (data.y == np.arange(data.classes)[:, None]) * data.weights)
+        covariances = self.constrained(own.covariances, own.priors)
+        if self.shrinkage:
+            inputs = data.x.shape[1]
+            circles = np.trace(covariances, axis1=1, axis2=2)[:, None, None] / inputs * np.eye(inputs)
+            covariances = (1 - self.shrinkage) * covariances + self.shrinkage * circles
+        gaussians = replace(own, covariances=covariances)
+        yield Step(0, FittedGaussianClassifier(gaussians), "done", (COLLAPSED,) if gaussians.collapsed() else ())
+
     @abstractmethod
-    def constrained(self, covariances: Floats, shares: Floats) -> Floats:
+    def constrained(self, covariances: Floats, priors: Floats) -> Floats:
         """From each class's own covariance, those that this model allows."""
 
     def relatives(self) -> list[Model]:
@@ -55,23 +65,13 @@ class GaussianClassifier(Model):
         kept = 8 * shape.classes * (shape.inputs + 1) ** 2 + 6000  # a covariance and a mean for each class
         return Cost(5e-5 + shape.rows * point, point, 16 * shape.rows * shape.classes + 5 * kept, kept=kept)
 
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        own = Gaussians.of(data.x, (data.y == np.arange(data.classes)[:, None]) * data.weights)
-        covariances = self.constrained(own.covariances, own.shares)
-        if self.shrinkage:
-            inputs = data.x.shape[1]
-            circles = np.trace(covariances, axis1=1, axis2=2)[:, None, None] / inputs * np.eye(inputs)
-            covariances = (1 - self.shrinkage) * covariances + self.shrinkage * circles
-        gaussians = replace(own, covariances=covariances)
-        yield Step(0, BayesRule(gaussians), "done", (COLLAPSED,) if gaussians.collapsed() else ())
-
 
 class NaiveBayes(GaussianClassifier, title="Naive Bayes"):
     """One Gaussian a class, with the inputs taken as independent: its ellipse cannot tilt."""
 
     kind: Literal["naive_bayes"] = "naive_bayes"
 
-    def constrained(self, covariances: Floats, shares: Floats) -> Floats:
+    def constrained(self, covariances: Floats, priors: Floats) -> Floats:
         return covariances * np.eye(covariances.shape[1])
 
 
@@ -80,8 +80,8 @@ class LDA(GaussianClassifier, title="LDA"):
 
     kind: Literal["lda"] = "lda"
 
-    def constrained(self, covariances: Floats, shares: Floats) -> Floats:
-        return (shares[:, None, None] * covariances).sum(axis=0, keepdims=True).repeat(len(shares), axis=0)
+    def constrained(self, covariances: Floats, priors: Floats) -> Floats:
+        return (priors[:, None, None] * covariances).sum(axis=0, keepdims=True).repeat(len(priors), axis=0)
 
 
 class QDA(GaussianClassifier, title="QDA"):
@@ -89,7 +89,7 @@ class QDA(GaussianClassifier, title="QDA"):
 
     kind: Literal["qda"] = "qda"
 
-    def constrained(self, covariances: Floats, shares: Floats) -> Floats:
+    def constrained(self, covariances: Floats, priors: Floats) -> Floats:
         return covariances
 
 
@@ -108,21 +108,21 @@ class GaussianDetails(Placed):
         return replace(self, means=scaling.undo(self.means), covariances=scaling.undo_covariances(self.covariances))
 
 
-class BayesRule(Predictor):
+class FittedGaussianClassifier(Predictor):
     scale = "logit"
 
     def __init__(self, gaussians: Gaussians) -> None:
         self.gaussians = gaussians
 
-    def scores(self, where: Inputs) -> Floats:
-        logits = self.gaussians.log_joint(points_of(where))
+    def scores(self, x: Inputs) -> Floats:
+        logits = self.gaussians.log_joint(points_of(x))
         logits -= logits.max(axis=0)  # Far from every class, all would otherwise be clipped alike.
         return logits
 
     def details(self) -> GaussianDetails:
-        return GaussianDetails(self.gaussians.shares, self.gaussians.means, self.gaussians.covariances)
+        return GaussianDetails(self.gaussians.priors, self.gaussians.means, self.gaussians.covariances)
 
     def views(self) -> list[View]:
-        shares, means, covariances = self.gaussians.shares, self.gaussians.means, self.gaussians.covariances
-        priors = Facts({"Priors": ", ".join(f"{share:.0%}" for share in shares)})
-        return [priors, Ellipses("1 and 2 deviations", np.arange(len(shares)), means, covariances)]
+        priors, means, covariances = self.gaussians.priors, self.gaussians.means, self.gaussians.covariances
+        facts = Facts({"Priors": ", ".join(f"{prior:.0%}" for prior in priors)})
+        return [facts, Ellipses("1 and 2 deviations", np.arange(len(priors)), means, covariances)]

@@ -73,6 +73,24 @@ class GaussianProcess(Model, title="Gaussian process"):
         effect="capacity",
     )
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        # The user's values may be in any unit. Then the prior and the noise are in their standard deviations.
+        unit = Scaling.of_values(data) if data.standardize else Scaling(np.zeros(1), np.ones(1))
+        y = unit.points(data.y.reshape(-1, 1))[:, 0]
+        chosen = self.automatic(data, run.seed)
+        kernel = Kernel(RBF, 0.5 / (self.length_scale or chosen["length_scale"]) ** 2)
+        matrix = kernel_matrix(kernel, data.x, np.ascontiguousarray(data.x.T))  # K over amplitude^2
+        matrix.flat[:: len(y) + 1] += max((self.noise / self.amplitude) ** 2, LEAST_NOISE) / data.weights
+        if len(y) > FACTORED_AT_ONCE:
+            lower = factor_in_place(matrix.T)
+        else:
+            lower = cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
+        alpha = cho_solve((lower, True), y, check_finite=False)  # K^-1 y, times amplitude^2
+        data_fit = float(y @ alpha) / (2 * self.amplitude**2)
+        complexity = np.log(np.sqrt(2 * np.pi) * self.amplitude * unit.deviation[0] * lower.diagonal()).sum()
+        evidence = -data_fit - float(complexity)
+        yield Step(0, Posterior(kernel, data.x, alpha, lower, self.amplitude, unit, evidence, chosen))
+
     def automatic(self, data: Data, seed: int) -> dict[str, float]:
         """Half the gamma that a support vector machine takes, since this follows the points more closely."""
         return {} if self.length_scale else {"length_scale": rbf_gamma(data) ** -0.5}
@@ -87,24 +105,6 @@ class GaussianProcess(Model, title="Gaussian process"):
         seconds = 1e-4 + shape.rows * point + 1.5e-11 * shape.rows**3
         kept = 8 * shape.rows * (shape.rows + shape.inputs + 4) + 6000
         return Cost(seconds, point, kept + shape.rows**2, kept=kept, deviation=_deviation_seconds(shape.rows))
-
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        # The user's values may be in any unit. Then the prior and the noise are in their standard deviations.
-        unit = Scaling.of_values(data) if data.standardize else Scaling(np.zeros(1), np.ones(1))
-        y = unit.points(data.y.reshape(-1, 1))[:, 0]
-        chosen = self.automatic(data, run.seed)
-        kernel = Kernel(RBF, 0.5 / (self.length_scale or chosen["length_scale"]) ** 2)
-        matrix = kernel_matrix(kernel, data.x, np.ascontiguousarray(data.x.T))  # K over amplitude^2
-        matrix.flat[:: len(y) + 1] += max((self.noise / self.amplitude) ** 2, LEAST_NOISE) / data.weights
-        if len(y) > FACTORED_AT_ONCE:
-            lower = factor_in_place(matrix.T)
-        else:
-            lower = cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-        weights = cho_solve((lower, True), y, check_finite=False)
-        misfit = float(y @ weights) / (2 * self.amplitude**2)
-        volume = np.log(np.sqrt(2 * np.pi) * self.amplitude * unit.deviation[0] * lower.diagonal()).sum()
-        evidence = -misfit - float(volume)
-        yield Step(0, Posterior(kernel, data.x, weights, lower, self.amplitude, unit, evidence, chosen))
 
 
 def _deviation_seconds(rows: int) -> float:
@@ -126,26 +126,24 @@ class Posterior(Predictor):
 
     kernel: Kernel
     x: Floats
-    weights: Floats
-    lower: Floats
+    alpha: Floats
+    lower: Floats  # the Cholesky factor of K over amplitude^2
     amplitude: float
     unit: Scaling
-    evidence: float
+    evidence: float  # the log marginal likelihood
     automatic: dict[str, float]
 
-    def scores(self, where: Inputs) -> Floats:
-        return self.unit.undo(self.kernel.expansion(self.x, self.weights, where)[None])
+    def scores(self, x: Inputs) -> Floats:
+        return self.unit.undo(self.kernel.expansion(self.x, self.alpha, x)[None])
 
-    def deviation(self, where: Inputs) -> Floats:
+    def deviation(self, x: Inputs) -> Floats:
         columns = np.ascontiguousarray(self.x.T)
 
         def at(x: Floats) -> Floats:
-            known = solve_triangular(
-                self.lower, kernel_matrix(self.kernel, x, columns).T, lower=True, check_finite=False
-            )
-            return np.sqrt(np.maximum(1 - (known**2).sum(axis=0), 0))
+            v = solve_triangular(self.lower, kernel_matrix(self.kernel, x, columns).T, lower=True, check_finite=False)
+            return np.sqrt(np.maximum(1 - (v**2).sum(axis=0), 0))
 
-        return self.amplitude * self.unit.deviation * in_slices(at, points_of(where), _deviation_seconds(len(self.x)))
+        return self.amplitude * self.unit.deviation * in_slices(at, points_of(x), _deviation_seconds(len(self.x)))
 
     def details(self) -> GaussianProcessDetails:
         return GaussianProcessDetails(self.evidence, self.automatic)

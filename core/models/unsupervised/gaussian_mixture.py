@@ -23,7 +23,7 @@ from core.models.fitted import Step
 from core.models.probabilistic.gaussians import Gaussians, density_seconds
 from core.models.unsupervised import Clustering, Representation, starts_setting
 from core.models.unsupervised.kmeans import KMeans
-from core.models.unsupervised.lloyd import seed_centres, settle
+from core.models.unsupervised.lloyd import initial_centres, lloyd
 from core.randomness import Purpose, key_for
 from core.runtime.cancellation import pause
 from core.runtime.compiling import jit
@@ -39,10 +39,28 @@ FEWEST_POINTS = 1e-3  # A Gaussian that is responsible for less is empty.
 Covariance = Literal["full", "diagonal", "spherical"]
 
 
+def e_step(data: Data, gaussians: Gaussians) -> tuple[Floats, float]:
+    """The (k, points) responsibilities, and the mean log-likelihood."""
+    log_joint = gaussians.log_joint(data.x)
+    responsibilities = softmax(log_joint)
+    return responsibilities, float(data.weights @ _log_density(log_joint, responsibilities) / data.weights.sum())
+
+
+def m_step(data: Data, responsibilities: Floats, covariance: Covariance) -> Gaussians:
+    """Each Gaussian, fitted to the points as weighted by its responsibilities."""
+    gaussians = Gaussians.of(data.x, responsibilities * data.weights)
+    if covariance == "full":
+        return gaussians
+    variances = gaussians.covariances.diagonal(axis1=1, axis2=2)
+    if covariance == "spherical":
+        variances = variances.mean(axis=1, keepdims=True)
+    return replace(gaussians, covariances=variances[:, :, None] * np.eye(data.x.shape[1]))
+
+
 class Iteration(NamedTuple):
     gaussians: Gaussians
     log_likelihood: float
-    at_rest: bool
+    converged: bool
 
 
 class GaussianMixture(Clustering, title="Gaussian mixture"):
@@ -77,27 +95,34 @@ class GaussianMixture(Clustering, title="Gaussian mixture"):
         log=True,
     )
 
-    def timeline(self, shape: Shape) -> Sequence[int]:
-        return range(self.max_iterations + 1)
-
-    def cost(self, shape: Shape) -> Cost:
-        point = density_seconds(self.k, shape.inputs) + 4e-9 * self.k
-        iterations = self.starts * SHORT_RUN + min(self.max_iterations, 150 if self.tolerance >= 1e-5 else 5000)
-        seconds = KMeans(k=self.k).cost(shape).fit + iterations * (4e-5 + 2 * shape.rows * point)
-        return Cost(seconds, 3 * point, 40 * self.k * (shape.rows + shape.inputs**2))
-
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         starts = self._starts(data, run.seed)
-        best = max(starts, key=lambda start: self._promise(data, start)) if self.starts > 1 else next(starts)
+        best = max(starts, key=lambda start: self._short_run(data, start)) if self.starts > 1 else next(starts)
         stops = set(run.stops)
-        for number, (gaussians, log_likelihood, at_rest) in enumerate(self._climb(data, best)):
-            last = at_rest or number == self.max_iterations
+        for number, (gaussians, log_likelihood, converged) in enumerate(self._em(data, best)):
+            last = converged or number == self.max_iterations
             if last or number in stops:
-                mixture = Mixture(gaussians, self.covariance, log_likelihood, data)
+                mixture = FittedMixture(gaussians, self.covariance, log_likelihood, data)
                 if last:
-                    yield Step(number, mixture, "done" if at_rest else "not_converged", _warnings(mixture, at_rest))
+                    yield Step(number, mixture, "done" if converged else "not_converged", _warnings(mixture, converged))
                     return
                 yield Step(number, mixture, "running")
+
+    def _em(self, data: Data, gaussians: Gaussians) -> Iterator[Iteration]:
+        responsibilities, reached = e_step(data, gaussians)
+        gain = np.inf
+        while True:
+            pause()
+            if gain <= self.tolerance:
+                yield Iteration(gaussians, reached, True)
+                return
+            better = m_step(data, responsibilities, self.covariance)
+            responsibilities, log_likelihood = e_step(data, better)
+            gain = log_likelihood - reached
+            yield Iteration(gaussians, reached, gain <= 0)  # It can fall by rounding, once it is at the top.
+            if gain <= 0:
+                return
+            gaussians, reached = better, log_likelihood
 
     def _starts(self, data: Data, seed: int) -> Iterator[Gaussians]:
         columns = np.ascontiguousarray(data.x.T)
@@ -107,47 +132,24 @@ class GaussianMixture(Clustering, title="Gaussian mixture"):
                 clusters = step.predictor.scores(data.x).argmax(axis=0)
             else:
                 key = key_for(seed, Purpose.CENTRES, start)
-                centres = seed_centres(columns, data.weights, self.k, key, far_apart=False)
-                clusters = settle(columns, data.weights, centres, 0).clusters
-            yield self._maximise(data, 1.0 * (clusters == np.arange(self.k)[:, None]))
+                centres = initial_centres(columns, data.weights, self.k, key, plus_plus=False)
+                clusters = lloyd(columns, data.weights, centres, 0).clusters
+            yield m_step(data, 1.0 * (clusters == np.arange(self.k)[:, None]), self.covariance)
 
-    def _promise(self, data: Data, start: Gaussians) -> tuple[bool, float]:
-        """A Gaussian that collapses makes the likelihood as large as you like, so such starts rank last."""
-        *_, reached = islice(self._climb(data, start), min(SHORT_RUN, self.max_iterations) + 1)
+    def _short_run(self, data: Data, start: Gaussians) -> tuple[bool, float]:
+        """Ranks a start by its likelihood after a short run. A Gaussian that collapses makes the likelihood as large
+        as you like, so such starts rank last."""
+        *_, reached = islice(self._em(data, start), min(SHORT_RUN, self.max_iterations) + 1)
         return not reached.gaussians.collapsed(), reached.log_likelihood
 
-    def _climb(self, data: Data, gaussians: Gaussians) -> Iterator[Iteration]:
-        responsibilities, reached = _expect(data, gaussians)
-        gain = np.inf
-        while True:
-            pause()
-            if gain <= self.tolerance:
-                yield Iteration(gaussians, reached, True)
-                return
-            better = self._maximise(data, responsibilities)
-            responsibilities, log_likelihood = _expect(data, better)
-            gain = log_likelihood - reached
-            yield Iteration(gaussians, reached, gain <= 0)  # It can fall by rounding, once it is at the top.
-            if gain <= 0:
-                return
-            gaussians, reached = better, log_likelihood
+    def timeline(self, shape: Shape) -> Sequence[int]:
+        return range(self.max_iterations + 1)
 
-    def _maximise(self, data: Data, responsibilities: Floats) -> Gaussians:
-        """The M step."""
-        gaussians = Gaussians.of(data.x, responsibilities * data.weights)
-        if self.covariance == "full":
-            return gaussians
-        variances = gaussians.covariances.diagonal(axis1=1, axis2=2)
-        if self.covariance == "spherical":
-            variances = variances.mean(axis=1, keepdims=True)
-        return replace(gaussians, covariances=variances[:, :, None] * np.eye(data.x.shape[1]))
-
-
-def _expect(data: Data, gaussians: Gaussians) -> tuple[Floats, float]:
-    """The E step: the (k, points) responsibilities, and the mean log-likelihood."""
-    log_joint = gaussians.log_joint(data.x)
-    responsibilities = softmax(log_joint)
-    return responsibilities, float(data.weights @ _log_density(log_joint, responsibilities) / data.weights.sum())
+    def cost(self, shape: Shape) -> Cost:
+        point = density_seconds(self.k, shape.inputs) + 4e-9 * self.k
+        iterations = self.starts * SHORT_RUN + min(self.max_iterations, 150 if self.tolerance >= 1e-5 else 5000)
+        seconds = KMeans(k=self.k).cost(shape).fit + iterations * (4e-5 + 2 * shape.rows * point)
+        return Cost(seconds, 3 * point, 40 * self.k * (shape.rows + shape.inputs**2))
 
 
 @jit
@@ -162,9 +164,9 @@ def _log_density(log_joint: Floats, responsibilities: Floats) -> Floats:
     return joint
 
 
-def _warnings(mixture: "Mixture", at_rest: bool) -> tuple[str, ...]:
+def _warnings(mixture: "FittedMixture", converged: bool) -> tuple[str, ...]:
     gaussians, warnings = mixture.gaussians, []
-    empty = gaussians.shares * mixture.data.weights.sum() < FEWEST_POINTS
+    empty = gaussians.priors * mixture.data.weights.sum() < FEWEST_POINTS
     if collapsed := sum(not empty[k] for k in gaussians.collapsed()):
         warnings.append(
             f"{'A Gaussian has' if collapsed == 1 else f'{collapsed} Gaussians have'} collapsed onto points that "
@@ -173,7 +175,7 @@ def _warnings(mixture: "Mixture", at_rest: bool) -> tuple[str, ...]:
         )
     if count := int(empty.sum()):
         warnings.append(f"The mixture has {counted(count, 'empty cluster')}, with no points. Try fewer clusters.")
-    if not at_rest:
+    if not converged:
         warnings.append("The likelihood was still rising at the last iteration. Allow more.")
     return tuple(warnings)
 
@@ -207,7 +209,7 @@ class MixtureDetails(Placed):
 
 
 @dataclass(frozen=True)
-class Mixture(Representation):
+class FittedMixture(Representation):
     gaussians: Gaussians
     covariance: Covariance
     log_likelihood: float
@@ -219,8 +221,8 @@ class Mixture(Representation):
     def loss_name(self) -> str:
         return "negative log-likelihood"
 
-    def scores(self, where: Inputs) -> Floats:
-        return self.gaussians.log_joint(points_of(where))
+    def scores(self, x: Inputs) -> Floats:
+        return self.gaussians.log_joint(points_of(x))
 
     def code(self, x: Floats) -> Floats:
         """The responsibilities: a soft form of one-hot."""
@@ -233,18 +235,18 @@ class Mixture(Representation):
         log_joint = self.scores(x)
         return _log_density(log_joint, softmax(log_joint))
 
-    def overfits(self, whole: "Mixture") -> bool:
+    def overfits(self, whole: "FittedMixture") -> bool:
         """Whether a Gaussian has collapsed, or rests on the fewest points that keep it from that. Its likelihood is
         then an accident of those points, and BIC would reward it. `whole` is one Gaussian fitted to all the points:
         a direction in which that is flat too, such as a constant input, does not count."""
         flat = whole._flat_directions()
         fewest = 1 + self.data.x.shape[1] - flat if self.covariance == "full" else 2
-        smallest = self.gaussians.shares.min() * self.data.weights.sum()
-        return self._flat_directions() > flat or (len(self.gaussians.shares) > 1 and round(smallest) <= fewest)
+        smallest = self.gaussians.priors.min() * self.data.weights.sum()
+        return self._flat_directions() > flat or (len(self.gaussians.priors) > 1 and round(smallest) <= fewest)
 
     def _flat_directions(self) -> int:
         """The most that any Gaussian has."""
-        scale = np.sqrt(self.gaussians.floor)
+        scale = np.sqrt(self.gaussians.variance_floor)
         return int((np.linalg.eigvalsh(self.gaussians.covariances / scale / scale[:, None]) < 1).sum(axis=1).max())
 
     def details(self) -> MixtureDetails:
@@ -252,8 +254,8 @@ class Mixture(Representation):
         k, inputs = gaussians.means.shape
         shape = {"full": inputs * (inputs + 1) // 2, "diagonal": inputs, "spherical": 1}[self.covariance]
         bic = -2 * points * self.log_likelihood + (k * (1 + inputs + shape) - 1) * float(np.log(points))
-        covariances = gaussians.covariances + np.diag(gaussians.floor)
-        return MixtureDetails(gaussians.shares, gaussians.means, covariances, self.log_likelihood, bic, points)
+        covariances = gaussians.covariances + np.diag(gaussians.variance_floor)
+        return MixtureDetails(gaussians.priors, gaussians.means, covariances, self.log_likelihood, bic, points)
 
     def views(self) -> list[View]:
         gaussians = self.gaussians

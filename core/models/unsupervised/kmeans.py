@@ -3,7 +3,7 @@
     the sum over the points of the squared distance to their cluster's centre.
 
 Lloyd's algorithm takes two steps in turn. *Assign* gives each point to its nearest centre, and *move* puts each
-centre at the mean of its points. Neither can raise the inertia, so they come to rest, but only at a local
+centre at the mean of its points. Neither can raise the inertia, so they converge, but only at a local
 minimum: where depends on the start. So several starts are run, and the best is kept. lloyd.py has the steps.
 """
 
@@ -22,7 +22,7 @@ from core.data.scaling import Scaling
 from core.models.contract import Cost, Run
 from core.models.fitted import Step
 from core.models.unsupervised import MOST_CLUSTERS, Clustering, Representation, sizes_of, starts_setting
-from core.models.unsupervised.lloyd import Settled, nearness, point_seconds, seed_centres, settle
+from core.models.unsupervised.lloyd import Result, initial_centres, lloyd, negative_squared_distances, point_seconds
 from core.randomness import Purpose, key_for
 from core.spec import Int, InvalidSettings, setting
 from core.views import Centres, Memberships, Placed, View
@@ -60,6 +60,36 @@ class KMeans(Clustering, title="k-means"):
         hidden=True,
     )
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        columns = np.ascontiguousarray(data.x.T)
+        runs = [lloyd(columns, data.weights, start, self.max_iterations) for start in self._starts(columns, data, run)]
+        inertias = np.array([ended.inertia for ended in runs])
+        kept = runs[inertias.argmin() if self.keep == "best" else inertias.argmax()]
+        *earlier, last = run.until(2 * kept.moves + 1)
+
+        def shown(centres: Floats, phase: Phase, held: Ints | None = None) -> FittedKMeans:
+            return FittedKMeans(centres, phase, held, data, inertias)
+
+        centres, moves = kept.start, 0
+        for step in earlier:  # The start that was kept is run again, to be watched.
+            if step and step % 2 == 0:
+                before = lloyd(columns, data.weights, centres, step // 2 - 1 - moves)
+                centres, moves = lloyd(columns, data.weights, before.centres, 1).centres, step // 2
+                yield Step(step, shown(centres, "move", before.clusters), "running")
+            else:
+                centres, moves = lloyd(columns, data.weights, centres, step // 2 - moves).centres, step // 2
+                yield Step(step, shown(centres, "assign" if step else "start"), "running")
+        warnings = self._warnings(kept, data)
+        yield Step(last, shown(kept.centres, "assign"), "done" if kept.converged else "not_converged", warnings)
+
+    def _starts(self, columns: Floats, data: Data, run: Run) -> Iterator[Floats]:
+        if self.centers:
+            yield np.array(self.centers, dtype=np.float64)
+            return
+        for start in range(self.starts):
+            key = key_for(run.seed, Purpose.CENTRES, start)
+            yield initial_centres(columns, data.weights, self.k, key, plus_plus=self.init == "kmeans++")
+
     @model_validator(mode="before")
     @classmethod
     def _k_follows_the_centres(cls, given: Any) -> Any:
@@ -89,37 +119,7 @@ class KMeans(Clustering, title="k-means"):
         point = point_seconds(self.k, shape.inputs)
         return Cost((self.starts + 1) * (10 + min(self.max_iterations, 60)) * shape.rows * point, 4 * point)
 
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        columns = np.ascontiguousarray(data.x.T)
-        runs = [settle(columns, data.weights, start, self.max_iterations) for start in self._starts(columns, data, run)]
-        inertias = np.array([ended.inertia for ended in runs])
-        kept = runs[inertias.argmin() if self.keep == "best" else inertias.argmax()]
-        *earlier, last = run.until(2 * kept.moves + 1)
-
-        def shown(centres: Floats, phase: Phase, held: Ints | None = None) -> NearestCentre:
-            return NearestCentre(centres, phase, held, data, inertias)
-
-        centres, moves = kept.start, 0
-        for step in earlier:  # The start that was kept is run again, to be watched.
-            if step and step % 2 == 0:
-                before = settle(columns, data.weights, centres, step // 2 - 1 - moves)
-                centres, moves = settle(columns, data.weights, before.centres, 1).centres, step // 2
-                yield Step(step, shown(centres, "move", before.clusters), "running")
-            else:
-                centres, moves = settle(columns, data.weights, centres, step // 2 - moves).centres, step // 2
-                yield Step(step, shown(centres, "assign" if step else "start"), "running")
-        warnings = self._warnings(kept, data)
-        yield Step(last, shown(kept.centres, "assign"), "done" if kept.at_rest else "not_converged", warnings)
-
-    def _starts(self, columns: Floats, data: Data, run: Run) -> Iterator[Floats]:
-        if self.centers:
-            yield np.array(self.centers, dtype=np.float64)
-            return
-        for start in range(self.starts):
-            key = key_for(run.seed, Purpose.CENTRES, start)
-            yield seed_centres(columns, data.weights, self.k, key, far_apart=self.init == "kmeans++")
-
-    def _warnings(self, ended: Settled, data: Data) -> tuple[str, ...]:
+    def _warnings(self, ended: Result, data: Data) -> tuple[str, ...]:
         warnings = []
         if empty := int((np.bincount(ended.clusters, minlength=self.k) == 0).sum()):
             distinct = len(np.unique(data.x, axis=0))
@@ -127,7 +127,7 @@ class KMeans(Clustering, title="k-means"):
             if distinct < self.k:
                 cause = f"the points lie at only {counted(distinct, 'place')}"
             warnings.append(f"{'A cluster is' if empty == 1 else f'{empty} clusters are'} empty: {cause}.")
-        if not ended.at_rest:
+        if not ended.converged:
             warnings.append(f"Points were still changing cluster after {counted(ended.moves, 'move')}. Allow more.")
         return tuple(warnings)
 
@@ -155,7 +155,7 @@ class KMeansDetails(Placed):
 
 
 @dataclass(frozen=True)
-class NearestCentre(Representation):
+class FittedKMeans(Representation):
     centres: Floats
     phase: Phase
     held: Ints | None  # after a move, the clusters that it was made for
@@ -164,8 +164,8 @@ class NearestCentre(Representation):
 
     scale = "margin"
 
-    def scores(self, where: Inputs) -> Floats:
-        return nearness(self.centres, points_of(where))
+    def scores(self, x: Inputs) -> Floats:
+        return negative_squared_distances(self.centres, points_of(x))
 
     def clusters(self, x: Floats) -> Ints:
         return self.scores(x).argmax(axis=0)

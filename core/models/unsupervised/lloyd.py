@@ -11,71 +11,29 @@ from core.runtime.cancellation import in_slices, pause, per_slice
 from core.runtime.compiling import inlined, jit, summing_jit
 
 
-def point_seconds(k: int, inputs: int) -> float:
-    return 1e-9 * inputs + 3e-10 * k * (inputs + 2)
-
-
-class Settled(NamedTuple):
+class Result(NamedTuple):
     start: Floats
     centres: Floats
     clusters: Ints  # always by the nearest of `centres`
     inertia: float
     moves: int
-    at_rest: bool
+    converged: bool
 
 
-def settle(columns: Floats, weights: Floats, start: Floats, most_moves: int) -> Settled:
+def lloyd(columns: Floats, weights: Floats, start: Floats, max_moves: int) -> Result:
     """Assigns and moves in turn, from the centres `start`."""
     centres, clusters, moves = start.copy(), np.empty(len(weights), np.int64), 0
     stride = per_slice(len(weights) * point_seconds(*start.shape))
     while True:
         pause()
-        moved, at_rest, inertia = _lloyd(columns, weights, centres, clusters, min(stride, most_moves - moves))
+        moved, converged, inertia = _iterate(columns, weights, centres, clusters, min(stride, max_moves - moves))
         moves += moved
-        if at_rest or moves == most_moves:
-            return Settled(start, centres, clusters, inertia, moves, at_rest)
-
-
-@inlined
-def _measure(columns: Floats, centre: Floats, distances: Floats) -> None:
-    """Squared distances."""
-    for i in range(len(distances)):
-        distances[i] = (columns[0, i] - centre[0]) ** 2
-    for j in range(1, len(centre)):
-        for i in range(len(distances)):
-            distances[i] += (columns[j, i] - centre[j]) ** 2
-
-
-@inlined
-def _assign(columns: Floats, centres: Floats, clusters: Ints, nearest: Floats, distances: Floats) -> None:
-    for i in range(len(clusters)):
-        clusters[i], nearest[i] = 0, np.inf
-    for c in range(len(centres)):
-        _measure(columns, centres[c], distances)
-        for i in range(len(clusters)):
-            clusters[i] = c if distances[i] < nearest[i] else clusters[i]
-            nearest[i] = min(nearest[i], distances[i])
-
-
-@inlined
-def _move(columns: Floats, weights: Floats, clusters: Ints, centres: Floats) -> None:
-    """Means are measured from one of the cluster's own points, so that copies of a point give exactly it."""
-    sizes, anchors = np.zeros(len(centres)), np.zeros(len(centres), np.int64)
-    for i in range(len(clusters)):
-        sizes[np.uint64(clusters[i])] += weights[i]
-        anchors[np.uint64(clusters[i])] = i
-    for j, values in enumerate(columns):
-        shifts = np.zeros(len(centres))
-        for i in range(len(clusters)):
-            c = np.uint64(clusters[i])
-            shifts[c] += weights[i] * (values[i] - values[np.uint64(anchors[c])])
-        for k in range(len(centres)):
-            if sizes[k]:
-                centres[k, j] = values[anchors[k]] + shifts[k] / sizes[k]
+        if converged or moves == max_moves:
+            return Result(start, centres, clusters, inertia, moves, converged)
 
 
 @jit
-def _lloyd(columns: Floats, weights: Floats, centres: Floats, clusters: Ints, most: int) -> tuple[int, bool, float]:
+def _iterate(columns: Floats, weights: Floats, centres: Floats, clusters: Ints, most: int) -> tuple[int, bool, float]:
     """Always ends on an assignment. Returns the moves made, whether the last changed nothing, and the inertia."""
     points = len(weights)
     nearest, distances, before = np.empty(points), np.empty(points), np.full(points, -1)
@@ -96,35 +54,76 @@ def _lloyd(columns: Floats, weights: Floats, centres: Floats, clusters: Ints, mo
     return moves, changed == 0, inertia
 
 
-def seed_centres(columns: Floats, weights: Floats, k: int, key: int, far_apart: bool) -> Floats:
-    """With `far_apart`, this is k-means++ (Arthur and Vassilvitskii, 2007): each next centre is drawn in proportion
+@inlined
+def _assign(columns: Floats, centres: Floats, clusters: Ints, nearest: Floats, distances: Floats) -> None:
+    """Gives each point to its nearest centre, and puts its squared distance from that in `nearest`."""
+    for i in range(len(clusters)):
+        clusters[i], nearest[i] = 0, np.inf
+    for c in range(len(centres)):
+        _squared_distances(columns, centres[c], distances)
+        for i in range(len(clusters)):
+            clusters[i] = c if distances[i] < nearest[i] else clusters[i]
+            nearest[i] = min(nearest[i], distances[i])
+
+
+@inlined
+def _move(columns: Floats, weights: Floats, clusters: Ints, centres: Floats) -> None:
+    """Puts each centre at the mean of its points. That is measured from one of those points, so that the mean of
+    copies of a point is exactly it."""
+    sizes, anchors = np.zeros(len(centres)), np.zeros(len(centres), np.int64)
+    for i in range(len(clusters)):
+        sizes[np.uint64(clusters[i])] += weights[i]
+        anchors[np.uint64(clusters[i])] = i
+    for j, values in enumerate(columns):
+        shifts = np.zeros(len(centres))
+        for i in range(len(clusters)):
+            c = np.uint64(clusters[i])
+            shifts[c] += weights[i] * (values[i] - values[np.uint64(anchors[c])])
+        for k in range(len(centres)):
+            if sizes[k]:
+                centres[k, j] = values[anchors[k]] + shifts[k] / sizes[k]
+
+
+@inlined
+def _squared_distances(columns: Floats, centre: Floats, distances: Floats) -> None:
+    for i in range(len(distances)):
+        distances[i] = (columns[0, i] - centre[0]) ** 2
+    for j in range(1, len(centre)):
+        for i in range(len(distances)):
+            distances[i] += (columns[j, i] - centre[j]) ** 2
+
+
+def initial_centres(columns: Floats, weights: Floats, k: int, key: int, plus_plus: bool) -> Floats:
+    """With `plus_plus`, this is k-means++ (Arthur and Vassilvitskii, 2007): each next centre is drawn in proportion
     to its squared distance from those so far, and of several such draws, the one that leaves the least inertia is
     kept. Without, every point that is not yet a centre is equally likely."""
     # Twice the usual log k, since the chance that a start misses a group grows with their number.
-    tries = 2 + int(2 * math.log(k)) if far_apart else 0
+    tries = 2 + int(2 * math.log(k)) if plus_plus else 0
     centres, nearest = np.empty((k, len(columns))), np.full(len(weights), np.inf)
     stride = per_slice(len(weights) * point_seconds(tries + 2, len(columns)))
     for first in range(0, k, stride):
         pause()
-        _seed(columns, weights, centres[: first + stride], nearest, first, tries, key)
+        _choose_centres(columns, weights, centres[: first + stride], nearest, first, tries, key)
     return centres
 
 
 @summing_jit
-def _seed(columns: Floats, weights: Floats, centres: Floats, nearest: Floats, first: int, tries: int, key: int) -> None:
+def _choose_centres(
+    columns: Floats, weights: Floats, centres: Floats, nearest: Floats, first: int, tries: int, key: int
+) -> None:
     """Places the centres from `first` on. `nearest` has each point's squared distance to the nearest so far."""
     inputs, points = columns.shape
-    candidate, distances, ends = np.empty(inputs), np.empty(points), np.empty(points)
+    candidate, distances, cumulative = np.empty(inputs), np.empty(points), np.empty(points)
     for c in range(first, len(centres)):
         total, least = 0.0, np.inf
         for i in range(points):
             total += weights[i] * (nearest[i] if c and tries else 1.0 * (nearest[i] > 0))
-            ends[i] = total
+            cumulative[i] = total
         for attempt in range(tries if c and tries else 1):
-            drawn = min(np.searchsorted(ends, total * uniform(key, 64 * c + attempt)), points - 1)
+            drawn = min(np.searchsorted(cumulative, total * uniform(key, 64 * c + attempt)), points - 1)
             for j in range(inputs):
                 candidate[j] = columns[j, drawn]
-            _measure(columns, candidate, distances)
+            _squared_distances(columns, candidate, distances)
             inertia = 0.0
             for i in range(points):
                 inertia += weights[i] * min(nearest[i], distances[i])
@@ -132,21 +131,25 @@ def _seed(columns: Floats, weights: Floats, centres: Floats, nearest: Floats, fi
                 least = inertia
                 for j in range(inputs):
                     centres[c, j] = candidate[j]
-        _measure(columns, centres[c], distances)
+        _squared_distances(columns, centres[c], distances)
         for i in range(points):
             nearest[i] = min(nearest[i], distances[i])
 
 
-def nearness(centres: Floats, x: Floats) -> Floats:
+def negative_squared_distances(centres: Floats, x: Floats) -> Floats:
     """(centres, points): minus the squared distance, from `x` as (points, inputs)."""
-    return in_slices(lambda part: _nearness(centres, part), x, point_seconds(*centres.shape))
+    return in_slices(lambda part: _negative_squared_distances(centres, part), x, point_seconds(*centres.shape))
 
 
 @jit
-def _nearness(centres: Floats, x: Floats) -> Floats:
+def _negative_squared_distances(centres: Floats, x: Floats) -> Floats:
     columns, scores = x.T.copy(), np.empty((len(centres), len(x)))
     for c, row in enumerate(scores):
-        _measure(columns, centres[c], row)
+        _squared_distances(columns, centres[c], row)
         for i in range(len(row)):
             row[i] = -row[i]
     return scores
+
+
+def point_seconds(k: int, inputs: int) -> float:
+    return 1e-9 * inputs + 3e-10 * k * (inputs + 2)

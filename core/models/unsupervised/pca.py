@@ -44,13 +44,6 @@ class PCA(Unsupervised, title="PCA"):
         False, "Whiten", "Divide each component by its standard deviation, as a last step.", primary=True
     )
 
-    def timeline(self, shape: Shape) -> range:
-        """The components are found at once. The steps apply them: centre, decorrelate, whiten."""
-        return range(4 if self.whiten else 3)
-
-    def cost(self, shape: Shape) -> Cost:
-        return Cost(1e-4 + 3e-9 * shape.rows * shape.inputs**2, 2e-10 * (shape.inputs + 4) ** 2)
-
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         total, inputs = float(data.weights.sum()), data.x.shape[1]
         offsets = data.x - data.x[0]  # so that a constant input has no spread at all
@@ -61,11 +54,18 @@ class PCA(Unsupervised, title="PCA"):
         if not singular[0]:
             directions = np.eye(inputs)[: len(singular)]
         variances, kept = singular**2 / max(total - 1, 1), min(self.components, len(singular))
-        fitted = Components(data.x[0] + shift, _signed(directions), variances, kept, "start")
+        fitted = FittedPCA(data.x[0] + shift, _signed(directions), variances, kept, "start")
         last = self.timeline(data.shape)[-1]
         for step in run.until(last):
             warnings = self._warnings(variances[:kept]) if step == last else ()
             yield Step(step, replace(fitted, phase=PHASES[step]), status_at(step, last), warnings)
+
+    def timeline(self, shape: Shape) -> range:
+        """The components are found at once. The steps apply them: centre, decorrelate, whiten."""
+        return range(4 if self.whiten else 3)
+
+    def cost(self, shape: Shape) -> Cost:
+        return Cost(1e-4 + 3e-9 * shape.rows * shape.inputs**2, 2e-10 * (shape.inputs + 4) ** 2)
 
     def _warnings(self, kept: Floats) -> tuple[str, ...]:
         if not kept[0]:
@@ -105,7 +105,7 @@ class PCADetails(Placed):
 
 
 @dataclass(frozen=True)
-class Components(Representation):
+class FittedPCA(Representation):
     mean: Floats
     directions: Floats  # (components, inputs)
     variances: Floats
@@ -114,13 +114,13 @@ class Components(Representation):
 
     scale = "value"
 
-    def scores(self, where: Inputs) -> Floats:
-        """How far along the first component. On a lattice, that is a row's part plus a column's."""
+    def scores(self, x: Inputs) -> Floats:
+        """How far along the first component. On a grid, that is a row's part plus a column's."""
         first = self.directions[0] * (self._whitening[0] if self.phase == "whiten" else 1)
-        if not isinstance(where, Grid):
-            return ((where - self.mean) @ first)[None]
-        across = (where.at(where.xs, where.ys[:1]) - self.mean) @ first
-        upward = (where.ys - where.ys[0]) * first[where.up]
+        if not isinstance(x, Grid):
+            return ((x - self.mean) @ first)[None]
+        across = (x.at(x.xs, x.ys[:1]) - self.mean) @ first
+        upward = (x.ys - x.ys[0]) * first[x.up]
         return np.add.outer(upward, across).reshape(1, -1)
 
     def code(self, x: Floats) -> Floats:
