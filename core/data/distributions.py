@@ -15,7 +15,7 @@ from scipy.special import ndtr, ndtri, roots_legendre
 
 from core.arrays import Floats, Ints
 from core.checks import check_floats, check_indices, check_int
-from core.data.grid import Grid, Inputs, check_where, points_of
+from core.data.grid import Grid, Inputs, check_inputs, points_of
 from core.data.sample import Data
 from core.randomness import uniforms
 from core.runtime.cancellation import in_slices
@@ -96,7 +96,7 @@ class Classes(Distribution):
         return Data.of(x, y, self.count)
 
     def truth(self, where: Inputs) -> Floats:
-        joint = self.joint(check_where("x", where, 2))
+        joint = self.joint(check_inputs("x", where, 2))
         clean = joint / joint.sum(axis=0)
         return clean * (1 - self.flip) + (1 - clean) * self.flip / (self.count - 1) if self.flip else clean
 
@@ -282,7 +282,7 @@ class NoisyFunction(Distribution):
         return Data.of(x, self.function(x) + deviation * ndtri(u[:, 2]))
 
     def truth(self, where: Inputs) -> Floats:
-        return self.function(points_of(check_where("x", where, self.inputs)))[None]
+        return self.function(points_of(check_inputs("x", where, self.inputs)))[None]
 
     @cached_property
     def probes(self) -> Probes:

@@ -27,13 +27,13 @@ class Grid:
         for name in ("xs", "ys", "held"):
             values = vars(self)[name] = check_floats(name, getattr(self, name), ("values",))
             if not len(values):
-                raise ValueError(f"{name} is empty: a lattice needs at least one value there.")
+                raise ValueError(f"{name} is empty: a grid needs at least one value there.")
         last = len(self.held) - 1
         vars(self).update(across=check_int("across", self.across, 0, last), up=check_int("up", self.up, -1, last))
         if self.across == self.up:
-            raise ValueError(f"A lattice runs over two different inputs, but both are {self.up}.")
+            raise ValueError(f"A grid runs over two different inputs, but both are {self.up}.")
         if self.up < 0 and len(self.ys) > 1:
-            raise ValueError(f"A lattice over one input takes one value in ys, not {len(self.ys)}.")
+            raise ValueError(f"A grid over one input takes one value in ys, not {len(self.ys)}.")
 
     @classmethod
     def over(
@@ -82,16 +82,14 @@ class Grid:
 Inputs = Floats | Grid
 
 
-def check_where(name: str, where: Inputs, inputs: int) -> Inputs:
-    """Finite points with so many inputs, as kernels take them."""
-    if not isinstance(where, Grid):
-        return check_floats(name, where, ("points", inputs))
-    if len(where.held) != inputs:
-        raise ValueError(
-            f"{name} must have as many inputs as the data, {inputs}, but the lattice has {len(where.held)}."
-        )
-    return where
+def check_inputs(name: str, x: Inputs, inputs: int) -> Inputs:
+    """Finite points with so many inputs, as compiled functions take them."""
+    if not isinstance(x, Grid):
+        return check_floats(name, x, ("points", inputs))
+    if len(x.held) != inputs:
+        raise ValueError(f"{name} must have as many inputs as the data, {inputs}, but the grid has {len(x.held)}.")
+    return x
 
 
-def points_of(where: Inputs) -> Floats:
-    return where.points if isinstance(where, Grid) else where
+def points_of(x: Inputs) -> Floats:
+    return x.points if isinstance(x, Grid) else x

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Answers, Floats
 from core.data.distributions import Distribution, Probes
-from core.data.grid import Grid, Inputs, check_where, points_of
+from core.data.grid import Grid, Inputs, check_inputs, points_of
 from core.data.sample import Data
 from core.randomness import Purpose, key_for, subkey, uniforms
 
@@ -22,7 +22,7 @@ class Padded(Distribution):
         return self.real.sample(count, key).mapped(lambda x: self._padded(x, key))
 
     def truth(self, where: Inputs) -> Floats:
-        where = check_where("x", where, self.real.probes.x.shape[1] + self.extra)
+        where = check_inputs("x", where, self.real.probes.x.shape[1] + self.extra)
         if isinstance(where, Grid) and max(where.across, where.up) < len(where.held) - self.extra:
             return self.real.truth(replace(where, held=where.held[: -self.extra]))
         return self.real.truth(points_of(where)[:, : -self.extra])

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Answers, Floats, Ints
 from core.checks import check_floats
-from core.data.grid import Grid, Inputs, check_where, points_of
+from core.data.grid import Grid, Inputs, check_inputs, points_of
 from core.data.sample import Data
 from core.data.scaling import FARTHEST, Scaling
 from core.gradient.checkpoint import Checkpoint, History
@@ -42,7 +42,7 @@ def checked_points(where: Inputs, inputs: int) -> Inputs:
         return check_floats("x", where, ("points", inputs), FARTHEST)
     for name in ("xs", "ys", "held"):
         check_floats(name, getattr(where, name), ("values",), FARTHEST)
-    return check_where("x", where, inputs)
+    return check_inputs("x", where, inputs)
 
 
 @dataclass(frozen=True)

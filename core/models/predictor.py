@@ -27,10 +27,10 @@ class Predictor(ABC):
         return self.loss.name if self.loss else None
 
     @abstractmethod
-    def scores(self, where: Inputs) -> Floats:
+    def scores(self, x: Inputs) -> Floats:
         """(outputs, points), in a new array. A `Grid` may get a shortcut, but never another answer."""
 
-    def deviation(self, where: Inputs) -> Floats | None:
+    def deviation(self, x: Inputs) -> Floats | None:
         """(points,): the standard deviation of each predicted value, if it knows its own uncertainty."""
         return None
 
@@ -54,12 +54,12 @@ class Predictor(ABC):
 class OnlyClass(Predictor):
     scale = "probability"
 
-    def scores(self, where: Inputs) -> Floats:
-        return np.ones((1, len(where)))
+    def scores(self, x: Inputs) -> Floats:
+        return np.ones((1, len(x)))
 
 
 class Part(Protocol):
-    def add_to(self, total: Floats, where: Inputs) -> None: ...
+    def add_to(self, total: Floats, x: Inputs) -> None: ...
 
 
 class Ensemble(Predictor):
@@ -73,8 +73,8 @@ class Ensemble(Predictor):
     def finish(self, total: Floats) -> Floats:
         """The scores, in a new array."""
 
-    def scores(self, where: Inputs) -> Floats:
-        total = np.zeros((self.outputs, len(where)))
+    def scores(self, x: Inputs) -> Floats:
+        total = np.zeros((self.outputs, len(x)))
         for part in self.parts:
-            part.add_to(total, where)
+            part.add_to(total, x)
         return self.finish(total)

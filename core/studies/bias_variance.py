@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats
 from core.checks import check_instance, check_int
 from core.data.dataset import Dataset
-from core.data.grid import Inputs, check_where
+from core.data.grid import Inputs, check_inputs
 from core.models.contract import Cost, Model
 from core.models.fitted import Fitted, Status
 from core.models.outcomes import Outcomes
@@ -63,7 +63,7 @@ class Watch:
     """Chosen points at which to follow the terms, such as the cells of a plot."""
 
     def __init__(self, where: Inputs, draws: Draws, loss: Loss) -> None:
-        where = check_where("x", where, draws.x.shape[1])
+        where = check_inputs("x", where, draws.x.shape[1])
         self.where, self._distribution = where, draws.distribution
         if draws.distribution:
             truth = draws.distribution.truth(where)

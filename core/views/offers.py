@@ -9,7 +9,7 @@ from pydantic import Field
 
 from core.arrays import Answers, Ints
 from core.checks import check_instance
-from core.data.grid import Grid, check_where
+from core.data.grid import Grid, check_inputs
 from core.data.sample import Data
 from core.data.scaling import Scaling
 from core.spec import Int, Spec
@@ -46,7 +46,7 @@ class Viewpoint:
 
     def __post_init__(self) -> None:
         check_instance("focus", self.focus, Focus)
-        check_where("plot", self.plot, self.train.x.shape[1])
+        check_inputs("plot", self.plot, self.train.x.shape[1])
         classes = 0 if self.present is None else len(self.present)
         if self.train.classes != classes:
             raise ValueError(f"The model was trained on {classes} classes, but this data has {self.train.classes}.")

@@ -105,7 +105,7 @@ BAD = [
     (lambda: true_error(Blobs(irrelevant=1), 3), "from 0 to 2"),
     (lambda: true_error(Sine(), np.nan), "is NaN"),
     (lambda: Moons().distribution().truth(X[:, :1]), "shape (points, 2)"),
-    (lambda: Moons(irrelevant=1).distribution().truth(PLOT), "the lattice has 2"),
+    (lambda: Moons(irrelevant=1).distribution().truth(PLOT), "the grid has 2"),
     (lambda: Sine().distribution().truth(X), "shape (points, 1)"),
     (lambda: Moons().distribution().sample(-1, 0), "count must be"),
     # Measures
@@ -124,7 +124,7 @@ BAD = [
     (lambda: BiasVariance(Sine(), Linear(), seed=None), "seed must be"),
     (lambda: BiasVariance(Moons(), Linear(), loss="hinge"), "not 'hinge'"),
     (lambda: next(BiasVariance(Sine(), Linear()).estimates(query=X)), "shape (points, 1)"),
-    (lambda: next(BiasVariance(Points(x=[[0], [1]], y=[0, 1]), Tree()).estimates(cells=PLOT)), "the lattice has 2"),
+    (lambda: next(BiasVariance(Points(x=[[0], [1]], y=[0, 1]), Tree()).estimates(cells=PLOT)), "the grid has 2"),
     (lambda: Sweep(Sine(), Linear(), replicates=1), "replicates must be"),
     (lambda: Sweep(Sine(), Linear(), []), "number of axes"),
     (lambda: Sweep(Sine(), Linear(), [Axis("model.degree", [])]), "at least one value"),

@@ -127,8 +127,8 @@ def test_pca_matches_scikit_learn(seed, inputs, rows, whiten):
     assert details.explained_variance_ratio == pytest.approx(whole.explained_variance_ratio_, abs=1e-9)
     assert coder.code(x) == pytest.approx(two.transform(x), abs=1e-7)
     assert coder.rebuild(x) == pytest.approx(two.inverse_transform(two.transform(x)), abs=1e-7)
-    lattice = Grid.over((-1, 2), (0, 3), 4, (1, 0), np.ones(inputs))
-    assert fitted.predict(lattice) == pytest.approx(coder.code(lattice.points)[:, 0])
+    grid = Grid.over((-1, 2), (0, 3), 4, (1, 0), np.ones(inputs))
+    assert fitted.predict(grid) == pytest.approx(coder.code(grid.points)[:, 0])
 
 
 def test_pcas_steps_centre_decorrelate_and_whiten():

@@ -23,7 +23,7 @@ def kind(dataset):
 
 @pytest.mark.parametrize("dataset", CLASSES + VALUES, ids=kind)
 @pytest.mark.parametrize("noise", [0, 0.03, 0.4])
-def test_the_truth_on_a_lattice_is_that_at_its_points(dataset, noise):
+def test_the_truth_on_a_grid_is_that_at_its_points(dataset, noise):
     distribution = dataset.model_copy(update={"noise": noise}).distribution()
     inputs = distribution.probes.x.shape[1]
     for reach, columns in [(2, (0, 1)), (300, (0, 1)), (2, (1, 0)), (2, (inputs - 1, 0))]:

@@ -44,6 +44,26 @@ class Bagging(Model, title="Bagging"):
     )
     base: "SingleModel" = setting(Tree(max_depth=None), "Each is", "The model fitted to each resample.", primary=True)
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        data = data.repeated()
+        samples, outcomes = BootstrapSamples(data, run.seed), Outcomes()
+        members: list[Voter] = []
+        for stop in run.until(self.members, first=1):
+            for index in range(len(members), stop):
+                pause()
+                with inside("base"):
+                    fitted = self.base.fit(
+                        data.weighted(data.weights * samples.counts(index)), samples.learner_key(index)
+                    )
+                outcomes.add(fitted.status, fitted.step.warnings)
+                members.append(Voter(fitted, soft=True))
+            yield Step(
+                stop,
+                FittedBagging(tuple(members), samples),
+                outcomes.status(stop == self.members),
+                tuple(outcomes.warnings()),
+            )
+
     @field_validator("base", mode="before")
     @classmethod
     def _single(cls, base: Any) -> Any:
@@ -70,26 +90,6 @@ class Bagging(Model, title="Bagging"):
         kept = self.members * kept_bytes(each, shape) + points_bytes(shape)
         seconds = self.members * (1e-4 + each.fit + shape.rows * point)
         return Cost(seconds, self.members * point, each.memory + kept, additive=True, kept=kept)
-
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        data = data.repeated()
-        samples, outcomes = BootstrapSamples(data, run.seed), Outcomes()
-        members: list[Voter] = []
-        for stop in run.until(self.members, first=1):
-            for index in range(len(members), stop):
-                pause()
-                with inside("base"):
-                    fitted = self.base.fit(
-                        data.weighted(data.weights * samples.counts(index)), samples.learner_key(index)
-                    )
-                outcomes.add(fitted.status, fitted.step.warnings)
-                members.append(Voter(fitted, soft=True))
-            yield Step(
-                stop,
-                FittedBagging(tuple(members), samples),
-                outcomes.status(stop == self.members),
-                tuple(outcomes.warnings()),
-            )
 
 
 @dataclass(frozen=True)

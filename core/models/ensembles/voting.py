@@ -44,6 +44,20 @@ class Voting(Model, title="Voting"):
         (Linear(), KNN(), Tree()), "Voters", "The models that vote.", length=(1, 12), primary=True
     )
 
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        members, outcomes, soft = [], Outcomes(), self.voting == "soft"
+        for index, model in enumerate(self.models):
+            with inside("models", index):
+                fitted = model.fit(data, key_for(run.seed, Purpose.MEMBER, index))
+            if soft and fitted.predictor.scale == "margin":
+                message = f"A soft vote needs probabilities, and voter {index + 1} ({model.title}) gives none."
+                raise InvalidSettings(f"{message} Use a hard vote, or another model.", "model", "voting")
+            outcomes.add(fitted.status, fitted.step.warnings)
+            members.append(Voter(fitted, soft))
+        for stop in run.until(len(members), first=1):
+            vote = FittedVoting(tuple(members[:stop]), [model.title for model in self.models[:stop]], data.classes)
+            yield Step(stop, vote, outcomes.status(stop == len(members)), tuple(outcomes.warnings()))
+
     @field_validator("models", mode="before")
     @classmethod
     def _not_nested(cls, models: Any) -> Any:
@@ -72,20 +86,6 @@ class Voting(Model, title="Voting"):
         kept = [kept_bytes(cost, shape) for cost in costs]
         memory = max(sum(kept[:index]) + cost.memory for index, cost in enumerate(costs))  # They train in turn.
         return Cost(sum(c.fit for c in costs), sum(c.point + 5e-9 for c in costs), memory, kept=sum(kept))
-
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        members, outcomes, soft = [], Outcomes(), self.voting == "soft"
-        for index, model in enumerate(self.models):
-            with inside("models", index):
-                fitted = model.fit(data, key_for(run.seed, Purpose.MEMBER, index))
-            if soft and fitted.predictor.scale == "margin":
-                message = f"A soft vote needs probabilities, and voter {index + 1} ({model.title}) gives none."
-                raise InvalidSettings(f"{message} Use a hard vote, or another model.", "model", "voting")
-            outcomes.add(fitted.status, fitted.step.warnings)
-            members.append(Voter(fitted, soft))
-        for stop in run.until(len(members), first=1):
-            vote = FittedVoting(tuple(members[:stop]), [model.title for model in self.models[:stop]], data.classes)
-            yield Step(stop, vote, outcomes.status(stop == len(members)), tuple(outcomes.warnings()))
 
 
 @dataclass(frozen=True)

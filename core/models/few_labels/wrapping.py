@@ -25,22 +25,6 @@ class Wrapper(Model):
 
     base: "BaseLearner"
 
-    @property
-    def needs_validation(self) -> bool:
-        return self.base.needs_validation
-
-    @property
-    def counts_rows(self) -> bool:
-        return self.base.counts_rows
-
-    def learner(self, labelled: int) -> Model:
-        """The model to fit to so many labelled points."""
-        return self.base
-
-    def admit_base(self, shape: Shape, rows: int) -> None:
-        with inside("base"):
-            self.learner(rows).admit(shape._replace(rows=rows, unlabelled=0))
-
     def fit_base(self, data: Data, y: Ints, seed: int, scaled: bool = True) -> Fitted:
         """On those of the points to which `y` gives a label. Points that are `scaled` are not scaled again."""
         relabelled = replace(data, y=y, standardize=data.standardize and not scaled)
@@ -53,9 +37,25 @@ class Wrapper(Model):
             )
         return fitted
 
+    def learner(self, labelled: int) -> Model:
+        """The model to fit to so many labelled points."""
+        return self.base
 
-def probabilities(fitted: Fitted, where: Inputs) -> Floats:
+    @property
+    def needs_validation(self) -> bool:
+        return self.base.needs_validation
+
+    @property
+    def counts_rows(self) -> bool:
+        return self.base.counts_rows
+
+    def admit_base(self, shape: Shape, rows: int) -> None:
+        with inside("base"):
+            self.learner(rows).admit(shape._replace(rows=rows, unlabelled=0))
+
+
+def probabilities(fitted: Fitted, x: Inputs) -> Floats:
     """(classes, points), from a model that `fit_base` made."""
-    probability = fitted.scores(where).probability
+    probability = fitted.scores(x).probability
     assert probability is not None
     return probability

@@ -1,6 +1,6 @@
 """k nearest neighbours: no training at all. The k training points nearest to x vote, or are averaged.
 
-nearest.py finds them.
+nearest.py finds them, and takes the vote.
 """
 
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class KNN(Model, title="Nearest neighbours"):
     k: Int = setting(
         5,
         "Neighbours (k)",
-        "How many of the nearest points have a say. More give a smoother fit.",
+        "How many of the nearest points count. More give a smoother fit.",
         within=(1, 10_000),
         slider=(1, 100),
         log=True,
@@ -44,6 +44,9 @@ class KNN(Model, title="Nearest neighbours"):
         labels={"uniform": "Equal", "distance": "By distance"},
         effect="other",
     )
+
+    def train(self, data: Data, run: Run) -> Iterator[Step]:
+        yield Step(0, FittedKNN(data, self.k, self.weights == "distance"))
 
     @property
     def counts_rows(self) -> bool:
@@ -59,9 +62,6 @@ class KNN(Model, title="Nearest neighbours"):
     def cost(self, shape: Shape) -> Cost:
         kept = 8 * shape.rows * (2 * shape.inputs + 5) + 6000  # the points, by row and by column
         return Cost(1e-5, _point_seconds(min(self.k, shape.rows), shape), kept=kept)
-
-    def train(self, data: Data, run: Run) -> Iterator[Step]:
-        yield Step(0, FittedKNN(data, self.k, self.weights == "distance"))
 
 
 def _point_seconds(k: int, shape: Shape) -> float:

@@ -23,7 +23,7 @@ DEEPEST = 48
 LANES = 8  # Loops over a multiple of this many numbers have no slow remainder.
 INFINITE_BITS = 0x7FF0000000000000
 
-Unsigned = NDArray[np.uint32]  # With no sign, a kernel need not check whether they count from the end.
+Unsigned = NDArray[np.uint32]  # indices: with no sign, Numba need not check whether they count from the end
 
 
 class Rows(NamedTuple):
@@ -94,12 +94,8 @@ def _search(rows: Rows, k: int, by_distance: bool, points: Floats, scores: Float
 def _vote(query: Query, inside: Unsigned, work: Workspace, count: int, guess: float) -> None:
     """Scores the points `inside` a box, whose candidates are the first `count` rows of `work.nearby`."""
     (k, by_distance, points, scores), nearby, present = query, work.nearby, work.present
-    distances, weights, y, copies = (
-        work.distances[:count],
-        work.weights[:count],
-        nearby.y[:count],
-        nearby.copies[:count],
-    )
+    distances, weights = work.distances[:count], work.weights[:count]
+    y, copies = nearby.y[:count], nearby.copies[:count]
     present.fill(False)
     for c in range(count if len(scores) > 1 else 0):
         present[int(y[c])] = True
