@@ -60,7 +60,7 @@ class Baselines:
             return f"{error:.1%}"
         if error and not 1e-4 <= error < 1e6:
             return np.format_float_scientific(error, 1, unique=False, exp_digits=1).replace("+", "")
-        return f"{error:,.0f}" if error >= 99.95 or not error else f"{error:#.3g}"
+        return f"{error:.0f}" if error >= 99.95 or not error else f"{error:#.3g}"
 
     @property
     def measure(self) -> str:

@@ -17,6 +17,7 @@ from core.wording import counted
 
 STAGE_SECONDS = 0.18  # of one core. Screening and confirming each do more than their least only while it fits in this.
 MOST_SECONDS = 20
+MOST_BYTES = 300e6  # for a change that needs more memory than the model itself
 SCREENING = (2, 20)  # the fewest and the most trials
 FEWEST_CONFIRMING = 6
 
@@ -33,10 +34,13 @@ class Advisor:
         self._own = Entry(model, self._trials())
         self._more = self._more_data()
         self._changes: list[Change] = []
-        if self._seconds() <= MOST_SECONDS:  # Listing the changes can take a fit, to learn an Automatic value.
-            self._changes = self._affordable_changes()
-        if self._seconds() > MOST_SECONDS:
-            self._known = not_tried(self._seconds(), MOST_SECONDS)
+        self._too_costly: list[str] = []
+        # The least that is worth doing. It is checked first, since listing the changes can take a fit.
+        least = self._seconds() + (SCREENING[0] * FINALISTS + FEWEST_CONFIRMING) * self._own.seconds
+        if least > MOST_SECONDS:
+            self._known = not_tried(least, MOST_SECONDS)
+        else:
+            self._choose_changes()
 
     def cost(self) -> Cost:
         if self._known:
@@ -57,6 +61,7 @@ class Advisor:
             [(change, result) for change, result in zip(finalists, tried, strict=False) if result],
             (self._more, tried[-1]) if self._more and tried[-1] else None,
             len(self._changes),
+            self._too_costly,
         ).advice(self._diagnosis())
 
     def _trials(self) -> Trials:
@@ -70,18 +75,34 @@ class Advisor:
             raise Refusal(f"{context} {refusal}", *refusal.path, kind=refusal.kind) from None
         return folds
 
-    def _affordable_changes(self) -> list[Change]:
-        """The first in each direction of each setting, and as many of the others as there is time for."""
-        chosen, seconds, trials = [], 0.0, self._own.trials
-        for change in nearby(self.model, self.splits.train):
-            with suppress(Refusal):
-                for shape in (trials.shape, self.splits.train.shape):
-                    change.model.admit(shape)
-                needed = SCREENING[0] * trials.seconds(change.model)
-                if not change.rank or seconds + needed <= STAGE_SECONDS:
-                    chosen.append(change)
-                    seconds += needed
-        return chosen
+    def _choose_changes(self) -> None:
+        """One value in each direction of each setting, and as many others as there is time for. That one is the
+        first unless it is slow, and then the quickest. If even that is too costly, the advice says so."""
+        trials, usual = self._own.trials, max(4 * self._own.seconds, STAGE_SECONDS / 10)
+        admitted = [change for change in nearby(self.model, self.splits.train) if self._admits(change.model)]
+        ladders: dict[object, list[Change]] = {}
+        for change in admitted:
+            ladders.setdefault((change.path, change.ladder), []).append(change)
+        firsts = [min(one, key=lambda change: max(usual, trials.seconds(change.model))) for one in ladders.values()]
+        self._changes = chosen = sorted(firsts, key=lambda change: trials.seconds(change.model))
+        while chosen and (self._seconds() > MOST_SECONDS or self._too_large(chosen[-1].model)):
+            self._too_costly.append(chosen.pop().label)
+        spare = STAGE_SECONDS / SCREENING[0] - self._round_seconds(self._entries(chosen))
+        for change in admitted:
+            if change not in firsts and (needed := trials.seconds(change.model)) <= spare:
+                chosen.append(change)
+                spare -= needed
+
+    def _admits(self, model: Model) -> bool:
+        with suppress(Refusal):
+            model.admit(self._own.trials.shape)
+            model.admit(self.splits.train.shape)
+            return True
+        return False
+
+    def _too_large(self, model: Model) -> bool:
+        shape = self._own.trials.shape
+        return model.cost(shape).memory > max(self.model.cost(shape).memory, MOST_BYTES)
 
     def _more_data(self) -> MoreData | None:
         """Four times the data, or twice if that is too slow. The user's own rows can only be halved."""
@@ -122,8 +143,9 @@ class Advisor:
         return trials.most if isinstance(trials, Folds) else min(max(fitting, FEWEST_CONFIRMING), trials.most)
 
     def _seconds(self) -> float:
-        """A forecast of all the work, if the finalists are as slow as the model itself."""
-        finalists = [*[self._own] * FINALISTS, *self._extra()]
+        """A forecast of all the work, if the slowest changes are the finalists."""
+        slowest = sorted(self._entries(self._changes), key=lambda entry: entry.seconds)[-FINALISTS:]
+        finalists = [*slowest, *self._extra()]
         screening = self._screening_trials() * self._round_seconds(self._entries(self._changes))
         return screening + self._confirming_trials(finalists) * self._round_seconds(finalists)
 

@@ -27,7 +27,8 @@ class Change:
     set: dict[str, Any]  # what to put in a request, by path
     model: Model
     capacity: float = 0  # how far it moves the setting: above 0 for more capacity or less penalty, 0 if not declared
-    rank: int = 0  # 0 for the first value to try in its direction, and so on
+    ladder: int = 0  # which of its setting's series of values it is in, such as the larger ones or the smaller
+    rank: int = 0  # its place in that series
 
 
 def nearby(model: Model, data: Data) -> list[Change]:
@@ -41,12 +42,12 @@ def nearby(model: Model, data: Data) -> list[Change]:
 def _changes(model: Model, data: Data, part: Spec, path: Path, inner: Model | None) -> Iterator[Change]:
     """Those of one part of the model, at `path`. `inner` is the model inside it, if any, to which that belongs."""
 
-    def change(new: Spec, edits: list[str], label: str, capacity: float = 0, rank: int = 0) -> Change:
+    def change(new: Spec, edits: list[str], label: str, capacity: float = 0, *place: int) -> Change:
         other, values = changed(model, path, new), new.model_dump(mode="json")
         request = {".".join(map(str, ("model", *path, name))): values[name] for name in edits}
         if inner:  # It is given whole, since the request may have left it to its default.
             request = {f"model.{path[0]}": other.model_dump(mode="json")[str(path[0])]}
-        return Change((*path, edits[0]), label, request, other, capacity, rank)
+        return Change((*path, edits[0]), label, request, other, capacity, *place)
 
     for relative in part.relatives() if isinstance(part, Model) else ():
         yield change(relative, ["kind"], f"{relative.title} in place of {part.title}")
@@ -57,11 +58,11 @@ def _changes(model: Model, data: Data, part: Spec, path: Path, inner: Model | No
             continue
         for at, held in setting.parts():
             yield from _changes(model, data, held, at, held if isinstance(held, Model) else inner)
-        for rank, value in () if setting.parts() else _values(setting, present, data.task):
+        for ladder, rank, value in () if setting.parts() else _values(setting, present, data.task):
             edits = {setting.name: value, **_implied(setting, value)}
             label = f"{f'{inner.title}, ' if inner else ''}{_title(setting)} = {_written(setting, value)}"
             with suppress(ValidationError):
-                yield change(part.with_values(edits), list(edits), label, _capacity(setting, present, value), rank)
+                yield change(part.with_values(edits), list(edits), label, _capacity(setting, value), ladder, rank)
 
 
 def _resolved(part: Spec, data: Data) -> Spec:
@@ -84,8 +85,9 @@ def _implied(setting: Declared, choice: Any) -> dict[str, object]:
     return {**reset, **implies.get(choice, {})}
 
 
-def _values(setting: Declared, value: Any, task: Task) -> Iterator[tuple[int, Any]]:
-    """Values other than this, with their ranks. A setting that declares no effect is only tried at its default."""
+def _values(setting: Declared, value: Any, task: Task) -> Iterator[tuple[int, int, Any]]:
+    """Values other than this, each with its ladder and its rank there. A setting that declares no effect is only
+    tried at its default."""
     control, schema = setting.control, setting.schema
     ladders: list[list[Any]] = [[setting.default]]
     if "effect" not in control:
@@ -103,8 +105,9 @@ def _values(setting: Declared, value: Any, task: Task) -> Iterator[tuple[int, An
         ladders += [spread[0::2], spread[1::2]]
     else:
         ladders += [_ladder(setting, value, 1), _ladder(setting, value, -1)]
-    for ladder in ladders:
-        yield from enumerate(other for other in dict.fromkeys(ladder) if other not in (value, setting.value))
+    for index, ladder in enumerate(ladders):
+        others = [other for other in dict.fromkeys(ladder) if other not in (value, setting.value)]
+        yield from ((index, rank, other) for rank, other in enumerate(others))
 
 
 def _layers(widths: tuple[int, ...]) -> list[list[tuple[int, ...]]]:
@@ -137,7 +140,9 @@ def _along_slider(setting: Declared, place: float) -> float:
     return round(low + place * (high - low), 2)
 
 
-def _capacity(setting: Declared, present: Any, value: Any) -> float:
+def _capacity(setting: Declared, value: Any) -> float:
+    """Automatic takes another value on each draw, so a change from it, or to it, has no known direction."""
+    present = setting.value
     sign = {"capacity": 1, "regularization": -1}.get(setting.control.get("effect", ""), 0)
     if not sign or value is None or present is None:
         return 0

@@ -38,11 +38,14 @@ class Result:
     errors: Floats  # one for each trial
     train_error: float
     sound: bool  # no fit diverged or failed to converge
+    diverged: int  # how many did
 
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> "Result":
         errors, train_errors, statuses = zip(*outcomes, strict=True)
-        return cls(np.array(errors), float(np.mean(train_errors)), set(statuses) == {"done"})
+        return cls(
+            np.array(errors), float(np.mean(train_errors)), set(statuses) == {"done"}, statuses.count("diverged")
+        )
 
     @property
     def error(self) -> float:

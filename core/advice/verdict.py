@@ -74,6 +74,7 @@ class Findings:
     finalists: list[tuple[Change, Result]]
     more: tuple[MoreData, Result] | None
     tried: int
+    too_costly: list[str]  # the labels of changes that were not tried
 
     def advice(self, diagnosis: Diagnosis | None) -> Advice:
         """`diagnosis` is that of the one fit on the dataset's own draw. Where it has a verdict, that stands."""
@@ -86,25 +87,35 @@ class Findings:
             usual = f"The mean of {self._trials} is {self.trials.baselines.written(self.present.error)}"
             ending = ", and other settings do better." if better else f". {NONE_BETTER}"
             kind, text = diagnosis.kind, f"{diagnosis.text} That is this one fit. {usual}{ending}"
+        if self.too_costly and not better:
+            more = f" and {counted(len(self.too_costly) - 1, 'other setting')}" if self.too_costly[1:] else ""
+            text += f" Too costly to try: {self.too_costly[-1]}{more}."
         remedies.sort(key=lambda remedy: remedy.error)
         remedies = [remedy for remedy in remedies if remedy.error < self.trials.baselines.guessing] or remedies
         return Advice(kind, text, self.present.error, remedies, len(self.present.errors), self.tried)
 
     def _with_remedies(self, better: list[tuple[Change, Result]]) -> tuple[Kind, str]:
         figures = f"{self._figures}.{f' That is no better than {self._guessing}.' if self._like_guessing else ''}"
+        if 2 * self.present.diverged > len(self.present.errors):
+            return "underfitting", f"Training diverges: {figures}"
         train, best = self.present.train_error, self.trials.baselines.best
         fits_poorly = train > self.present.error / 2 or (best is not None and train > best)
         for change, result in better:
             closer = train - result.train_error > self._notable / 4
             # A model that does worse on its own points than the other does on new ones has failed to fit them.
-            if closer and (train > result.error or (fits_poorly and change.capacity >= 0)):
+            failed = closer and train > result.error
+            if change.capacity >= 0 and (failed or (closer and fits_poorly)):
                 return "underfitting", f"Underfitting: {figures} A closer fit to the training points does better."
-            if change.capacity < 0:
+            if change.capacity < 0 and not failed:
                 return "overfitting", f"Overfitting: {figures} Less capacity or more regularization does better."
             if change.capacity == 0 and result.train_error > train:
                 return "overfitting", f"Overfitting: {figures} A looser fit to the training points does better."
-        # It fits the training points well already, and yet less capacity does not help. Neither word is apt.
-        change, result = better[0]
+        change, result = better[0]  # Neither word is apt, so the text does without them.
+        if change.capacity < 0:
+            return (
+                "underfitting",
+                f"Training falls short: {figures} A simpler setting fits even the training points better.",
+            )
         if change.capacity > 0:
             return "underfitting", f"More capacity helps: {figures}"
         return "underfitting" if result.train_error < train else "overfitting", f"Other settings do better: {figures}"
@@ -117,6 +128,10 @@ class Findings:
         if len(self.present.errors) < FEWEST_TO_TELL:
             labelled = counted(len(self.present.errors), "labelled point")
             return "limited", f"Too few points to tell: {labelled} cannot show whether another setting is better."
+        for change, result in self.finalists:
+            if self._far_apart(self.present, result):
+                lower = f"{change.label} gives {baselines.written(result.error)}"
+                return "limited", f"Too uncertain to tell: {figures}. {lower}, {self._unsure}."
         if self._like_guessing:
             return "chance", f"No better than guessing: {figures}; {self._guess_gives}. {NONE_BETTER}{self._more_data}"
         figures += "" if best is None else f"; {baselines.written(best)} is the best possible"
@@ -161,8 +176,16 @@ class Findings:
             return ""
         more, result = self.more
         gives = f" With {more.name} it is {self.trials.baselines.written(result.error)}"
-        if more.set:
-            return f"{gives}." if self._beats(result) else f"{gives}, which is not clearly lower."
-        if clearly_better(self.present, result, self._notable):
-            return f"{gives}, so more points would probably lower it."
-        return f"{gives}, which is not clearly higher."
+        smaller, larger = (self.present, result) if more.set else (result, self.present)
+        if clearly_better(larger, smaller, self._notable):
+            return f"{gives}." if more.set else f"{gives}, so more points would probably lower it."
+        if self._far_apart(smaller, larger):
+            return f"{gives}, {self._unsure}."
+        return f"{gives}, which is not clearly {'lower' if more.set else 'higher'}."
+
+    def _far_apart(self, worse: Result, better: Result) -> bool:
+        return worse.error - better.error > max(4 * self._notable, worse.error / 4)
+
+    @property
+    def _unsure(self) -> str:
+        return f"but the {'folds' if isinstance(self.trials, Folds) else 'draws'} disagree too much to be sure of that"

@@ -27,6 +27,7 @@ class Shape(NamedTuple):
     classes: int
     has_validation: bool
     unlabelled: int = 0  # rows besides `rows`, which only a model that `sees_unlabelled` is given
+    unit: float = 1  # a quarter of the range of y, if that is in the user's own unit; at least 1
 
     @property
     def outputs(self) -> int:
@@ -114,7 +115,9 @@ class Data:
         total, labelled = map(round, _totals(self.y, self.classes, self.weights))
         rows = total if self.task == "unsupervised" else labelled
         inputs, has_validation = self.x.shape[1], self.validation is not None
-        return Shape(self.task, copies * rows, inputs, self.classes, has_validation, copies * (total - rows))
+        own_values = self.standardize and self.task == "regression" and labelled
+        unit = max(1.0, float(np.fmax.reduce(self.y) - np.fmin.reduce(self.y)) / 4) if own_values else 1.0
+        return Shape(self.task, copies * rows, inputs, self.classes, has_validation, copies * (total - rows), unit)
 
     @property
     def copies(self) -> Floats:

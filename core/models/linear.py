@@ -270,6 +270,7 @@ class Linear(Model, title="Linear"):
         """A standard normal prior on each weight, which is also scikit-learn's default."""
         l2 = 0.5 / float(data.weights.sum())
         warning = f"{_NO_OPTIMUM} So the automatic weight decay, which is otherwise 0, is {l2:.3g} here."
+        warning += " With it, a few training points may be on the wrong side."
         for step in self.model_copy(update={"l2": l2}).train(data, run):
             assert isinstance(step.predictor, WeightedSum)
             step.predictor.automatic = {"l2": l2}

@@ -38,6 +38,7 @@ TOLERANCE = 1e-3  # as in LIBSVM
 CACHE_BYTES = 2**27
 THINNEST_MARGIN = 1e-5  # of the data's size
 BEST_ATTEMPT_C = 1000.0
+PATIENT_C = 1e4  # Up to this C, the end of its slider, the solver uses all its steps: they still improve the fit.
 REVIEWS = 32  # how often, within its budget of steps, the solver asks whether it can finish
 
 
@@ -139,8 +140,8 @@ class SVM(Model, title="Support vector machine"):
 
     def cost(self, shape: Shape) -> Cost:
         machines, each = max(1, shape.classes * (shape.classes - 1) // 2), 4e-10 * (3 + shape.inputs)
-        span = shape.rows * max(1, shape.classes - 1)
-        steps = min(_budget(shape), span / machines * (1 + (1000 if self.margin == "hard" else self.c or 1) ** 0.6))
+        span, c = shape.rows * max(1, shape.classes - 1), self.c / shape.unit if self.c else 1
+        steps = min(_budget(shape), span / machines * (1 + (1000 if self.margin == "hard" else c) ** 0.6))
         seconds = machines * 4e-5 + steps * (machines * 1e-7 + span * 1e-9) + span**2 / machines * each / 2
         point = machines * 5e-9 + (machines if self.kernel == "linear" else span / 2) * each
         points = 8 * span * (shape.inputs + 4) + 800 * machines  # bytes: each machine has a copy of its points
@@ -280,7 +281,8 @@ class Problem:
         beta, epsilon = dual.beta, self.epsilon
         top, bottom = smo.extremes(dual.residual, dual.rising, dual.falling)
         limits = np.maximum(dual.high, -dual.low)
-        if top - bottom < 100 * self.tolerance or not (np.abs(beta) == limits).any():
+        c = (limits / self.data.weights).max() * min(1, TOLERANCE / self.tolerance)  # An automatic one counts as 1.
+        if c < 1.001 * PATIENT_C or top - bottom < 100 * self.tolerance or not (np.abs(beta) == limits).any():
             return False
         misses, half_norm = dual.residual - smo.intercept(dual), self.machine(dual).squared_norm / 2
         losses = np.maximum(self.y * misses if self.data.classes else np.abs(misses) - epsilon, 0)

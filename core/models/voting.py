@@ -41,7 +41,11 @@ class Voting(Model, title="Voting"):
         primary=True,
     )
     models: "tuple[VotingMember, ...]" = setting(
-        (Linear(), KNN(), Tree()), "Voters", "The models that vote.", length=(1, 12), primary=True
+        (Linear(features="random", ramps=50, l2=3e-4), KNN(), Tree()),
+        "Voters",
+        "The models that vote.",
+        length=(1, 12),
+        primary=True,
     )
 
     @field_validator("models", mode="before")

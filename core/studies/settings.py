@@ -30,9 +30,9 @@ class Setting:
     def name(self) -> str:
         return ".".join(map(str, self.path))
 
-    def spanning(self, count: int, rows: int) -> list[Value]:
+    def spanning(self, count: int, rows: int, automatic: float = 0) -> list[Value]:
         """About `count` round values across the setting's slider, for a model that trains on so many rows."""
-        low, high = self.control.get("slider", self.within)
+        low, high = self._around(automatic)
         if self.whole and high - low < 1.8 * count:
             return list(range(int(low), int(high) + 1))
         if self.control.get("log") or (self.whole and low > 0 and high > 30 * low):
@@ -47,6 +47,16 @@ class Setting:
         if self.control.get("peak"):  # With the intercept, rows - 1 features have as many weights as rows.
             rounded |= {near for share in AROUND_PEAK if low <= (near := share * (rows - 1)) <= self.within[1]}
         return [*sorted({round(value) for value in rounded} if self.whole else rounded)]
+
+    def _around(self, value: float) -> tuple[float, float]:
+        """The slider, moved by powers of ten until an Automatic value, which may be in any unit, lies well inside."""
+        low, high = self.control.get("slider", self.within)
+        least, most = (10 * low, high / 10) if self.control.get("log") else (high / 50, high / 2)
+        power = (
+            max(0, math.ceil(math.log10(value / most))) + min(0, math.floor(math.log10(value / least))) if value else 0
+        )
+        moved = float(f"{low * 10.0**power:g}"), float(f"{high * 10.0**power:g}")
+        return moved if power and self.within[0] <= moved[0] and moved[1] <= self.within[1] else (low, high)
 
 
 def nearest_round(value: float, multiples: Sequence[float]) -> float:

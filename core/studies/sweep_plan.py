@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from itertools import product
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 
 from core.checks import check_instance, check_int
 from core.data.dataset import Dataset, Generated
+from core.data.sample import Data
 from core.models.contract import Cost, Model
 from core.pausing import pause
 from core.spec import Refusal
@@ -78,7 +80,8 @@ class SweepPlan:
             setting = self._setting(axis.parameter, rows, prefix + "parameter")
             self.settings.append(setting)
             if axis.values is None:
-                self.values.append(setting.spanning(USUAL_VALUES[len(axes) - 1], train.shape.rows))
+                automatic = self._automatic(setting, train)
+                self.values.append(setting.spanning(USUAL_VALUES[len(axes) - 1], train.shape.rows, automatic))
             else:
                 self.values.append(self._checked(setting, axis.values, prefix + "values"))
         if (count := math.prod(map(len, self.values))) > MOST_CELLS:
@@ -101,6 +104,15 @@ class SweepPlan:
             raise Refusal("The two settings must differ.", blamed)
         names = ", ".join(get_close_matches(parameter, free, 12, 0))
         raise Refusal(f"That path names no numeric setting of this model or data. These do: {names}.", blamed)
+
+    def _automatic(self, setting: Setting, train: Data) -> float:
+        """The value that Automatic gives one of the model's own settings, on data in the user's units. Else 0."""
+        in_units = train.standardize and setting.control.get("null") == "Automatic" and not setting.control.get("zero")
+        if in_units and setting.path[0] == "model" and len(setting.path) == 2:
+            with suppress(Refusal):
+                name = str(setting.path[1])
+                return getattr(self.model.with_values({name: None}).resolved(train), name) or 0
+        return 0
 
     def _checked(self, setting: Setting, given: Sequence[Value], blamed: str) -> list[Value]:
         if not len(given):

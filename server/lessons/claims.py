@@ -9,6 +9,7 @@ import orjson
 from pydantic import ValidationError
 from simpleeval import EvalWithCompoundTypes
 
+from core.models import MLP
 from core.spec import Refusal, Spec
 from server.encoding import to_json
 from server.endpoints import ENDPOINTS
@@ -35,6 +36,9 @@ def request_of(lesson: Lesson, run: Run, shift: int = 0) -> tuple[Endpoint[Any],
     state = lesson.states()[run.page - 1] if run.page else {}
     offered = state | {"grid": None, "until": state.get("step")}
     body = merged({name: value for name, value in offered.items() if name in fields}, run.body)
+    if "model" not in body and "model" in fields and isinstance(fields["model"].default, MLP):
+        body["model"] = {"kind": "mlp"}
+    body = lesson.migrated(body)
     try:
         return endpoint, _reseeded(endpoint.request.model_validate(body), shift)
     except ValidationError as error:

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from core.advice.verdict import Kind
+from server.lessons.migration import with_format_1_defaults
 
 Verdict = Kind | Literal["none"]
 ADVISED_TABS = ("classify", "regress")
@@ -83,6 +84,7 @@ class Claim(Table):
 
 
 class Lesson(Table):
+    format: Literal[1, 2] = Field(1, description="In format 1, a setting that is left out has its default of 0.1.0.")
     title: Annotated[str, Field(min_length=1, max_length=120)]
     part: Annotated[str, Field(min_length=1, max_length=60)] = "Your lessons"
     question: Question
@@ -101,7 +103,11 @@ class Lesson(Table):
         states: list[State] = [{}]
         for page in self.pages:
             states.append(merged(states[-1] if page.link is None else page.link, page.show))
-        return states[1:]
+        return [self.migrated(state) for state in states[1:]]
+
+    def migrated(self, state: State) -> State:
+        """A page's state or a run's request, as today's format would have it."""
+        return with_format_1_defaults(state) if self.format == 1 else state
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:

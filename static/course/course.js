@@ -5,7 +5,7 @@ import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 import { BadLink } from "../shell/link.js";
 import { notify } from "../shell/notices.js";
-import { verdictsShown } from "../shell/verdict.js";
+import { remediesLimitedTo, verdictsShown } from "../shell/verdict.js";
 
 /** @typedef {{lesson: Api.Lesson, page: number, prediction: number | null}} Place */
 
@@ -25,8 +25,9 @@ export class Course {
   constructor(router) {
     this.#router = router;
     this.place.watch(() => {
-      const place = this.place.value;
-      verdictsShown.set(place?.lesson.pages[place.page].verdict !== "none");
+      const page = this.place.value?.lesson.pages[this.place.value.page];
+      verdictsShown.set(page?.verdict !== "none");
+      remediesLimitedTo.set(page?.controls ?? null);
     });
   }
 

@@ -14,6 +14,8 @@ import { Signal } from "../lib/signal.js";
 
 /** Whether to say if a fit overfits or underfits. A lesson's page may turn that off. */
 export const verdictsShown = new Signal(true);
+/** The paths of the settings that a remedy may change, if a lesson hides the rest. */
+export const remediesLimitedTo = new Signal(/** @type {string[] | null} */ (null));
 
 /**
  * The words before a sentence's colon become its title.

@@ -6,7 +6,7 @@ import { inWords } from "../lib/problems.js";
 import { effect, Signal } from "../lib/signal.js";
 import { isBlank } from "../own/source.js";
 import { follow } from "../panels/follow.js";
-import { remarkOf, verdictsShown } from "../shell/verdict.js";
+import { remarkOf, remediesLimitedTo, verdictsShown } from "../shell/verdict.js";
 
 /** @import { Action, Remark } from "../shell/verdict.js" */
 
@@ -37,17 +37,37 @@ export function advice(experiment, remember) {
     );
   }
 
+  /**
+   * A sentence for when the plot's own error is far from the mean that the advice gives.
+   * @param {Api.Advice} answer
+   * @param {Api.Fit | null} frame
+   */
+  function luck({ error, text }, frame) {
+    const own = (frame?.metrics.true ?? frame?.metrics.validation)?.error;
+    if (
+      own === undefined ||
+      !error ||
+      text.includes("this one fit") ||
+      Math.max(own / error, error / own) < 1.4
+    )
+      return "";
+    return ` The plot's ${errorFormat(task)(own)} is from just one ${frame?.metrics.true ? "draw" : "split"}.`;
+  }
+
   /** @returns {Remark | null} */
   function remark() {
     const [asked, answer] = [request(), study.frame.value];
     if (!asked) return null;
     if (answer && study.answers(asked)) {
-      const actions = answer.remedies.map(({ label, error }, index) => ({
-        label,
-        figure: errorFormat(task)(error),
-        run: () => apply(index),
-      }));
-      return { ...remarkOf(answer), actions };
+      const offered = remediesLimitedTo.value;
+      const actions = answer.remedies.flatMap(({ label, set, error }, index) =>
+        offered && !offered.includes(Object.keys(set)[0])
+          ? []
+          : { label, figure: errorFormat(task)(error), run: () => apply(index) },
+      );
+      const said = remarkOf(answer);
+      const text = `${said.text}${luck(answer, experiment.frame.value)}${actions.length ? " Error with:" : ""}`;
+      return { ...said, text, actions };
     }
     /** @type {(text: string, ...actions: Action[]) => Remark} */
     const note = (text, ...actions) => ({ kind: "waiting", title: "", text, actions });
@@ -60,5 +80,5 @@ export function advice(experiment, remember) {
     return note(text, { label: "Try again", run: () => study.reset() });
   }
 
-  return { remark, signals: [spec, study.frame, study.state] };
+  return { remark, signals: [spec, remediesLimitedTo, study.frame, study.state] };
 }

@@ -1,5 +1,7 @@
 """Measured advice in the bottom line."""
 
+import re
+
 from playwright.sync_api import expect
 
 MOONS, NEAREST = {"kind": "moons"}, {"kind": "knn", "k": 1}
@@ -57,3 +59,4 @@ def test_a_lessons_question_is_not_answered_by_the_bottom_line(lab):
     expect(line).to_have_text("")
     lab.follow("#lesson=generalization&page=2")
     expect(line).to_contain_text("Overfitting")
+    expect(line.get_by_role("button")).to_have_text([re.compile(r"k = \d+: ")])  # The lesson offers no other control.

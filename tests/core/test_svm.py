@@ -79,6 +79,12 @@ def test_a_large_offset_costs_no_digits():
     np.testing.assert_allclose(lead(SVM(kernel="linear").fit(far), far.x), near, atol=0.01)
 
 
+def test_the_solver_uses_all_its_steps_at_any_c_on_the_slider():
+    splits = Sine(n=30).splits()
+    fitted = SVM(kernel="poly", c=1e4, gamma=10, coef0=1, epsilon=0.1).fit(splits.train)
+    assert splits.distribution.true_error(fitted.predict(splits.distribution.probes.x)) < 0.3  # Guessing gives 0.54.
+
+
 def test_the_solver_soon_gives_up_on_a_c_that_it_cannot_reach():
     data, model = Sine(n=60).splits().train, SVM(c=1e9, kernel="linear")
     fitted, (*_, last) = model.fit(data), model.steps(data)

@@ -7,11 +7,14 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 
 from benchmarks.advice import applied, mean_true_error
-from core.advice.nearby import nearby
-from core.advice.race import signed_rank
-from core.data import Moons, Sine
+from core.advice import Advisor
+from core.advice.nearby import Change, nearby
+from core.advice.race import Result, signed_rank
+from core.advice.trials import Folds
+from core.advice.verdict import Findings
+from core.data import Moons, Points, Sine, Xor
 from core.data.sample import Data
-from core.models import SVM
+from core.models import SVM, Linear
 from server.catalog import MODELS, kind_of, variants
 from server.requests import ModelRequest
 
@@ -151,6 +154,42 @@ def test_data_that_cannot_be_advised_on_gets_no_remedy(api, y, kind, words):
 def test_a_model_that_is_too_costly_to_try_says_so(api):
     advice = api.ask("advise", data=MOONS | {"n": 10_000}, model={"kind": "mlp", "hidden": [64, 64]})
     assert (advice["text"][:10], advice["error"], advice["remedies"], advice["tried"]) == ("Too costly", None, [], 0)
+
+
+def test_with_many_inputs_the_nearest_degree_is_tried_and_not_a_far_slower_one():
+    advisor = Advisor(Xor(irrelevant=10, n=600), Linear())
+    assert advisor.advice().remedies[0].set == {"model.degree": 2}
+
+
+def test_a_change_that_is_too_costly_to_try_is_named():
+    advice = Advisor(Xor(irrelevant=48, n=10_000), Linear()).advice()
+    assert (advice.remedies, advice.text.endswith("Too costly to try: Degree = 2.")) == ([], True)
+
+
+def test_training_that_diverges_is_called_that(api):
+    model = {
+        "kind": "linear",
+        "solver": "gradient",
+        "training": {"optimizer": "sgd", "learning_rate": 10, "epochs": 20},
+    }
+    advice = api.ask("advise", data={"kind": "line", "n": 30}, model=model)
+    assert advice["text"].startswith("Training diverges")
+    assert next(iter(advice["remedies"][0]["set"])).startswith("model.training.")
+
+
+def test_a_large_difference_that_the_folds_disagree_on_is_called_uncertain():
+    folds = Folds(Points(task="regression", x=[[i] for i in range(10)], y=list(range(10))).splits(), 0)
+    present, other = Result(np.array([30.0] + [1] * 9), 0, True, 0), Result(np.full(10, 1.1), 1, True, 0)
+    change = Change(("degree",), "Degree = 1", {}, Linear())
+    advice = Findings(folds, present, [(change, other)], None, 1, []).advice(None)
+    assert advice.remedies == []
+    assert advice.text.endswith("Degree = 1 gives 1.10, but the folds disagree too much to be sure of that.")
+
+
+def test_the_forecast_of_an_svm_takes_c_in_the_unit_of_y():
+    x = np.linspace(0, 4, 500)
+    shapes = {unit: Data.of(x[:, None], unit * x, standardize=True).shape for unit in (1, 1e5)}
+    assert SVM(c=3e5).cost(shapes[1e5]).fit == pytest.approx(SVM(c=3).cost(shapes[1]).fit)
 
 
 def test_refusals_name_their_cause(api):

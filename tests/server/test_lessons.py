@@ -70,6 +70,15 @@ def test_a_declared_verdict_is_checked(tmp_path, verdict, wrong):
     assert list(failures(own_lesson(tmp_path, text))) == expected
 
 
+@pytest.mark.parametrize(("head", "gamma", "rate"), [("", 1, 0.03), ("format = 2", None, 0.01)])
+def test_a_file_of_format_1_keeps_the_defaults_that_it_was_written_with(tmp_path, head, gamma, rate):
+    vote = '{ kind = "voting", models = [{ kind = "svm", c = 3 }, { kind = "mlp", training.epochs = 5 }] }'
+    lesson = own_lesson(tmp_path, head + OWN.replace('{ kind = "knn" }', vote).replace("show.model.k = 1", ""))
+    svm, network = request_of(lesson, lesson.runs["one"])[1].model.models
+    assert (svm.c, svm.gamma, network.training.epochs, network.training.learning_rate) == (3, gamma, 5, rate)
+    assert lesson.states()[0]["model"]["models"][0].get("gamma") == gamma
+
+
 def test_the_first_seed_is_the_run_on_screen_and_the_others_move_every_seed(tmp_path):
     lesson = own_lesson(tmp_path, OWN.replace("n = 40", "n = 40, seed = 7"))
     requests = [request_of(lesson, lesson.runs["one"], shift)[1] for shift in (0, 4)]

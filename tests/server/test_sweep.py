@@ -181,3 +181,11 @@ def test_a_sweep_has_no_negative_square_and_bounds_a_bias_that_it_cannot_tell(ap
     rows = api.ask("sweep", **request)["rows"]
     assert min(row["bias"] for row in rows) == 0
     assert [row["bias_bound"] is None for row in (rows[1], rows[3], rows[15])] == [True, True, False]
+
+
+@pytest.mark.parametrize("name", ["c", "epsilon"])
+def test_the_usual_values_surround_an_automatic_one_in_any_unit(api, name):
+    data = {"kind": "points", "task": "regression", "x": [[i] for i in range(20)], "y": [1e5 * i for i in range(20)]}
+    automatic = api.ask("fit", data=data, model={"kind": "svm"}, grid=None)["details"]["automatic"][name]
+    values = api.ask("sweep", data=data, model={"kind": "svm"}, parameter=f"model.{name}", replicates=2)["values"]
+    assert values[1] < automatic < values[-2]

@@ -10,10 +10,10 @@ const AUTOMATIC = "Automatic";
 /**
  * The values that a slider stops at: round numbers, so that a setting can be read out and found again.
  * @param {import("../schema.js").Field} field
+ * @param {number[]} range
  * @returns {(number | null)[]}
  */
-function stopsOf({ schema, control, nullable }) {
-  const [low, high] = control.slider ?? [schema.minimum ?? 0, schema.maximum ?? 1];
+function stopsOf({ schema, control, nullable }, [low, high]) {
   const whole = schema.type === "integer";
   const inner = [];
   if (control.log) {
@@ -30,6 +30,20 @@ function stopsOf({ schema, control, nullable }) {
   );
   const ascending = [...new Set([...stops, ...(control.zero ? [0] : [])])].sort((a, b) => a - b);
   return nullable && control.null !== AUTOMATIC ? [...ascending, null] : ascending;
+}
+
+/**
+ * A slider's range, moved by powers of ten until a value lies well inside: Automatic may be in any unit.
+ * @param {import("../schema.js").Field} field
+ */
+function rangeOf({ schema, control }, value = 0) {
+  const [low, high] = control.slider ?? [schema.minimum ?? 0, schema.maximum ?? 1];
+  if (!value) return [low, high];
+  const [least, most] = control.log ? [10 * low, high / 10] : [high / 50, high / 2];
+  const power =
+    Math.max(0, Math.ceil(Math.log10(value / most))) + Math.min(0, Math.floor(Math.log10(value / least)));
+  const moved = [low, high].map((edge) => Number((edge * 10 ** power).toPrecision(6)));
+  return moved[0] >= (schema.minimum ?? 0) && moved[1] <= (schema.maximum ?? 1) ? moved : [low, high];
 }
 
 /**
@@ -55,7 +69,7 @@ export const slider = {
   suits: ({ schema }) => schema.type === "number" || schema.type === "integer",
 
   create({ field, title, attributes, set }) {
-    const stops = stopsOf(field);
+    let stops = stopsOf(field, rangeOf(field));
     const oninput = () => set(stops[input.valueAsNumber]);
     const input = el("input", { ...attributes, type: "range", max: stops.length - 1, oninput });
     const readout = el("span", { class: "readout" });
@@ -72,6 +86,11 @@ export const slider = {
       below: input,
       show(value, _, fitted) {
         const inForce = automatic ? (value ?? fitted) : value;
+        const outside = value !== null && (value < Number(stops[0]) || value > Number(stops.at(-1)));
+        if (automatic && inForce !== undefined && (value === null || outside)) {
+          stops = stopsOf(field, rangeOf(field, inForce));
+          input.max = String(stops.length - 1);
+        }
         if (inForce !== undefined) {
           const distances = stops.map((stop) =>
             stop === inForce ? -1 : Math.abs((stop ?? Infinity) - inForce),
