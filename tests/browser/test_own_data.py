@@ -73,6 +73,7 @@ def test_draw_move_erase_undo_and_reload(lab):
     assert points(lab, 1) == near([0, 0.75, 0])
     lab.press("Undo")
     lab.page.keyboard.press("Control+z")
+    lab.saved("state.data.points[1][0] > 0.5")  # The address may hold the first undo alone for a moment.
     assert points(lab, 2) == near([-0.75, 0, 1], [0.75, 0, 0])
     lab.press("Redo")
 

@@ -174,7 +174,7 @@ def test_training_that_diverges_is_called_that(api):
     }
     advice = api.ask("advise", data={"kind": "line", "n": 30}, model=model)
     assert advice["text"].startswith("Training diverges")
-    assert next(iter(advice["remedies"][0]["set"])).startswith("model.training.")
+    assert any("model.training.learning_rate" in remedy["set"] for remedy in advice["remedies"])
 
 
 def test_a_large_difference_that_the_folds_disagree_on_is_called_uncertain():

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack
+from contextvars import copy_context
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -158,7 +159,8 @@ def test_a_fault_is_logged_without_its_message(api, caplog, monkeypatch):
         yield float(text)
 
     monkeypatch.setattr(logger, "handlers", [caplog.handler])
-    assert Job(api.app.state.jobs, failing("SECRET"), streaming=False)._next(0).problem is FAULT
+    job = Job(api.app.state.jobs, failing("SECRET"), streaming=False)
+    assert copy_context().run(job._next, 0).problem is FAULT  # A job's hooks must not stay for the next test.
     assert "in failing" in caplog.text
     assert "ValueError" in caplog.text
     assert "SECRET" not in caplog.text
