@@ -4,7 +4,7 @@ import { BadLink } from "../lib/link.js";
 import { clamp } from "../lib/numbers.js";
 import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
-import { verdictsShown } from "../ui/bottom-line.js";
+import { remediesLimitedTo, verdictsShown } from "../ui/bottom-line.js";
 import { notify } from "../ui/notices.js";
 
 /** @typedef {{lesson: Api.Lesson, page: number, prediction: number | null}} Place */
@@ -32,8 +32,9 @@ export class Course {
   constructor(router) {
     this.#router = router;
     this.place.watch(() => {
-      const place = this.place.value;
-      verdictsShown.set(place?.lesson.pages[place.page].verdict !== "none");
+      const page = this.place.value?.lesson.pages[this.place.value.page];
+      verdictsShown.set(page?.verdict !== "none");
+      remediesLimitedTo.set(page?.controls ?? null);
     });
   }
 

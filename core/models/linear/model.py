@@ -67,6 +67,7 @@ class Linear(LinearSettings, title="Linear"):
         """A standard normal prior on each weight, which is also scikit-learn's default."""
         l2 = 0.5 / float(data.weights.sum())
         warning = f"{_NO_OPTIMUM} So the automatic weight decay, which is otherwise 0, is {l2:.3g} here."
+        warning += " With it, a few training points may be on the wrong side."
         for step in self._solve(data, run, l2):
             yield step if step.status == "running" else step._replace(warnings=(warning, *step.warnings))
 

@@ -24,6 +24,8 @@ from core.models.svm import smo
 from core.runtime.cancellation import pause, per_slice
 from core.spec import InvalidSettings
 
+TOLERANCE = 1e-3  # as in LIBSVM
+PATIENT_C = 1e4  # Up to this C, the end of its slider, the solver uses all its steps: they still improve the fit.
 CACHE_BYTES = 2**27  # for rows of K
 THINNEST_MARGIN = 1e-5  # of the data's size
 PROGRESS_CHECKS = 32  # how often, within its most steps, the solver asks whether it can finish
@@ -121,7 +123,8 @@ class DualProblem:
         beta, epsilon = state.beta, self.epsilon
         top, bottom = smo.extreme_gradients(state.residual, state.up, state.down)
         limits = np.maximum(state.high, -state.low)
-        if top - bottom < 100 * self.tolerance or not (np.abs(beta) == limits).any():
+        c = (limits / self.data.weights).max() * min(1, TOLERANCE / self.tolerance)  # An automatic one counts as 1.
+        if c < 1.001 * PATIENT_C or top - bottom < 100 * self.tolerance or not (np.abs(beta) == limits).any():
             return False
         misses, half_norm = state.residual - smo.intercept(state), self.solution(state).squared_norm / 2
         losses = np.maximum(self.y * misses if self.data.classes else np.abs(misses) - epsilon, 0)

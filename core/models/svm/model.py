@@ -25,7 +25,7 @@ from core.models.fitted import Step
 from core.models.kernels import LINEAR, TANH, TITLES, Kernel, kernel_matrix
 from core.models.predictor import Predictor
 from core.models.svm import smo
-from core.models.svm.dual import CACHE_BYTES, BinarySVM, DualProblem, dual_problems
+from core.models.svm.dual import CACHE_BYTES, TOLERANCE, BinarySVM, DualProblem, dual_problems
 from core.models.widths import GAMMAS, rbf_gamma, usual_gamma
 from core.runtime.cancellation import pause
 from core.scores import per_class
@@ -36,7 +36,6 @@ from core.views.margins import margins_offer
 from core.views.offers import Offer, Offers
 from core.wording import counted
 
-TOLERANCE = 1e-3  # as in LIBSVM
 FALLBACK_C = 1000.0  # in place of a hard margin that does not exist
 
 
@@ -169,8 +168,8 @@ class SVM(Model, title="Support vector machine"):
 
     def cost(self, shape: Shape) -> Cost:
         machines, each = max(1, shape.classes * (shape.classes - 1) // 2), 4e-10 * (3 + shape.inputs)
-        span = shape.rows * max(1, shape.classes - 1)
-        steps = min(_max_steps(shape), span / machines * (1 + (1000 if self.margin == "hard" else self.c or 1) ** 0.6))
+        span, c = shape.rows * max(1, shape.classes - 1), self.c / shape.unit if self.c else 1
+        steps = min(_max_steps(shape), span / machines * (1 + (1000 if self.margin == "hard" else c) ** 0.6))
         seconds = machines * 4e-5 + steps * (machines * 1e-7 + span * 1e-9) + span**2 / machines * each / 2
         point = machines * 5e-9 + (machines if self.kernel == "linear" else span / 2) * each
         points = 8 * span * (shape.inputs + 4) + 800 * machines  # bytes: each machine has a copy of its points
