@@ -15,6 +15,7 @@ import typing
 from core import __version__ as __version__
 
 if typing.TYPE_CHECKING:  # for editors
+    from boundarylab.notebook import show as show
     from boundarylab.pictures import plot as plot
     from boundarylab.studies import advise as advise
     from boundarylab.studies import bias_variance as bias_variance
@@ -38,6 +39,7 @@ _MODULES = {
     "compare": "boundarylab.studies",
     "cross_validate": "boundarylab.studies",
     "plot": "boundarylab.pictures",
+    "show": "boundarylab.notebook",
     "sweep": "boundarylab.studies",
     "true_error": "boundarylab.studies",
 }

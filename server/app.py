@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Response
+from fastapi import Depends, FastAPI, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -16,10 +16,12 @@ from server.api.answers import Catalog, Health
 from server.api.catalog import catalog
 from server.api.encoding import to_json
 from server.api.errors import BodyLimits, on_http_error, on_invalid
+from server.api.own_models import add_own_models, described, making_available
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
 from server.lessons.routes import add_lessons
 from server.limits import BODY_BYTES
+from server.own_models.registry import Registry
 from server.scheduling.jobs import Job, Jobs
 from server.scheduling.memory import Memory
 from server.scheduling.transfers import Transfers
@@ -32,7 +34,10 @@ from server.web.reference import REFUSALS, add_reference
 
 
 def create_app(
-    lesson_folders: Sequence[Path] = (), origins: Sequence[str] = (), loopback: str | None = None
+    lesson_folders: Sequence[Path] = (),
+    origins: Sequence[str] = (),
+    loopback: str | None = None,
+    own_models: Registry | None = None,
 ) -> FastAPI:
     warm_up = WarmUp()
 
@@ -62,11 +67,17 @@ def create_app(
 
     @app.get("/api/catalog", summary="The datasets and models, with their settings", response_model=Catalog)
     def get_catalog() -> Response:
-        return Response(_catalog_with_labs(), media_type="application/json")
+        listed = _catalog_with_labs()
+        if own_models:
+            listed = replace(listed, models=[*listed.models, *described(own_models.current()).models], own_models=True)
+        return Response(to_json(listed), media_type="application/json")
 
+    dependencies = [Depends(making_available(own_models))] if own_models else []
     for endpoint in ENDPOINTS:
         for path, streaming in endpoint.routes.items():
-            app.post(path, include_in_schema=False, max_body_size=BODY_BYTES)(_handler(jobs, endpoint, streaming))
+            route = app.post(path, include_in_schema=False, max_body_size=BODY_BYTES, dependencies=dependencies)
+            route(_handler(jobs, endpoint, streaming))
+    add_own_models(app, own_models)
     add_lessons(app, lesson_folders)
     add_qr(app)
     add_tables(app, jobs, REFUSALS)
@@ -76,9 +87,9 @@ def create_app(
 
 
 @cache
-def _catalog_with_labs() -> bytes:
+def _catalog_with_labs() -> Catalog:
     labs = {endpoint.path: endpoint.request.model_json_schema() for endpoint in ENDPOINTS if endpoint.lab}
-    return to_json(replace(catalog(), labs=labs))
+    return replace(catalog(), labs=labs)
 
 
 def _handler(jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> Callable[..., Any]:

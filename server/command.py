@@ -34,6 +34,9 @@ def main() -> None:
         "--lessons", type=_folder, action="append", default=[], metavar="DIR", help="add the .toml lessons in a folder"
     )
     parser.add_argument(
+        "--models", type=_file, metavar="FILE", help="add the classes in a Python file, again each time it is saved"
+    )
+    parser.add_argument(
         "--check-lessons", action="store_true", help="check the claims of those lessons, or of the course, and stop"
     )
     parser.add_argument("--version", action="version", version=f"boundarylab {__version__}")
@@ -48,6 +51,12 @@ def main() -> None:
 def _folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text)
+
+
+def _file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
     return Path(text)
 
 
@@ -99,9 +108,12 @@ def _serve(listener: socket.socket, options: argparse.Namespace) -> None:
     gc.disable()  # What is imported stays for good. Searching it for garbage would take a third of the start.
     from server.app import create_app
     from server.lessons.report import report_faults
+    from server.own_models.file import ModelsFile
     from server.scheduling.connections import serve
 
-    app = create_app(options.lessons, options.allow_origin, loopback)
+    app = create_app(
+        options.lessons, options.allow_origin, loopback, ModelsFile(options.models) if options.models else None
+    )
     gc.freeze()
     gc.set_threshold(10_000, 2, 2)  # A request's rows are thousands of lists, and none of them is garbage.
     gc.enable()

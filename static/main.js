@@ -1,5 +1,6 @@
 import { ask, serverBusy } from "./api/client.js";
 import { online, untilReady } from "./api/connection.js";
+import { watchOwnModels } from "./api/own-models.js";
 import { Course } from "./course/course.js";
 import { byId } from "./lib/dom.js";
 import { sleep } from "./lib/timing.js";
@@ -28,5 +29,6 @@ while (!catalog) {
   await untilReady(showStartUp);
   catalog = await ask("catalog").catch(() => sleep(1000));
 }
+if (catalog.own_models) await watchOwnModels();
 const router = new Router(TABS, catalog);
 addTools(new Address(router, new Course(router)));

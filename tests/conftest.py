@@ -22,8 +22,8 @@ def _no_constant(name):
 class Api:
     """The application, in this process."""
 
-    def __init__(self):
-        self.app = create_app()
+    def __init__(self, **options):
+        self.app = create_app(**options)
         self.app.state.jobs.warm_up.ready = True  # Kernels compile as the tests reach them.
         self.http = TestClient(self.app)
 

@@ -130,6 +130,8 @@ class Catalog(Answer):
     models: list[ModelEntry]
     labs: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The JSON Schema of the request of each endpoint that has a tab of its own, by its path under /api/."""
+    own_models: bool = False
+    """Whether `models` also holds classes of the user's, which may change: see /api/own-models."""
 
 
 @dataclass(frozen=True)

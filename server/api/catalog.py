@@ -15,7 +15,11 @@ from server.api.answers import Catalog, DatasetEntry, ModelEntry
 @cache
 def catalog() -> Catalog:
     datasets = [DatasetEntry(**_described(dataset), inputs=dataset.inputs) for dataset in DATASETS]
-    return Catalog(datasets, [ModelEntry(**_described(model), family=model.family) for model in MODELS])
+    return Catalog(datasets, [model_entry(model) for model in MODELS])
+
+
+def model_entry(model: type[Model]) -> ModelEntry:
+    return ModelEntry(**_described(model), family=model.family)
 
 
 def _described(spec: type[Dataset | Model]) -> dict[str, Any]:

@@ -11,10 +11,11 @@ from core.data import AnyDataset, Moons
 from core.data.dataset import Splits
 from core.data.points import MOST_INPUTS, Row, matrix_of
 from core.gradient.checkpoint import Checkpoint
-from core.models import MLP, AnyModel
+from core.models import MLP
 from core.spec import Coordinate, Int, Spec, seed_setting
 from core.studies.decomposition import Loss
 from core.views.offers import Focus
+from server.own_models.registry import RequestedModel
 
 
 def _rising(edges: tuple[float, float]) -> tuple[float, float]:
@@ -59,7 +60,7 @@ class ModelRequest(Spec):
     """What every request to train has."""
 
     data: AnyDataset = Moons()
-    model: AnyModel = MLP()
+    model: RequestedModel = MLP()
     seed: Int = seed_setting("Fixes the learner's own randomness, and a study's draws.")
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pydantic import Field
 
 from core.data import AnyDataset, Moons, RandomLabels, Spirals
-from core.models import KNN, AnyModel, Linear, Tree
+from core.models import KNN, Linear, Tree
 from core.models.contract import spread
 from core.models.fitted import Status
 from core.runtime.threads import in_order
@@ -18,13 +18,14 @@ from server.api.canvas import Canvas
 from server.api.requests import GridRequest, frames_setting
 from server.endpoints.endpoint import Endpoint
 from server.limits import check_repeats
+from server.own_models.registry import RequestedModel
 
 Cell = TypeVar("Cell")
 
 
 class CompareRequest(Spec):
     datasets: list[AnyDataset] = Field([Moons(), Spirals(), RandomLabels()], min_length=1, max_length=24)
-    models: list[AnyModel] = Field([Linear(), KNN(), Tree()], min_length=1, max_length=24)
+    models: list[RequestedModel] = Field([Linear(), KNN(), Tree()], min_length=1, max_length=24)
     seed: Int = seed_setting("Fixes the draws, and the learners' own randomness.")
     replicates: Int = Field(10, ge=1, le=10_000, description="How many times to train each model on each dataset.")
     grid: GridRequest | None = Field(None, description="Where to draw each model, as /api/fit would train it.")

@@ -19,6 +19,7 @@ export interface Answers {
   reinforce: ReinforceFrame;
   health: Health;
   catalog: Catalog;
+  "own-models": OwnModels;
   lessons: LessonEntry[];
   "lessons/{lesson_id}": LessonAnswer;
   "lesson-faults": LessonFault[];
@@ -837,6 +838,7 @@ export interface Catalog {
       [k: string]: unknown;
     };
   };
+  own_models: boolean;
 }
 export interface DatasetEntry {
   kind: string;
@@ -857,6 +859,12 @@ export interface ModelEntry {
     [k: string]: unknown;
   };
   family: string;
+}
+export interface OwnModels {
+  file: string | null;
+  revision: string;
+  problem: string | null;
+  models: ModelEntry[];
 }
 export interface LessonEntry {
   id: string;

@@ -82,7 +82,11 @@ declare namespace Api {
     inputs?: number | null;
     family?: string;
   };
-  type Catalog = Record<"datasets" | "models", Entry[]> & { labs: Record<string, Schema> };
+  type Catalog = Record<"datasets" | "models", Entry[]> & {
+    labs: Record<string, Schema>;
+    own_models: boolean;
+  };
+  type OwnModels = Omit<Answers["own-models"], "models"> & { models: Entry[] };
   interface Control {
     primary?: boolean;
     hidden?: boolean;
@@ -116,5 +120,6 @@ declare namespace Api {
     "x-control"?: Control;
     "x-tasks"?: Task[];
     "x-data"?: Settings;
+    "x-revision"?: string;
   }
 }

@@ -13,6 +13,13 @@ export function same(a, b) {
 }
 
 /**
+ * Whether two lists hold the very same things. It does not look inside them.
+ * @param {unknown[]} a
+ * @param {unknown[]} b
+ */
+export const sameItems = (a, b) => a.length === b.length && a.every((item, i) => item === b[i]);
+
+/**
  * @param {unknown} value
  * @returns {value is Api.Settings}
  */

@@ -49,7 +49,7 @@ export function bottomLine() {
      */
     show(onResult, problems, playing) {
       const refusal = inWords(problems);
-      const kept = onResult ? " The plot shows the last settings that worked." : "";
+      const kept = onResult ? " The plot shows the last fit that worked." : "";
       const remarks = refusal
         ? [{ kind: "refusal", title: "Cannot run", text: refusal + kept }]
         : (onResult ?? []);

@@ -1,4 +1,5 @@
 /** The state of one supervised workspace, and what follows from each change to it. It touches no element. */
+import { afterSave, modelsFor, ownModels } from "../api/own-models.js";
 import { BadLink } from "../lib/link.js";
 import { isIndexOrNull, isPair, isWindow } from "../lib/numbers.js";
 import { isObject, same, withValue } from "../lib/objects.js";
@@ -60,6 +61,7 @@ export class Experiment {
   /** @type {Record<string, Api.Setting>} */
   #optionDefaults = {};
   #onChange;
+  #catalog;
   /** The labels that the model is for. */
   #labels = new Implied();
 
@@ -70,6 +72,7 @@ export class Experiment {
    */
   constructor({ catalog, visible, onChange }, task, opening) {
     this.#onChange = onChange;
+    this.#catalog = catalog;
     this.task = task;
     this.visible = visible;
     this.entries = {
@@ -77,7 +80,7 @@ export class Experiment {
         ...catalog.datasets.filter((entry) => entry.tasks[0] === task && entry.inputs),
         ...ownEntries(catalog, task),
       ],
-      model: catalog.models.filter((entry) => entry.tasks.includes(task)),
+      model: modelsFor(catalog, task),
     };
     /** Every setting, including those that do not apply just now. */
     this.spec = new Signal(this.#completed(opening));
@@ -89,6 +92,13 @@ export class Experiment {
         this.player.pause();
       } else if (!this.run.value) this.#open();
       else this.catchUp();
+    });
+    ownModels.watch(() => {
+      const { model } = this.spec.value;
+      this.entries.model = modelsFor(catalog, task);
+      if (!("revision" in model)) return;
+      this.trainer.problems.set([]); // They were of the code before.
+      this.change(this.#completed({ ...this.spec.value, model: afterSave(model) }));
     });
 
     const resting = new Signal(true);
@@ -130,7 +140,8 @@ export class Experiment {
    * @param {unknown} kind
    */
   entry(part, kind = this.spec.value[part].kind) {
-    const entry = this.entries[part].find((candidate) => candidate.kind === kind);
+    const entries = part === "model" ? modelsFor(this.#catalog, this.task, [kind]) : this.entries.data;
+    const entry = entries.find((candidate) => candidate.kind === kind);
     if (!entry) throw new BadLink(`its ${part} is of a kind that this version does not have`);
     return entry;
   }

@@ -1,13 +1,9 @@
-import { el } from "../lib/dom.js";
+import { el, fill } from "../lib/dom.js";
+import { sameItems } from "../lib/objects.js";
 
-/**
- * A menu of models, grouped by the catalog's families.
- * @param {string} label
- * @param {Api.Entry[]} entries
- * @param {(kind: string) => void} onChoose
- */
-export function modelPicker(label, entries, onChoose) {
-  const families = [...new Set(entries.map(({ family }) => family))].map((family) =>
+/** @param {Api.Entry[]} entries */
+const optionsOf = (entries) =>
+  [...new Set(entries.map(({ family }) => family))].map((family) =>
     el(
       "optgroup",
       { label: family },
@@ -18,14 +14,40 @@ export function modelPicker(label, entries, onChoose) {
         ),
     ),
   );
+
+/**
+ * A menu of models, grouped by the catalog's families.
+ * @param {string} label
+ * @param {Api.Entry[]} entries
+ * @param {(kind: string) => void} onChoose
+ */
+export function modelPicker(label, entries, onChoose) {
   const onchange = () => onChoose(element.value);
-  const element = el("select", { class: "model-picker", "aria-label": label, onchange }, ...families);
+  const element = el(
+    "select",
+    { class: "model-picker", "aria-label": label, onchange },
+    ...optionsOf(entries),
+  );
+  let listed = entries;
+  /** @param {string} kind */
+  function show(kind) {
+    element.value = kind;
+    Object.assign(element.dataset, element.selectedOptions[0]?.dataset);
+  }
   return {
     element,
-    /** @param {string} kind */
-    show(kind) {
-      element.value = kind;
-      Object.assign(element.dataset, element.selectedOptions[0]?.dataset);
+    show,
+    /**
+     * The user's own models come and go.
+     * @param {Api.Entry[]} offered
+     * @param {Api.Entry} chosen it is listed even if it is missing from those
+     */
+    offer(offered, chosen) {
+      const next = offered.includes(chosen) ? offered : [chosen, ...offered];
+      if (sameItems(next, listed)) return;
+      listed = next;
+      fill(element, ...optionsOf(next));
+      show(chosen.kind);
     },
   };
 }

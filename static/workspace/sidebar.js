@@ -1,5 +1,6 @@
 /** The choice of dataset and model, and their settings. */
 
+import { ownModels } from "../api/own-models.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { same } from "../lib/objects.js";
 import { effect } from "../lib/signal.js";
@@ -26,8 +27,9 @@ import { thumbnail } from "./thumbnail.js";
  * @param {Map<string, Api.Settings>} remembered
  */
 function startingSettings(experiment, part, kind, remembered) {
-  const defaults = completed(settingsOf(part, experiment.entry(part, kind)), { kind });
-  if (part === "model") return remembered.get(kind) ?? defaults;
+  const settings = settingsOf(part, experiment.entry(part, kind));
+  if (part === "model") return completed(settings, remembered.get(kind) ?? { kind });
+  const defaults = completed(settings, { kind });
   const { n } = experiment.spec.value.data;
   return !n || n === experiment.entry("data").schema.properties?.n.default ? defaults : { ...defaults, n };
 }
@@ -87,7 +89,8 @@ function section(experiment, part, title, own) {
   /** @type {Record<string, number> | undefined} */
   let automatic;
 
-  effect([spec, experiment.frame, experiment.player.cursor], () => {
+  effect([spec, experiment.frame, experiment.player.cursor, ownModels], () => {
+    if ("offer" in picker) picker.offer(experiment.entries.model, experiment.entry(part));
     if (shown.entry !== experiment.entry(part)) shown = formFor(experiment.entry(part));
     const next = shownSpec(experiment);
     const fitted = part === "model" && experiment.run.value?.spec.model.kind === next.model.kind;
@@ -96,9 +99,10 @@ function section(experiment, part, title, own) {
     if (next !== values || !same(chosen, automatic)) shown.show(next, experiment.inputs, chosen);
     [values, automatic] = [next, chosen];
   });
-  effect([trainer.problems], () => {
+  effect([trainer.problems, ownModels], () => {
     const own = trainer.problems.value.filter(({ loc }) => (loc[1] === "data") === (part === "data"));
-    setText(problem, inWords(shown.blame(own)));
+    const ofFile = part === "model" && task !== "unsupervised" && ownModels.value.problem;
+    setText(problem, inWords(shown.blame(own)) || ofFile || "");
   });
 
   const head = el("div", { class: "section-head" }, el("h2", {}, title, name), own?.buttons());

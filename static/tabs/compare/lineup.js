@@ -1,5 +1,6 @@
 /** The state of the Compare tab: which models meet which datasets. It touches no element. */
 
+import { afterSave, modelsFor, ownModels } from "../../api/own-models.js";
 import { BadLink } from "../../lib/link.js";
 import { keepThroughReload } from "../../lib/session-storage.js";
 import { Signal } from "../../lib/signal.js";
@@ -52,13 +53,19 @@ export class Lineup {
     /** The settings that hold for the whole table. */
     this.fields = [fieldOf("n", catalog.datasets[0].schema.properties?.n ?? {}), REPLICATES, SEED];
     this.state = new Signal(this.#completed({}));
+    ownModels.watch(() => {
+      const models = this.state.value.models.map((model) => ("revision" in model ? afterSave(model) : model));
+      this.restore({ ...this.state.value, models });
+    });
   }
 
   /**
    * @param {Part} part
    * @param {Api.Task} task
+   * @param {unknown[]} used the kinds that are in use
    */
-  entries(part, task = this.state.value.task) {
+  entries(part, task = this.state.value.task, used = this.state.value[part].map(({ kind }) => kind)) {
+    if (part === "models") return modelsFor(this.#catalog, task, used);
     return this.#catalog[part].filter((entry) => entry.tasks.includes(task) && entry.inputs !== null);
   }
 
@@ -72,9 +79,12 @@ export class Lineup {
     const key = `${task} ${part} ${kind}`;
     const others = included.filter((settings) => settings.kind !== kind);
     const taken = included.filter((settings) => settings.kind === kind);
-    const added = taken.length ? [] : (this.#removed.get(key) ?? [this.#whole(part, task, { kind })]);
+    const added = taken.length ? [] : (this.#removed.get(key) ?? [{ kind }]);
     if (taken.length) this.#removed.set(key, taken);
-    this.state.set({ ...this.state.value, [part]: [...others, ...added] });
+    this.state.set({
+      ...this.state.value,
+      [part]: [...others, ...added.map((settings) => this.#whole(part, task, settings))],
+    });
   }
 
   /**
@@ -120,7 +130,7 @@ export class Lineup {
 
   /** @type {(part: Part, task: Api.Task, kind: unknown) => import("../../ui/settings/schema.js").Field} */
   #field = (part, task, kind) => {
-    const entry = this.entries(part, task).find((candidate) => candidate.kind === kind);
+    const entry = this.entries(part, task, [kind]).find((candidate) => candidate.kind === kind);
     if (!entry)
       throw new BadLink(`one of its ${part} is of a kind that this version does not have for the task`);
     return settingsOf(part, entry);

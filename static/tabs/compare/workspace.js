@@ -5,7 +5,7 @@ import { Requester } from "../../api/requester.js";
 import { Study } from "../../api/study.js";
 import { el, fill } from "../../lib/dom.js";
 import { encodeLink } from "../../lib/link.js";
-import { same } from "../../lib/objects.js";
+import { same, sameItems } from "../../lib/objects.js";
 import { effect, Signal } from "../../lib/signal.js";
 import { gridRequest } from "../../plot/grid.js";
 import { Sample } from "../../plot/sample.js";
@@ -30,9 +30,11 @@ const CELLS = 56;
  */
 function checklist(lineup, part, title) {
   const group = el("div", { class: "choices pills", role: "group", "aria-label": title });
-  let listed = "";
+  /** @type {Api.Entry[]} */
+  let listed = [];
   effect([lineup.state], () => {
-    const { task, [part]: included } = lineup.state.value;
+    const included = lineup.state.value[part];
+    const entries = lineup.entries(part);
     const labelFor = (/** @type {Api.Entry} */ { kind, title, description }) =>
       el(
         "label",
@@ -40,8 +42,8 @@ function checklist(lineup, part, title) {
         el("input", { type: "checkbox", value: kind, onchange: () => lineup.toggle(part, kind) }),
         el("span", {}, title),
       );
-    if (listed !== task) fill(group, ...lineup.entries(part).map(labelFor));
-    listed = task;
+    if (!sameItems(listed, entries)) fill(group, ...entries.map(labelFor));
+    listed = entries;
     for (const box of group.querySelectorAll("input")) {
       box.checked = included.some(({ kind }) => kind === box.value);
       box.disabled = included.every(({ kind }) => kind === box.value);

@@ -1,3 +1,4 @@
+import { ownModels } from "../../api/own-models.js";
 import { chosen } from "../../lib/format.js";
 import { BadLink } from "../../lib/link.js";
 import { isObject, same } from "../../lib/objects.js";
@@ -48,7 +49,7 @@ export class Pin {
 
     /** @type {unknown} */
     let asked = null;
-    effect([this.saved, spec, window, visible], () => {
+    effect([this.saved, spec, window, visible, ownModels], () => {
       const wanted = visible.value ? this.#spec(this.saved.value) : null;
       const request = wanted && !isBlank(wanted.data) && experiment.request(wanted);
       const axes = experiment.axesOf(spec.value);

@@ -1,5 +1,6 @@
 /** The Classify and Regress tabs: a workspace with error curves, the side panels and a pin. */
 
+import { ownModels } from "../../api/own-models.js";
 import { modelScene } from "../../views/model-scene.js";
 import { dock } from "../../workspace/dock.js";
 import { Experiment } from "../../workspace/experiment.js";
@@ -15,7 +16,8 @@ import { pinParts } from "./pin-parts.js";
  * @returns {import("../../workspace/router.js").Creator}
  */
 const tab = (task, opening) => (host) => {
-  const experiment = new Experiment(host, task, opening);
+  const { kind } = ownModels.value.models.find(({ tasks }) => tasks.includes(task)) ?? {};
+  const experiment = new Experiment(host, task, kind ? { ...opening, model: { kind } } : opening);
   const pin = new Pin(experiment);
   const workspace = workspaceOf(host, experiment, modelScene, [
     curves(experiment, pin),

@@ -87,6 +87,7 @@ export function kindsOf({ properties, $defs = {} }, name) {
 export function completed(field, given = field.schema.default) {
   const { schema, fields, item } = field;
   if (given === null && field.nullable) return null;
+  if ("x-revision" in schema) return stillAllowed(field, given);
   if (field.kinds) {
     if (!Object.hasOwn(field.kinds, given?.kind))
       throw new BadLink(`its value for “${schema.title ?? field.name}” is not allowed`);
@@ -103,6 +104,24 @@ export function completed(field, given = field.schema.default) {
   if (!allows(schema, given))
     throw new BadLink(`its value for “${schema.title ?? field.name}” is not allowed`);
   return item ? given.map((/** @type {unknown} */ value) => completed(item, value)) : given;
+}
+
+/**
+ * The same for a class of the user's, whose arguments may have changed since: what it no longer takes is left out, and
+ * a missing class keeps all. With `revision`, a request for newer code differs from the last, and so is sent.
+ * @param {Field} field
+ * @param {Api.Settings} given
+ */
+function stillAllowed({ schema, fields }, given) {
+  const members = fields?.map(({ name, schema, nullable }) => {
+    const allowed = given[name] === null ? nullable : allows(schema, given[name]);
+    return [name, allowed ? given[name] : schema.default];
+  });
+  return {
+    kind: given.kind,
+    ...(members ? Object.fromEntries(members) : given),
+    revision: schema["x-revision"],
+  };
 }
 
 /**
