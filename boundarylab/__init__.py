@@ -33,6 +33,7 @@ _MODULES = {
     "ConvergenceWarning": "core.models.fitted_model",
     "FittedModel": "core.models.fitted_model",
     "Table": "core.data.table",
+    "TestPoints": "core.data.points",
     "Training": "core.gradient.training",
     "advise": "boundarylab.studies",
     "bias_variance": "boundarylab.studies",

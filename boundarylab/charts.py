@@ -70,7 +70,12 @@ def sweep(result: "results.SweepResult") -> go.Figure:
             np.array([getattr(r, term) for r in source], float)
             for source in (rows, [row.standard_error for row in rows])
         )
-        if np.isfinite(spread).all() and spread.any():  # a band of one standard error
+        if term == "bias" and (bounded := [i for i, row in enumerate(rows) if row.bias_bound is not None]):
+            y[bounded] = np.nan  # It cannot be told from 0 there.
+            marker = {"symbol": "triangle-down", "size": 9, "color": COLOURS[colour]}
+            bounds = {"x": [x[i] for i in bounded], "y": [rows[i].bias_bound for i in bounded]}
+            figure.add_scatter(**bounds, name=f"{name} is below", mode="markers", marker=marker)
+        if np.isfinite(y + spread).all() and spread.any():  # a band of one standard error
             outline = np.concatenate([y + spread, (np.maximum(y - spread, y / 10) if log else y - spread)[::-1]])
             band = {"fill": "toself", "fillcolor": translucent(COLOURS[colour], 0.15), "mode": "none"}
             figure.add_scatter(x=x + x[::-1], y=outline, legendgroup=term, showlegend=False, hoverinfo="skip", **band)
@@ -145,7 +150,7 @@ def comparison(result: "results.ComparisonResult") -> go.Figure:
     figure.update_yaxes(type="category", range=[len(names) - 0.5, -0.5]).update_annotations(font_size=13)
     known = any(best is not None for best in result.bayes_error)
     subtitle = "Each bar is one standard error." + " The dashed line is the best possible." * known
-    return titled(figure, result.title, subtitle, height=90 + count * height)
+    return titled(figure, result.title, subtitle, height=110 + count * height).update_layout(margin_t=105)
 
 
 def advice(result: "results.AdviceResult") -> go.Figure:

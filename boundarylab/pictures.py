@@ -167,7 +167,7 @@ class Picture:
     def _groups(self, groups: Answers, names: Sequence[object]) -> Iterator[go.Scatter]:
         for k in np.unique(groups).tolist():
             colour, symbol = CLASS_COLOURS[k % len(CLASS_COLOURS)], (k + k // len(CLASS_SYMBOLS)) % len(CLASS_SYMBOLS)
-            marker = {"color": colour, "symbol": CLASS_SYMBOLS[symbol], "size": 8}
+            marker = {"color": colour, "symbol": CLASS_SYMBOLS[symbol], "size": 9 if symbol else 8}
             if k == NO_LABEL:
                 marker = {"color": COLOURS["unlabelled"], "size": 5}
             yield self._markers(groups == k, groups, "no label" if k == NO_LABEL else text(names[k]), marker)

@@ -64,11 +64,10 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         columns = self._columns()
-        widths = [max(map(len, cells)) for cells in columns]
-        table = [
-            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
-            for row in zip(*columns, strict=True)
-        ]
+        for place, cells in enumerate(columns):
+            width, names = max(map(len, cells)), not place or cells[0] == "model"
+            cells[:] = [cell.ljust(width) if names else cell.rjust(width) for cell in cells]
+        table = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
         above, below = (
             [textwrap.fill(line, WIDTH) for line in lines]
             for lines in ([self.title, *self._summary()], self._warning_lines())

@@ -20,7 +20,7 @@ from core.arrays import Floats
 from core.checks import check_instance
 from core.models import PositiveUnlabelled
 from core.models.contract import Model
-from core.spec import Spec, Task
+from core.spec import InvalidSettings, Spec, Task
 
 __all__ = ["Classifier", "Regressor"]
 
@@ -52,11 +52,16 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         X, y = validate_data(self, X, y, y_numeric=self._task == "regression")
         if self._task == "classification":
             check_classification_targets(y)
+            if not self.__sklearn_tags__().classifier_tags.multi_class and len(np.unique(y)) > 2:
+                raise ValueError(f"Only binary classification is supported. {self.model.title} is for two classes.")
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
         options = {"sample_weight": sample_weight, "seed": int(seed), "standardize": self.standardize}
-        self.fitted_ = self.model.fit(X, y, task=self._task, **options)
+        try:
+            self.fitted_ = self.model.fit(X, y, task=self._task, **options)
+        except InvalidSettings as error:  # In a search, this may be one fold of the user's rows.
+            raise ValueError(f"With n_samples={len(X)}: {error}") from None
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -1,6 +1,5 @@
 """Writing Python. Every value goes through `repr`, so a user's text stays a string."""
 
-import importlib
 import pprint
 import textwrap
 from collections import defaultdict
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from core.runtime.cancellation import paced
 from core.spec import Spec
 
+LIBRARY = "boundarylab"  # imported as bl
 WIDTH = 54  # what the panel shows without scrolling
 ROW_SECONDS = 5e-5  # to write one point
 
@@ -27,22 +27,14 @@ class Call:
         self.arguments, self.keywords = arguments, keywords
 
 
-def changed_settings(spec: Spec) -> dict[str, object]:
-    """Those that are not at their defaults."""
-    fields = type(spec).model_fields
-    return {name: value for name, value in spec if value != fields[name].default}
-
-
 def as_call(value: object) -> object:
     """Settings as the call that makes them."""
     if isinstance(value, list | tuple) and any(isinstance(item, Spec) for item in value):
         return [as_call(item) for item in value]
     if not isinstance(value, Spec):
         return value
-    module, name = type(value).__module__, type(value).__name__
-    package = module.rpartition(".")[0]
-    home = package if getattr(importlib.import_module(package), name, None) is type(value) else module
-    return Call(f"{home}.{name}", **{key: as_call(member) for key, member in changed_settings(value).items()})
+    settings = {name: as_call(member) for name, member in value.changed_settings().items()}
+    return Call(f"{LIBRARY}.{type(value).__name__}", **settings)
 
 
 def written(value: object, room: int = WIDTH) -> str:
@@ -52,7 +44,7 @@ def written(value: object, room: int = WIDTH) -> str:
     if isinstance(value, Call):
         named = [*(("", item) for item in value.arguments), *((f"{k}=", item) for k, item in value.keywords.items())]
         parts = [name + written(item, room - 4 - len(name)) for name, item in named]
-        return _bracketed(f"{value.name}(", parts, ")", room)
+        return _bracketed(f"{'bl.' * (value.module == LIBRARY)}{value.name}(", parts, ")", room)
     if isinstance(value, list | tuple) and next(_calls(value), None):
         opening, closing = "[]" if isinstance(value, list) else "()"
         return _bracketed(opening, [written(item, room - 4) for item in value], closing, room)
@@ -86,6 +78,7 @@ def script(comment: str, statements: list[Statement], *also_imported: Call) -> s
     for call in _calls((*statements, *also_imported)):
         names[call.module].add(call.name)
     lines = [f"# {line}" for line in textwrap.wrap(comment, WIDTH - 2)]
+    lines += [f"import {LIBRARY} as bl"] if names.pop(LIBRARY, None) else []
     lines += [*(f"from {module} import {', '.join(sorted(names[module]))}" for module in sorted(names)), ""]
     for statement in statements:
         lines.append(

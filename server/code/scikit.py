@@ -10,7 +10,7 @@ from core.data.sample import Data, Shape
 from core.models.contract import Model
 from core.models.probabilistic.gaussian_process import LEAST_NOISE
 from core.spec import Spec
-from server.code.python import Call, Source, changed_settings
+from server.code.python import Call, Source
 
 RANDOM = "scikit-learn draws its own random numbers, so its errors differ a little."
 STARTS = "scikit-learn draws its own starts, and may end in another optimum."
@@ -62,7 +62,7 @@ class Translation:
 
 def _only(spec: Spec, known: str) -> None:
     """A setting that is not translated must be at its default, or the code would silently fit something else."""
-    for name in changed_settings(spec):
+    for name in spec.changed_settings():
         if name not in known.split():
             raise _lacks(f"“{type(spec).model_fields[name].title or name}” as it is set here")
 
@@ -196,7 +196,7 @@ def _network(model: Any, to: Translation) -> Call:
     rule: dict[str, object] = {"solver": "adam", "learning_rate_init": training.learning_rate}
     if training.optimizer == "adam":
         names = {"beta1": "beta_1", "beta2": "beta_2", "epsilon": "epsilon"}
-        rule |= {names[name]: value for name, value in changed_settings(training).items() if name in names}
+        rule |= {names[name]: value for name, value in training.changed_settings().items() if name in names}
     else:
         momentum = training.momentum if training.optimizer == "momentum" else 0
         rate = half * training.learning_rate

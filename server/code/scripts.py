@@ -8,7 +8,7 @@ from core.data.dataset import Splits
 from core.runtime.cancellation import paced
 from core.spec import Spec
 from server.api.requests import ModelRequest
-from server.code.python import ROW_SECONDS, WIDTH, Call, Statement, as_call, changed_settings, script
+from server.code.python import ROW_SECONDS, WIDTH, Call, Statement, as_call, script
 from server.code.scikit import Translation
 
 REBUILT = {
@@ -25,7 +25,7 @@ def _body(value: Any) -> Any:
     if not isinstance(value, Spec):
         return value
     kind = {"kind": value.kind} if hasattr(value, "kind") else {}
-    return kind | {name: _body(member) for name, member in changed_settings(value).items()}
+    return kind | {name: _body(member) for name, member in value.changed_settings().items()}
 
 
 def _laid_out(value: Any, indent: str = "") -> str:
@@ -55,19 +55,19 @@ def _scored(splits: Splits) -> str:
 
 
 def on_core(request: ModelRequest, splits: Splits) -> str:
+    """The test split stays sealed."""
     unsupervised = splits.train.task == "unsupervised"
-    metrics = "Coder.of(fitted).metrics(points)" if unsupervised else "fitted.metrics(points, fitted.scores(points.x))"
+    samples = {"training": "" if unsupervised or splits.train.labelled.all() else "labelled=True"}
+    samples |= {"validation": '"validation"'} if splits.validation else {}
     statements: list[Statement] = [
         ("data", as_call(request.data)),
         ("model", as_call(request.model)),
-        "train = model.splits_of(data).train",
-        f"fitted = model.fit(train, seed={request.seed})",
-        "",
-        _scored(splits),
-        f"    metrics = {metrics}",
-        "    print(name, metrics.error)",
+        f"fitted = model.fit(data, seed={request.seed})",
     ]
-    return script("", statements, *([Call("core.models.unsupervised.Coder")] if unsupervised else []))
+    for name, arguments in samples.items():
+        statements += ["", f"X, {'_' if unsupervised else 'y'} = data.sample({arguments})"]
+        statements.append(f'print("{name}", fitted.error({"X" if unsupervised else "X, y"}))')
+    return script("", statements)
 
 
 def on_scikit_learn(request: ModelRequest, splits: Splits) -> str:

@@ -1,4 +1,4 @@
-/** The experiment as a curl command, as Python on `core`, and as scikit-learn. */
+/** The experiment as a curl command, as Python on `boundarylab`, and as scikit-learn. */
 
 import { ask } from "../api/client.js";
 import { Requester } from "../api/requester.js";
