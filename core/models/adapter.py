@@ -9,6 +9,7 @@ import inspect
 import threading
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from typing import Any, Literal, Self
 from weakref import WeakKeyDictionary
@@ -35,6 +36,16 @@ LONGEST_NAME = 60
 _locks: WeakKeyDictionary[type, threading.RLock] = WeakKeyDictionary()
 
 
+class _PerThread(threading.local):
+    @cached_property
+    def random_state(self) -> np.random.RandomState:
+        """Making one takes as long as fitting a small tree, whereas seeding it again is quick."""
+        return np.random.RandomState()
+
+
+_per_thread = _PerThread()
+
+
 class BadPrediction(ValueError):
     """An estimator's `method` returned something that cannot be its predictions."""
 
@@ -57,6 +68,10 @@ class Adapter(Model):
     def reads(self) -> Reads:
         return "both"
 
+    def fitting(self) -> AbstractContextManager[object]:
+        """The context in which the estimator's `fit` is called."""
+        return nullcontext()
+
     def steps(
         self, data: Data, seed: int = 0, stops: Sequence[int] | None = None, checkpoint: Checkpoint | None = None
     ) -> Iterator[Fitted]:
@@ -75,7 +90,7 @@ class Adapter(Model):
             name = type(estimator).__name__
             raise ValueError(f"{name}.fit takes no sample_weight, so each weight must be a whole number of copies.")
         y = data.y.copy() if schema.classes is None else schema.classes.take(data.y)
-        with _lock(estimator):
+        with _lock(estimator), self.fitting():
             returned = estimator.fit(_inputs(estimator, schema, data.x), y, **keywords)
         yield Step(0, FittedEstimator(returned if hasattr(returned, "predict") else estimator, schema, self.reads))
 
@@ -183,7 +198,26 @@ class Copied(Adapter):
         estimator, unseeded = copy.deepcopy((self.template, self._unseeded))
         for index, part in enumerate(unseeded):
             part.random_state = subkey(seed, index) % 2**32
+            if part is estimator and _is_from_scikit_learn(part):
+                _per_thread.random_state.seed(part.random_state)
+                part.random_state = _per_thread.random_state
         return estimator
+
+    @contextmanager
+    def fitting(self) -> Iterator[None]:
+        """scikit-learn's check of its parameters is a fifth of a small fit. Once will do for all the copies."""
+        context: AbstractContextManager[object] = nullcontext()
+        if self._checked.is_set() and _is_from_scikit_learn(self.template):
+            import sklearn
+
+            context = sklearn.config_context(skip_parameter_validation=True)
+        with context:
+            yield
+        self._checked.set()
+
+    @cached_property
+    def _checked(self) -> threading.Event:
+        return threading.Event()
 
     @cached_property
     def _unseeded(self) -> list[Any]:
@@ -235,6 +269,11 @@ def estimator_name(estimator: object) -> str:
 
 def _is_scikit_learn(estimator: object) -> bool:
     return hasattr(estimator, "get_params") and hasattr(estimator, "set_params")
+
+
+def _is_from_scikit_learn(estimator: object) -> bool:
+    """One of its own classes, and not just one that keeps its conventions."""
+    return type(estimator).__module__.startswith("sklearn.")
 
 
 def _is_data(estimator: object, name: str) -> bool:

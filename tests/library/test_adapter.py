@@ -67,6 +67,16 @@ def test_a_random_estimator_follows_the_seed_and_forgets_an_earlier_fit():
     assert terms(MOONS, forest().fit(X, 1 - Y)) == terms(MOONS, forest())
 
 
+def test_an_estimators_own_seed_is_kept_and_its_parameters_are_checked():
+    def predictions(seed, **fixed):
+        return adapt(tree.ExtraTreeRegressor(**fixed)).fit(X, X[:, 0], seed=seed).predict(X + 0.3).tolist()
+
+    assert predictions(0) == predictions(0) != predictions(1)
+    assert predictions(0, random_state=5) == predictions(1, random_state=5)
+    with pytest.raises(ValueError, match="'max_depth' parameter"):
+        Sweep(MOONS, adapt(tree.DecisionTreeClassifier()), [Axis("model.max_depth", [2, -1])]).result()
+
+
 def test_it_cannot_change_the_points():
     def spoil(X, y=None):
         X[:] = 0

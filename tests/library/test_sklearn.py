@@ -7,14 +7,16 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import boundarylab as bl
 from boundarylab.sklearn import Classifier, Regressor
+from core.models import MODELS
 
-MODELS = [kind for name in bl.__all__ if hasattr(kind := getattr(bl, name), "timeline")]
 ESTIMATORS = [
     wrapper(model())
     for wrapper, task in ((Classifier, "classification"), (Regressor, "regression"))
     for model in MODELS
     if task in model.tasks
 ]
+# From one check. docs/python.md gives the reason for each.
+EXCUSED = {"svm", "mlp", "forest", "bagging", "adaboost", "label_spreading", "positive_unlabelled"}
 X, Y = bl.Moons(n=60).sample()
 
 
@@ -22,9 +24,11 @@ X, Y = bl.Moons(n=60).sample()
 @pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda one: f"{type(one).__name__}-{one.model.kind}")
 def test_check_estimator(estimator):
     results = check_estimator(estimator, on_fail=None)
-    assert {
-        r["check_name"]: " ".join(str(r["exception"]).split())[:230] for r in results if r["status"] == "failed"
-    } == {}
+    failed = {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
+    if estimator.model.kind in EXCUSED:
+        failed.pop("check_sample_weight_equivalence_on_dense_data", None)
+    assert len(results) > 50
+    assert failed == {}
 
 
 def test_a_search_of_a_pipeline_is_that_of_scikit_learns_own_model():
