@@ -27,7 +27,7 @@ from core.labs.loss_functions import LossFunction, draw_batch, loss_and_gradient
 from core.labs.surfaces import Landscape, Place
 from core.randomness import Purpose, key_for, subkey
 from core.runtime.cancellation import pause, per_slice
-from core.runtime.compiling import jit
+from core.runtime.compiling import inlined, jit
 from core.spec import LARGEST_INPUT, Int, Real, setting
 
 
@@ -77,7 +77,7 @@ class Batches(NamedTuple):
         return cls(np.arange(rows), np.empty((3, size)), key_for(seed, Purpose.SHUFFLE))
 
 
-@jit
+@inlined
 def take_step(
     function: LossFunction, rule: Rule, state: OptimizerState, batches: Batches, gradient: Floats, rate: float
 ) -> float:
