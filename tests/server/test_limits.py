@@ -12,7 +12,8 @@ from core.spec import kind_of
 from core.studies.sweep import Sweep
 from core.studies.sweep_plan import Axis
 from server import limits
-from server.endpoints import ENDPOINTS, fit
+from server.api import fit_forecast
+from server.endpoints import ENDPOINTS
 
 BY_PATH = {endpoint.path: endpoint for endpoint in ENDPOINTS}
 MANY = {"kind": "moons", "n": 10_000}
@@ -104,7 +105,7 @@ def test_a_sweep_is_refused_without_drawing_all_of_its_datasets(api, monkeypatch
 def test_a_stream_sends_fewer_frames_rather_than_be_refused(api, monkeypatch):
     body = {"data": {"kind": "moons", "n": 20}, "model": {"kind": "mlp"}, "grid": {"size": 2}}
     whole = api.ask("fit", **body)
-    monkeypatch.setattr(fit, "WORK_SECONDS", 0.05)
+    monkeypatch.setattr(fit_forecast, "WORK_SECONDS", 0.05)
     monkeypatch.setattr(limits, "WORK_SECONDS", 0.05)
     frames = api.stream("fit", **body, frames=300)
     assert 2 < len(frames) < 100
