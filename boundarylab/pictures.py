@@ -20,13 +20,16 @@ from core.models.contract import Model
 from core.models.fitted_model import FittedModel
 from core.runtime.cache import announcing
 from core.scores import Scores
+from core.spec import Task
 from core.wording import input_name
 
 CELLS = 200  # a side
 SHADES = 32  # of each class's colour
 
 
-def plot(fitted: Any, data: DataLike | None = None, *, columns: Sequence[Any] | None = None) -> go.Figure:
+def plot(
+    fitted: Any, data: DataLike | None = None, *, columns: Sequence[Any] | None = None, task: Task | None = None
+) -> go.Figure:
     """The predictions of anything with `predict`, with the training points and, dashed, the truth.
 
     `plot(data)` draws the data alone, and one of our models is fitted first if it is not yet. With more than two
@@ -37,9 +40,9 @@ def plot(fitted: Any, data: DataLike | None = None, *, columns: Sequence[Any] | 
         fitted, data = None, fitted
     with announcing("the plot"):
         if isinstance(fitted, Model):
-            fitted = fitted.fit(*data) if isinstance(data, tuple) else fitted.fit(as_dataset(data))
+            fitted = fitted.fit(*data, task=task) if isinstance(data, tuple) else fitted.fit(as_dataset(data))
         ours = isinstance(fitted, FittedModel)
-        dataset = as_dataset(data, fitted.task if ours and is_pair(data) else None, partly_labelled=True)
+        dataset = as_dataset(data, fitted.task if ours and is_pair(data) else task, partly_labelled=True)
         splits = fitted.model.splits_of(dataset) if ours else dataset.splits()
         picture, figure = Picture(dataset, splits, columns), go.Figure()
         if fitted is None:

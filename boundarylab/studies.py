@@ -5,7 +5,7 @@
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -147,6 +147,8 @@ def _axis(model: Model, dataset: Dataset, parameter: str | None, values: Iterabl
         of_data = first not in own and first in ("n", *type(dataset).model_fields)
         parameter = f"{'data' if of_data else 'model'}.{parameter}"
     plain = None if values is None else [value.item() if isinstance(value, np.generic) else value for value in values]
+    if odd := [value for value in plain or () if not isinstance(value, Hashable)]:
+        raise ValueError(f"A value must be hashable, such as a number, text or a tuple, and {odd[0]!r} is not.")
     return Axis(parameter, plain)
 
 

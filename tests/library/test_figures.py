@@ -38,6 +38,13 @@ def test_the_boundaries_lie_where_they_should():
     assert np.array_equal(trace(figure, "1").x, X[y == 1, 0])
 
 
+def test_a_bias_that_cannot_be_told_from_zero_is_drawn_as_its_bound():
+    swept = bl.sweep(bl.Linear(), SINE, "degree", [0, 9], replicates=4)
+    figure = swept.plot()
+    assert np.isnan(trace(figure, "bias²").y).tolist() == [False, True]
+    assert list(trace(figure, "bias² is below").y) == [swept.rows[1].bias_bound]
+
+
 def test_a_curve_is_the_models_and_the_truth_is_the_sine():
     fitted = tree.DecisionTreeRegressor().fit(*SINE.sample())
     figure = bl.plot(fitted, SINE)
