@@ -33,6 +33,7 @@ class Setting:
 
     def spanning(self, count: int, rows: int, automatic: float = 0) -> list[Value]:
         """About `count` round values across the setting's slider, for a model that trains on so many rows."""
+        assert self.within
         low, high = self._around(automatic)
         if self.whole and high - low < 1.8 * count:
             return list(range(int(low), int(high) + 1))
