@@ -15,6 +15,7 @@ from boundarylab.progress import running
 from boundarylab.results import AdviceResult, BiasVarianceResult, ComparisonResult, CrossValidationResult, SweepResult
 from core.advice import Advisor
 from core.data.dataset import Dataset
+from core.data.table import Table
 from core.models.adapter import Copied, adapt
 from core.models.contract import Model
 from core.runtime.cache import announcing
@@ -133,7 +134,10 @@ def advise(
 
 def _prepared(model: Any, data: DataLike, task: Task | None, loss: Loss | None = None) -> tuple[Model, Dataset]:
     adapted = adapt(model, "predict_proba" if loss == "brier" else "predict")
-    return adapted, as_dataset(data, task, adapted.sees_unlabelled)
+    dataset = as_dataset(data, task, adapted.sees_unlabelled)
+    if adapted.needs_validation and isinstance(dataset, Table) and not dataset.splits().validation:
+        raise ValueError("Early stopping in a study needs validation rows: give bl.Table(X, y, validation=(X2, y2)).")
+    return adapted, dataset
 
 
 def _axis(model: Model, dataset: Dataset, parameter: str | None, values: Iterable[Any] | None) -> Axis:
