@@ -8,7 +8,7 @@ from core.models.contract import Cost, Model
 from core.models.ensembles.committee import points_bytes
 from core.models.predictor import Ensemble
 from core.models.trees.cart import TreeSettings
-from core.models.trees.costs import growing_seconds, predicting_seconds, tree_bytes
+from core.models.trees.forecasts import growing_seconds, predicting_seconds, tree_bytes
 from core.models.trees.storage import ALL_LEVELS, Trees
 from core.runtime.cancellation import per_slice
 from core.spec import Int, setting

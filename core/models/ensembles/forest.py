@@ -17,7 +17,7 @@ from core.models.ensembles.bootstrap import BootstrapSamples, bootstrap_sample, 
 from core.models.ensembles.committee import Committee, Member, points_bytes
 from core.models.fitted import Fitted, Step, status_at
 from core.models.trees.cart import SortedData, TreeSettings, grow
-from core.models.trees.costs import growing_seconds, predicting_seconds, tree_bytes
+from core.models.trees.forecasts import growing_seconds, predicting_seconds, tree_bytes
 from core.models.trees.storage import ALL_LEVELS, Trees, allocate, trimmed
 from core.models.trees.tree import FittedTree, TreeModel, depth_setting
 from core.runtime.cancellation import pause, per_slice
