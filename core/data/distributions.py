@@ -40,7 +40,7 @@ class Distribution(ABC):
         """Independent draws. A larger count keeps the first ones."""
 
     @abstractmethod
-    def truth(self, where: Inputs) -> Floats:
+    def truth(self, x: Inputs) -> Floats:
         """(classes, points) of P(y | x), or (1, points) of the mean of y at x."""
 
     @property
@@ -84,7 +84,7 @@ class Classes(Distribution):
         """Points and their classes, from the first five numbers in each row of `u`."""
 
     @abstractmethod
-    def joint(self, where: Inputs) -> Floats:
+    def joint(self, x: Inputs) -> Floats:
         """(classes, points): the density of each class at x before flips, up to a factor for each point."""
 
     def sample(self, count: int, key: int) -> Data:
@@ -95,8 +95,8 @@ class Classes(Distribution):
             y = np.where(u[:, 5] < self.flip, (y + other) % self.count, y)
         return Data.of(x, y, self.count)
 
-    def truth(self, where: Inputs) -> Floats:
-        joint = self.joint(check_inputs("x", where, 2))
+    def truth(self, x: Inputs) -> Floats:
+        joint = self.joint(check_inputs("x", x, 2))
         clean = joint / joint.sum(axis=0)
         return clean * (1 - self.flip) + (1 - clean) * self.flip / (self.count - 1) if self.flip else clean
 
@@ -144,7 +144,7 @@ class Mixture(Classes):
         noise = self.deviations[component, None] * ndtri(u[:, 1:3])
         return self.centres[component] + noise, self.labels[component]
 
-    def joint(self, where: Inputs) -> Floats:
+    def joint(self, inputs: Inputs) -> Floats:
         deviations = np.maximum(self.deviations, SHARPEST)
         heights = np.log(self.shares / deviations**2)
 
@@ -152,21 +152,21 @@ class Mixture(Classes):
             return _bumps(x[:, 0].copy(), x[:, 1].copy(), self.centres, deviations, heights, self.labels, self.count)
 
         seconds = 1e-9 * len(self.centres)
-        if not _is_plane(where):
-            return in_slices(at, points_of(where), seconds)
+        if not _is_plane(inputs):
+            return in_slices(at, points_of(inputs), seconds)
         # A round Gaussian is (a function of the row) times (a function of the column): one matrix product a class.
-        across = _profiles(where.xs, self.centres[:, 0].copy(), deviations, heights)
-        up = _profiles(where.ys, self.centres[:, 1].copy(), deviations, 0 * heights)
+        across = _profiles(inputs.xs, self.centres[:, 0].copy(), deviations, heights)
+        up = _profiles(inputs.ys, self.centres[:, 1].copy(), deviations, 0 * heights)
         own = self.labels == np.arange(self.count)[:, None]
         joint = np.array([(up[members].T @ across[members]).ravel() for members in own])
         (faint,) = (joint.sum(axis=0) < FAINTEST).nonzero()
         if len(faint):
-            joint[:, faint] = in_slices(at, where.points[faint], seconds)
+            joint[:, faint] = in_slices(at, inputs.points[faint], seconds)
         return joint
 
 
-def _is_plane(where: Inputs) -> TypeGuard[Grid]:
-    return isinstance(where, Grid) and (where.across, where.up) == (0, 1)
+def _is_plane(x: Inputs) -> TypeGuard[Grid]:
+    return isinstance(x, Grid) and (x.across, x.up) == (0, 1)
 
 
 @jit
@@ -216,8 +216,8 @@ class Curves(Classes):
         labels, along = _choose(np.full(self.count, 1 / self.count), u[:, 0])
         return self.trace(labels, along) + self.noise * ndtri(u[:, 1:3]), labels
 
-    def joint(self, where: Inputs) -> Floats:
-        return self._beads.joint(where)
+    def joint(self, x: Inputs) -> Floats:
+        return self._beads.joint(x)
 
     @cached_property
     def _beads(self) -> Mixture:
@@ -243,11 +243,11 @@ class Tiles(Classes):
         labels = (u[:, :2] * self.tiles).astype(np.int64).sum(axis=1) % 2
         return (2 * u[:, :2] - 1) * self.half_width + self.noise * ndtri(u[:, 2:4]), labels
 
-    def joint(self, where: Inputs) -> Floats:
-        if _is_plane(where):
-            (even_x, odd_x), (even_y, odd_y) = self._stripes(where.xs), np.array(self._stripes(where.ys))[..., None]
+    def joint(self, x: Inputs) -> Floats:
+        if _is_plane(x):
+            (even_x, odd_x), (even_y, odd_y) = self._stripes(x.xs), np.array(self._stripes(x.ys))[..., None]
         else:
-            (even_x, odd_x), (even_y, odd_y) = map(self._stripes, points_of(where).T)
+            (even_x, odd_x), (even_y, odd_y) = map(self._stripes, points_of(x).T)
         return np.array([even_x * even_y + odd_x * odd_y, even_x * odd_y + odd_x * even_y]).reshape(2, -1)
 
     def _stripes(self, t: Floats) -> tuple[Floats, Floats]:
@@ -281,8 +281,8 @@ class NoisyFunction(Distribution):
             deviation = np.where(u[:, 3] < self.outliers, np.hypot(self.noise, self.outlier_noise), self.noise)
         return Data.of(x, self.function(x) + deviation * ndtri(u[:, 2]))
 
-    def truth(self, where: Inputs) -> Floats:
-        return self.function(points_of(check_inputs("x", where, self.inputs)))[None]
+    def truth(self, x: Inputs) -> Floats:
+        return self.function(points_of(check_inputs("x", x, self.inputs)))[None]
 
     @cached_property
     def probes(self) -> Probes:

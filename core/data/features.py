@@ -32,10 +32,10 @@ class FeatureMap(ABC):
     @abstractmethod
     def point_seconds(self) -> float: ...
 
-    def combine(self, weights: Floats, where: Inputs) -> Floats:
+    def combine(self, weights: Floats, inputs: Inputs) -> Floats:
         """(outputs, points): the sums of the features with these (outputs, features) weights."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return in_slices(lambda x: weights @ self(x), points_of(where), self.point_seconds + 1e-10 * weights.size)
+            return in_slices(lambda x: weights @ self(x), points_of(inputs), self.point_seconds + 1e-10 * weights.size)
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,14 @@ class Products(FeatureMap):
     def __call__(self, x: Floats) -> Floats:
         return _products(self.kind, self.factors, self.centre, self.unit, x, -1)
 
-    def combine(self, weights: Floats, where: Inputs) -> Floats:
+    def combine(self, weights: Floats, x: Inputs) -> Floats:
         """On a grid a feature is (a function of the row) times (a function of the column), so the whole
         map is one matrix product."""
-        if not isinstance(where, Grid) or where.up < 0:
-            return super().combine(weights, where)
-        up = slice(where.up, where.up + 1)
-        across = _products(self.kind, self.factors, self.centre, self.unit, where.at(where.xs, where.ys[:1]), where.up)
-        factors, ys = self.factors[:, up].copy(), where.ys.reshape(-1, 1)
+        if not isinstance(x, Grid) or x.up < 0:
+            return super().combine(weights, x)
+        up = slice(x.up, x.up + 1)
+        across = _products(self.kind, self.factors, self.centre, self.unit, x.at(x.xs, x.ys[:1]), x.up)
+        factors, ys = self.factors[:, up].copy(), x.ys.reshape(-1, 1)
         upward = _products(self.kind, factors, self.centre[up], self.unit[up], ys, -1)
         with np.errstate(over="ignore", invalid="ignore"):
             return (upward.T @ (weights[:, :, None] * across)).reshape(len(weights), -1)

@@ -21,11 +21,11 @@ class Padded(Distribution):
     def sample(self, count: int, key: int) -> Data:
         return self.real.sample(count, key).mapped(lambda x: self._padded(x, key))
 
-    def truth(self, where: Inputs) -> Floats:
-        where = check_inputs("x", where, self.real.probes.x.shape[1] + self.extra)
-        if isinstance(where, Grid) and max(where.across, where.up) < len(where.held) - self.extra:
-            return self.real.truth(replace(where, held=where.held[: -self.extra]))
-        return self.real.truth(points_of(where)[:, : -self.extra])
+    def truth(self, x: Inputs) -> Floats:
+        x = check_inputs("x", x, self.real.probes.x.shape[1] + self.extra)
+        if isinstance(x, Grid) and max(x.across, x.up) < len(x.held) - self.extra:
+            return self.real.truth(replace(x, held=x.held[: -self.extra]))
+        return self.real.truth(points_of(x)[:, : -self.extra])
 
     @cached_property
     def probes(self) -> Probes:

@@ -33,11 +33,11 @@ class Scaling:
         scaled = data.mapped(self.points)
         return scaled if scaled.standardize else replace(scaled, standardize=True)
 
-    def apply(self, where: Inputs) -> Inputs:
-        if not isinstance(where, Grid):
-            return self.points(where)
-        xs, ys = self._column(where.xs, where.across), self._column(where.ys, max(where.up, 0))
-        return Grid(xs, ys, where.across, where.up, self.points(where.held[None])[0])
+    def apply(self, x: Inputs) -> Inputs:
+        if not isinstance(x, Grid):
+            return self.points(x)
+        xs, ys = self._column(x.xs, x.across), self._column(x.ys, max(x.up, 0))
+        return Grid(xs, ys, x.across, x.up, self.points(x.held[None])[0])
 
     def _column(self, values: Floats, j: int) -> Floats:
         return _standardized(values.reshape(-1, 1), self.mean[j : j + 1], self.deviation[j : j + 1]).ravel()

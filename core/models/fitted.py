@@ -36,13 +36,13 @@ def status_at(step: int, last: int) -> Status:
     return "done" if step == last else "running"
 
 
-def checked_points(where: Inputs, inputs: int) -> Inputs:
+def checked_points(x: Inputs, inputs: int) -> Inputs:
     """With so many inputs, and near enough that the squares of their distances are finite."""
-    if not isinstance(where, Grid):
-        return check_floats("x", where, ("points", inputs), FARTHEST)
+    if not isinstance(x, Grid):
+        return check_floats("x", x, ("points", inputs), FARTHEST)
     for name in ("xs", "ys", "held"):
-        check_floats(name, getattr(where, name), ("values",), FARTHEST)
-    return check_inputs("x", where, inputs)
+        check_floats(name, getattr(x, name), ("values",), FARTHEST)
+    return check_inputs("x", x, inputs)
 
 
 @dataclass(frozen=True)
@@ -61,18 +61,18 @@ class Fitted:
     def status(self) -> Status:
         return self.step.status
 
-    def predict(self, where: Inputs) -> Answers:
+    def predict(self, x: Inputs) -> Answers:
         """A value or a class index for each point."""
-        return self.scores(where).predicted
+        return self.scores(x).predicted
 
-    def scores(self, where: Inputs) -> Scores:
-        return self.completed(self.step.predictor.scores(self.scaled(where)))
+    def scores(self, x: Inputs) -> Scores:
+        return self.completed(self.step.predictor.scores(self.scaled(x)))
 
-    def scaled(self, where: Inputs) -> Inputs:
+    def scaled(self, x: Inputs) -> Inputs:
         """The caller's points as the predictor takes them. Every method that is given points goes through this."""
         if self.inputs is not None:
-            where = checked_points(where, self.inputs)
-        return self.scaling.apply(where) if self.scaling else where
+            x = checked_points(x, self.inputs)
+        return self.scaling.apply(x) if self.scaling else x
 
     def completed(self, values: Floats) -> Scores:
         """The predictor's scores, with a row for each class that it never saw."""
@@ -101,8 +101,8 @@ class Fitted:
             mean_loss = loss.mean(scores.values[self.present], np.searchsorted(self.present, data.y))
         return classification_metrics(data.y, scores.predicted, scores.ranking, mean_loss)
 
-    def deviation(self, where: Inputs) -> Floats | None:
-        return self.predictor.deviation(self.scaled(where))
+    def deviation(self, x: Inputs) -> Floats | None:
+        return self.predictor.deviation(self.scaled(x))
 
     def details(self) -> Any:
         return self._restored(self.predictor.details())
@@ -134,8 +134,8 @@ class Fitted:
 class Follower:
     """Scores at fixed points through one run. For an ensemble, each step costs only its new members."""
 
-    def __init__(self, where: Inputs) -> None:
-        self.where = where
+    def __init__(self, x: Inputs) -> None:
+        self.where = x
         self._total = np.empty((0, 0))
         self._added = 0
 
@@ -143,12 +143,12 @@ class Follower:
         ensemble = fitted.predictor
         if not isinstance(ensemble, Ensemble):
             return fitted.scores(self.where)
-        where = fitted.scaled(self.where)
+        x = fitted.scaled(self.where)
         if not self._added:
-            self._total = np.zeros((ensemble.outputs, len(where)))
+            self._total = np.zeros((ensemble.outputs, len(x)))
         elif len(ensemble.parts) < self._added or ensemble.outputs != len(self._total):
             raise ValueError("A Follower takes the steps of one run, in order. Make a new one for this model.")
         for part in ensemble.parts[self._added :]:
-            part.add_to(self._total, where)
+            part.add_to(self._total, x)
         self._added = len(ensemble.parts)
         return fitted.completed(ensemble.finish(self._total))

@@ -110,10 +110,13 @@ export class Requester {
     this.#waiting = this.#lost = null;
     this.#graceEnds = performance.now() + this.#grace;
     this.busy.set(true);
-    const failure = await job.work(signal).then(
-      () => null,
-      (error) => ({ problems: problemsOf(error), lost: error instanceof Unreachable }),
-    );
+    const failure = await job
+      .work(signal)
+      .then(
+        () => null,
+        (error) => ({ problems: problemsOf(error), lost: error instanceof Unreachable }),
+      )
+      .catch((fault) => void reportError(fault)); // A fault of our own must not hold up the jobs that follow.
     if (signal.aborted) return;
     if (this.#waiting) return this.endGrace();
     this.#graceEnds = 0;

@@ -44,13 +44,13 @@ class FittedLinear(Predictor):
         self.automatic, self.path_offer = automatic, path_offer
         self.scale = "value" if not loss.classes else "logit" if loss.kind in (LOGISTIC, SOFTMAX) else "margin"
 
-    def outputs(self, where: Inputs) -> Floats:
-        outputs = self.features.combine(self.weights, where)
+    def outputs(self, x: Inputs) -> Floats:
+        outputs = self.features.combine(self.weights, x)
         outputs += self.intercepts[:, None]
         return outputs
 
-    def scores(self, where: Inputs) -> Floats:
-        outputs = self.outputs(where)
+    def scores(self, x: Inputs) -> Floats:
+        outputs = self.outputs(x)
         if self.training_loss.against_rest and self.scale == "logit":  # Each class's own probability, to be normalised.
             return log_expit(outputs)
         return per_class(outputs, self.training_loss.classes)

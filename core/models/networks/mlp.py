@@ -162,8 +162,8 @@ class FittedMLP(Predictor):
         self.loss, self.best_epoch, self.automatic = preprocessing.loss, best_epoch, automatic
         self.scale = "logit" if preprocessing.loss.classes else "value"
 
-    def scores(self, where: Inputs) -> Floats:
-        return in_slices(self._scores, points_of(where), point_seconds(self.network))
+    def scores(self, x: Inputs) -> Floats:
+        return in_slices(self._scores, points_of(x), point_seconds(self.network))
 
     def _scores(self, x: Floats) -> Floats:
         outputs = outputs_at(self.network, self.weights, chosen_inputs(self.preprocessing.inputs, x))
