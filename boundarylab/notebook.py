@@ -24,6 +24,7 @@ from server.app import create_app
 from server.own_models.registry import Registry
 
 TABS = {"classification": "classify", "regression": "regress", "unsupervised": "cluster"}
+SCALE = 0.75  # At full size the page would be too wide for a cell, and would put its controls below the plot.
 LONGEST_LINK = 1_000_000  # characters. Firefox opens no longer address.
 
 
@@ -38,15 +39,15 @@ class Page:
         return f"<Boundary Lab at {self.url.partition('#')[0]}; .url opens this experiment>"
 
     def _repr_html_(self) -> str:
-        style = f"width: 100%; height: {self.height:d}px; border: 0"
+        size = f"width: {100 / SCALE:.2f}%; max-width: none; height: {self.height / SCALE:.0f}px"
+        style = f"{size}; transform: scale({SCALE}); transform-origin: 0 0; border: 0"
         source = html.escape(self.url)
-        return (
-            f'<iframe src="{source}" title="Boundary Lab" style="{style}" allow="clipboard-write; fullscreen"></iframe>'
-        )
+        frame = f'<iframe src="{source}" title="Boundary Lab" style="{style}" allow="clipboard-write"></iframe>'
+        return f'<div style="width: 100%; height: {self.height:d}px; overflow: clip">{frame}</div>'
 
 
 def show(
-    model: Any, data: DataLike | None = None, *, task: Task | None = None, seed: int = 0, height: int = 720
+    model: Any, data: DataLike | None = None, *, task: Task | None = None, seed: int = 0, height: int = 560
 ) -> Page:
     """The page, opened on this model and this data. End a notebook's cell with it.
 

@@ -8,8 +8,10 @@ from core.data.dataset import Splits
 from core.runtime.cancellation import paced
 from core.spec import Spec
 from server.api.requests import ModelRequest
+from server.code.own import own_model
 from server.code.python import ROW_SECONDS, WIDTH, Call, Statement, as_call, script
 from server.code.scikit import Translation
+from server.own_models.model import OwnModel
 
 REBUILT = {
     "KMeans": "model.cluster_centers_[model.predict(x)]",
@@ -56,12 +58,12 @@ def _scored(splits: Splits) -> str:
 
 def on_core(request: ModelRequest, splits: Splits) -> str:
     """The test split stays sealed."""
-    unsupervised = splits.train.task == "unsupervised"
+    model, unsupervised = request.model, splits.train.task == "unsupervised"
     samples = {"training": "" if unsupervised or splits.train.labelled.all() else "labelled=True"}
     samples |= {"validation": '"validation"'} if splits.validation else {}
     statements: list[Statement] = [
         ("data", as_call(request.data)),
-        ("model", as_call(request.model)),
+        *(own_model(model, request.seed) if isinstance(model, OwnModel) else [("model", as_call(model))]),
         f"fitted = model.fit(data, seed={request.seed})",
     ]
     for name, arguments in samples.items():

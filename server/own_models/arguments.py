@@ -72,7 +72,7 @@ def _argument(name: str, annotation: Any, default: Any, owner: str, primary: boo
         return Argument(name, StrictBool, spec.setting(default is True, name, help_text, **control))
     if kind not in (int, float) or not (default is EMPTY or default is None or _type_of(default) in (int, kind)):
         return None
-    low, high = _bounds(notes, kind)
+    low, high = _bounds(notes, kind, 0 if default is EMPTY else default or 0)
     start = kind(min(max(1, low), high)) if default is EMPTY else None if default is None else kind(default)
     if not (low < high and (start is None or low <= start <= high)):
         raise ValueError(f"The argument {name} of {owner} needs a range that holds its default and another value")
@@ -113,7 +113,7 @@ def _choices(kind: Any) -> dict[str, Any]:
     return {str(value): value for value in get_args(kind)} if get_origin(kind) is Literal else {}
 
 
-def _bounds(notes: list[Any], kind: type) -> tuple[float, float]:
+def _bounds(notes: list[Any], kind: type, default: float) -> tuple[float, float]:
     """The lowest and the highest value that `Field(ge=..., le=...)` allows. `gt` and `lt` move in by one step."""
     rules = [rule for note in notes for rule in (note.metadata if isinstance(note, type(Field())) else [note])]
     given = {
@@ -123,7 +123,7 @@ def _bounds(notes: list[Any], kind: type) -> tuple[float, float]:
         if (bound := getattr(rule, name, None)) is not None
     }
     low, high = given.get("ge", given.get("gt", -math.inf)), given.get("le", given.get("lt", math.inf))
-    step = 1 if kind is int else min(1, high - low) / 1000
+    step = 1 if kind is int else min(filter(None, [1, high - low, abs(default - low), abs(high - default)])) / 100
     return low + step * ("gt" in given), high - step * ("lt" in given)
 
 

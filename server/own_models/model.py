@@ -33,15 +33,26 @@ class OwnModel(Adapter):
     owner: ClassVar[type]
     filename: ClassVar[str | None]  # where the user's own lines are
     arguments: ClassVar[dict[str, Argument]]  # by the name of the setting
-    construct_with: ClassVar[Callable[[dict[str, Any], int], Any]]  # from the arguments and a seed
+    seeded: ClassVar[tuple[str, ...]] = ()  # the arguments that follow the seed
+    template: ClassVar[Copied | None] = None  # the object, if one was given in place of a class
     turn: ClassVar[threading.Lock]
 
-    def given(self) -> dict[str, Any]:
+    def given(self, seed: int) -> dict[str, Any]:
         """The constructor's arguments."""
-        return {argument.name: argument.value(getattr(self, name)) for name, argument in self.arguments.items()}
+        values = {argument.name: argument.value(getattr(self, name)) for name, argument in self.arguments.items()}
+        return values | dict.fromkeys(self.seeded, subkey(seed, 0) % 2**32)
+
+    def moved(self) -> dict[str, Any]:
+        """Those of them whose settings are not at their defaults."""
+        changed = [(self.arguments[name], value) for name, value in self.changed_settings().items()]
+        return {argument.name: argument.value(value) for argument, value in changed}
 
     def estimator(self, seed: int) -> Any:
-        return type(self).construct_with(self.given(), seed)
+        if (copied := self.template) is None:
+            return self.owner(**self.given(seed))
+        for name, value in self.moved().items():
+            copied = copied.with_parameter(name, value)
+        return copied.estimator(seed)
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         steps = super().train(data, run)
@@ -72,12 +83,9 @@ class SupervisedPredictor(Predictor):
 
 def from_class(owner: type, name: str, filename: str) -> type[OwnModel]:
     parameters = list(parameters_of(owner))
-    seeded = [name for name, _, _ in parameters if name in SEEDS]
-
-    def construct(given: dict[str, Any], seed: int) -> Any:
-        return owner(**given, **dict.fromkeys(seeded, subkey(seed, 0) % 2**32))
-
-    return _model(name, owner, filename, parameters, construct, _tasks(owner))
+    model = _model(name, owner, filename, parameters, _tasks(owner))
+    model.seeded = tuple(name for name, _, _ in parameters if name in SEEDS)
+    return model
 
 
 def from_object(copied: Copied, name: str, task: Task) -> type[OwnModel]:
@@ -88,18 +96,12 @@ def from_object(copied: Copied, name: str, task: Task) -> type[OwnModel]:
         values = {key: value for key, value in template.get_params().items() if key.split("__")[-1] not in _PLUMBING}
     else:
         values = {name: getattr(template, name) for name in annotations if hasattr(template, name)}
-
-    def construct(given: dict[str, Any], seed: int) -> Any:
-        changed = copied
-        for name, value in given.items():
-            if value != values[name]:
-                changed = changed.with_parameter(name, value)
-        return changed.estimator(seed)
-
     parameters = [(name, annotations.get(name, EMPTY), value) for name, value in values.items()]
     filename = getattr(getattr(inspect.unwrap(owner.fit), "__code__", None), "co_filename", None)
     tasks = _tasks(template)
-    return _model(name, owner, filename, parameters, construct, tasks if task in tasks else (task,))
+    model = _model(name, owner, filename, parameters, tasks if task in tasks else (task,))
+    model.template = copied
+    return model
 
 
 # Parameters of scikit-learn's that are not about the model.
@@ -107,12 +109,7 @@ _PLUMBING = {*SEEDS, "verbose", "n_jobs", "copy", "copy_X", "warm_start", "cache
 
 
 def _model(
-    name: str,
-    owner: type,
-    filename: str | None,
-    parameters: list[tuple[str, Any, Any]],
-    construct: Callable[[dict[str, Any], int], Any],
-    tasks: tuple[Task, ...],
+    name: str, owner: type, filename: str | None, parameters: list[tuple[str, Any, Any]], tasks: tuple[Task, ...]
 ) -> type[OwnModel]:
     if not isinstance(seconds := getattr(owner, "time_limit", TIME_LIMIT), int | float):
         raise ValueError(f"{name}.time_limit must be a number of seconds, not {seconds!r}")
@@ -127,7 +124,7 @@ def _model(
         **fields,
     )
     model.owner, model.filename, model.arguments, model.tasks = owner, filename, arguments, tasks
-    model.construct_with, model.turn = construct, threading.Lock()
+    model.turn = threading.Lock()
     return model
 
 

@@ -6,7 +6,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from traceback import StackSummary
 from typing import Generic, TypeVar
 
@@ -53,18 +53,25 @@ class _Worker(threading.Thread, Generic[Result]):
         self.call, self.turn = call, turn
         self.failure: Failed | None = None
         self.ended, self._ending = threading.Event(), threading.Lock()
+        self._stoppable = True
         self._created = self._since = time.monotonic()
 
     def run(self) -> None:
+        with suppress(SystemExit):  # `stop` may raise it just as the call ends, when nobody waits for it any more.
+            try:
+                self._call()
+            except BaseException as error:  # which includes `sys.exit()`
+                self.failure = Failed(error, traceback.extract_tb(error.__traceback__))
+            self.ended.set()
+
+    def _call(self) -> None:
         try:
             with self.turn:
                 self._since = time.monotonic()
                 self.result = self.call()
-        except BaseException as error:  # which includes `sys.exit()`
-            self.failure = Failed(error, traceback.extract_tb(error.__traceback__))
         finally:
             with self._ending:
-                self.ended.set()
+                self._stoppable = False
 
     def stack(self) -> StackSummary:
         frame = sys._current_frames().get(self.ident or 0)
@@ -79,7 +86,7 @@ class _Worker(threading.Thread, Generic[Result]):
         """Raises SystemExit in the thread, as Ctrl-C would in a program, and again if its code catches that."""
         while self.is_alive():
             with self._ending:  # so that its id has not passed to another thread
-                if self.ended.is_set():
+                if not self._stoppable:
                     return
                 if not self._importing():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(

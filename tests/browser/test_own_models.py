@@ -84,6 +84,16 @@ def test_the_page_opens_on_the_class_and_follows_a_new_default(lab, file):
     expect(lab.setting("model.k")).to_contain_text("9")
 
 
+def test_the_bias_is_measured_again_after_a_save(lab, file):
+    with lab.page.expect_response("**/bias-variance/stream") as first:
+        lab.open(panel="bias-variance", data=MOONS, model={"kind": "own:MyKNN"})
+    with lab.page.expect_response("**/bias-variance/stream") as second:
+        file.write_text(KNN.replace(": self.k]", ":1]"))
+    before, after = (each.value.request.post_data_json["model"] for each in (first, second))
+    assert second.value.ok
+    assert before["revision"] != after["revision"]
+
+
 def test_compare_follows_a_save(lab, file):
     lab.open_tab(tab="compare", datasets=[{"kind": "moons"}], models=[{"kind": "own:MyKNN"}], n=40, replicates=2)
     file.write_text(KNN.replace("self.X, self.y = X, y", "1 / 0"))

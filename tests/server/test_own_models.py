@@ -86,6 +86,15 @@ def test_it_is_compared_and_advised(lab):
     assert advice["remedies"][0]["set"]["model.k"] < 40
 
 
+def test_the_code_panels_script_prints_the_same_errors(lab, file, monkeypatch, capsys):
+    body = {"data": MOONS, "model": MINE | {"k": 9}}
+    metrics = lab.ask("fit", **body, grid=None)["metrics"]
+    monkeypatch.syspath_prepend(file.parent)
+    exec(lab.ask("code", **body)["core"], {})
+    printed = [float(word) for word in capsys.readouterr().out.split()[1::2]]
+    assert printed == pytest.approx([metrics["train"]["error"], metrics["validation"]["error"]])
+
+
 def test_each_save_is_run_once(lab, file):
     def predicted():
         return lab.fit_points([0, 1], [0.0, 1.0], {"kind": "own:Constant"}, task="regression")["query"]["prediction"]
@@ -174,6 +183,7 @@ class Colour(Enum):
 class Echo:
     needed: int
     share: Annotated[float, Field(ge=0, le=1, description="A share.")] = 0.5
+    rate: Annotated[float, Field(gt=0)] = 1e-4
     depth: int | None = None
     on: bool = False
     power: Literal[1, 2] = 2
@@ -189,14 +199,14 @@ class Echo:
 def test_arguments_become_settings(lab, file):
     file.write_text(ARGUMENTS)
     settings = listed(lab)["models"][0]["schema"]["properties"]
-    assert list(settings) == ["kind", "needed", "share", "depth", "on", "power", "colour", "arg_steps"]
+    assert list(settings) == ["kind", "needed", "share", "rate", "depth", "on", "power", "colour", "arg_steps"]
     assert [settings["share"][key] for key in ("minimum", "maximum", "description")] == [0, 1, "A share."]
 
     def refusal(**values):
         return lab.refusal("fit", **FIT | {"model": {"kind": "own:Echo"} | values})
 
-    assert "([1, 0.5, None, False, 2, <Colour.RED: 1>, 3, 'x'], True)" in refusal()[1]
+    assert "([1, 0.5, 0.0001, None, False, 2, <Colour.RED: 1>, 3, 'x'], True)" in refusal()[1]
     given = refusal(needed=4, share=1, depth=2, on=True, power="1", colour="BLUE", arg_steps=9)
-    assert "([4, 1.0, 2, True, 1, <Colour.BLUE: 2>, 9, 'x'], True)" in given[1]
+    assert "([4, 1.0, 0.0001, 2, True, 1, <Colour.BLUE: 2>, 9, 'x'], True)" in given[1]
     for name, value in {"share": 2, "needed": "4", "colour": "GREEN", "formula": "y"}.items():
         assert refusal(**{name: value})[0] == f"model.{name}"
