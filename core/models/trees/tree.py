@@ -20,8 +20,8 @@ from core.models.contract import Cost, Model, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
 from core.models.trees.cart import SortedData, TreeSettings, grow_one
-from core.models.trees.forecasts import growing_seconds, predicting_seconds, tree_bytes
 from core.models.trees.diagram import tree_diagram
+from core.models.trees.forecasts import growing_seconds, predicting_seconds, tree_bytes
 from core.models.trees.storage import ALL_LEVELS, Trees
 from core.spec import Int, setting
 from core.views import Facts, Reason, View

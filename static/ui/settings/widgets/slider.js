@@ -62,7 +62,7 @@ export function placeThumb(input, position, text) {
  * To three digits, unless that would turn a share just below 1 into 1.
  * @param {number} value
  */
-const rounded = (value) => chosen(value > 0.99 && value < 1 ? value : Number(value.toPrecision(3)));
+const rounded = (value) => chosen(Number(value.toPrecision(value > 0.999 && value < 1 ? 6 : 3)));
 
 /** @type {import("./index.js").Widget} */
 export const slider = {
