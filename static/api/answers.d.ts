@@ -1,0 +1,936 @@
+/** Generated from the OpenAPI document by `npm run types`. Do not edit. */
+
+export interface Answers {
+  data: DataAnswer;
+  distances: DistancesAnswer;
+  fit: FitFrame;
+  advise: AdviceFrame;
+  "bias-variance": BiasVarianceFrame;
+  sweep: SweepFrame;
+  "cross-validate": CrossValidationFrame;
+  compare: CompareFrame;
+  transfer: TransferFrame;
+  descend: Race;
+  cost: CostFrame;
+  convolution: ConvolutionFrame;
+  "feature-maps": FeatureMaps;
+  code: Code;
+  elbow: ElbowFrame;
+  reinforce: ReinforceFrame;
+  health: Health;
+  catalog: Catalog;
+  "own-models": OwnModels;
+  lessons: LessonEntry[];
+  "lessons/{lesson_id}": LessonAnswer;
+  "lesson-faults": LessonFault[];
+  qr: QrCode;
+  tables: Table;
+  refusal: Refused;
+}
+export interface DataAnswer {
+  task: "classification" | "regression" | "unsupervised";
+  classes: (number | string)[] | null;
+  train: Split;
+  validation: Split | null;
+  test: Split | null;
+  augmented: Split | null;
+  bayes_error: number | null;
+  area: Area;
+  truth: GridAnswer | null;
+  warnings: string[];
+  status: "done";
+}
+export interface Split {
+  x: number[][];
+  y: (number | string | null)[] | null;
+  rows: number[];
+}
+export interface Area {
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  x: [number, number];
+  y: [number, number] | null;
+}
+export interface GridAnswer {
+  size: number;
+  area: Area;
+  x: number[];
+  y: number[] | null;
+  value: Api.TypedArray | null;
+  class_index: Api.TypedArray | null;
+  strength: Api.TypedArray | null;
+  probability: Api.TypedArray | null;
+  boundary: Lines | null;
+  levels: Lines | null;
+  class_lines: Lines[] | null;
+  deviation: Api.TypedArray | null;
+}
+export interface Lines {
+  x: Api.TypedArray;
+  y: Api.TypedArray;
+  starts: number[];
+}
+export interface DistancesAnswer {
+  edges: number[];
+  all_inputs: Distances;
+  real_inputs: Distances | null;
+  warnings: string[];
+  status: "done";
+}
+export interface Distances {
+  inputs: number;
+  shares: number[];
+  mean: number;
+  spread: number;
+  nearest_over_farthest: number;
+}
+export interface FitFrame {
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+  step: number;
+  step_name: string;
+  classes: (number | string)[] | null;
+  metrics: FitMetrics;
+  loss_name: string | null;
+  diagnosis: Diagnosis | Finding | null;
+  naive: NaiveFit | null;
+  labelled_share: LabelledShare | null;
+  grid: GridAnswer | null;
+  query: Query | null;
+  details:
+    | LinearDetails
+    | SVMDetails
+    | KNNDetails
+    | TreeDetails
+    | NetworkDetails
+    | GaussianDetails
+    | GaussianProcessDetails
+    | ForestDetails
+    | AdaBoostDetails
+    | GradientBoostingDetails
+    | BaggingDetails
+    | VotingDetails
+    | SpreadingDetails
+    | SelfTrainingDetails
+    | PositiveUnlabelledDetails
+    | KMeansDetails
+    | MixtureDetails
+    | PCADetails
+    | null;
+  views: (
+    | Facts
+    | MarkedRows
+    | Levels
+    | Tube
+    | Weights
+    | SizedRows
+    | Residuals
+    | ClassLines
+    | Band
+    | Ellipses
+    | Centres
+    | Memberships
+    | Links
+    | Cuts
+    | Members
+    | Margins
+    | NetworkDiagram
+    | Neuron
+    | Gradients
+    | Backprop
+    | Warp
+    | Lift
+    | TreeDiagram
+    | WeightPath
+  )[];
+  offered: string[];
+  history: History | null;
+  checkpoint: Checkpoint | null;
+}
+export interface FitMetrics {
+  train: Metrics;
+  validation: Metrics | null;
+  test: Metrics | null;
+  true: TrueMetrics | null;
+  agreement: number | null;
+}
+export interface Metrics {
+  count: number;
+  error: number;
+  standard_error: number;
+  loss: number | null;
+  confusion: number[][] | null;
+  f1: number | null;
+  auc: number | null;
+  roc: Roc[] | null;
+  r_squared: number | null;
+}
+export interface Roc {
+  class_index: number;
+  false_positive_rate: number[];
+  true_positive_rate: number[];
+  auc: number;
+}
+export interface TrueMetrics {
+  error: number;
+  bayes_error: number;
+}
+export interface Diagnosis {
+  kind: "overfitting" | "underfitting" | "good" | "chance";
+  text: string;
+}
+export interface Finding {
+  kind: "good" | "misled" | "even";
+  text: string;
+}
+export interface NaiveFit {
+  name: string;
+  metrics: FitMetrics;
+  boundary: Lines | null;
+}
+export interface LabelledShare {
+  estimated: number;
+  true: number | null;
+}
+export interface Query {
+  prediction: (number | string)[];
+  probability: number[][] | null;
+  deviation: number[] | null;
+  reasons: (Reason | null)[] | null;
+  code: number[][] | null;
+  reconstruction: number[][] | null;
+}
+export interface Reason {
+  lines: string[];
+  rows: number[];
+  box: Box | null;
+}
+export interface Box {
+  low: number[];
+  high: number[];
+}
+export interface LinearDetails {
+  features: string[];
+  weights: number[][];
+  intercepts: number[];
+  automatic: {
+    [k: string]: number;
+  };
+  kind: "linear";
+}
+export interface SVMDetails {
+  support_rows: number[];
+  margin: number | null;
+  automatic: {
+    [k: string]: number;
+  };
+  kind: "svm";
+}
+export interface KNNDetails {
+  stored: number;
+  kind: "knn";
+}
+export interface TreeDetails {
+  depth: number;
+  leaves: number;
+  kind: "tree";
+}
+export interface NetworkDetails {
+  widths: number[];
+  parameters: number;
+  best_epoch: number | null;
+  automatic: {
+    [k: string]: number;
+  };
+  kind: "mlp";
+}
+export interface GaussianDetails {
+  priors: number[];
+  means: number[][];
+  covariances: number[][][];
+  kind: "gaussian_classes";
+}
+export interface GaussianProcessDetails {
+  log_marginal_likelihood: number;
+  automatic: {
+    [k: string]: number;
+  };
+  kind: "gaussian_process";
+}
+export interface ForestDetails {
+  trees: number;
+  leaves: number;
+  out_of_bag_error: number | null;
+  kind: "forest";
+}
+export interface AdaBoostDetails {
+  members: number;
+  weights: number[];
+  errors: number[];
+  kind: "adaboost";
+}
+export interface GradientBoostingDetails {
+  rounds: number;
+  start: number[];
+  kind: "gradient_boosting";
+}
+export interface BaggingDetails {
+  members: number;
+  out_of_bag_error: number | null;
+  kind: "bagging";
+}
+export interface VotingDetails {
+  members: number;
+  kind: "voting";
+}
+export interface SpreadingDetails {
+  labelled: number;
+  reached: number;
+  unreached: number;
+  alpha: number;
+  settled: boolean;
+  automatic: {
+    [k: string]: number;
+  };
+  kind: "label_spreading";
+}
+export interface SelfTrainingDetails {
+  labelled: number;
+  self_labelled: number;
+  unlabelled: number;
+  kind: "self_training";
+}
+export interface PositiveUnlabelledDetails {
+  labelled_share: number | null;
+  kind: "positive_unlabelled";
+}
+export interface KMeansDetails {
+  phase: "start" | "assign" | "move";
+  centers: number[][];
+  clusters: number[];
+  sizes: number[];
+  inertia: number;
+  held_inertia: number | null;
+  start_inertias: number[];
+  kind: "kmeans";
+}
+export interface MixtureDetails {
+  weights: number[];
+  centers: number[][];
+  covariances: number[][][];
+  log_likelihood: number;
+  bic: number;
+  points: number;
+  kind: "gaussian_mixture";
+}
+export interface PCADetails {
+  phase: "start" | "centre" | "decorrelate" | "whiten";
+  mean: number[];
+  scale: number[];
+  components: number[][];
+  explained_variance: number[];
+  explained_variance_ratio: number[];
+  kept: number;
+  kind: "pca";
+}
+export interface Facts {
+  items: {
+    [k: string]: string;
+  };
+  kind: "facts";
+  minItems?: 0;
+}
+export interface MarkedRows {
+  label: string;
+  rows: number[];
+  kind: "marked_rows";
+}
+export interface Levels {
+  label: string;
+  leads: number[];
+  kind: "levels";
+}
+export interface Tube {
+  label: string;
+  half_width: number;
+  kind: "tube";
+}
+export interface Weights {
+  label: string;
+  names: string[];
+  values: number[][];
+  kind: "weights";
+}
+export interface SizedRows {
+  label: string;
+  rows: number[];
+  sizes: number[];
+  kind: "sized_rows";
+}
+export interface Residuals {
+  label: string;
+  rows: number[];
+  values: number[];
+  kind: "residuals";
+}
+export interface ClassLines {
+  label: string;
+  score: number;
+  kind: "class_lines";
+}
+export interface Band {
+  label: string;
+  deviations: number;
+  kind: "band";
+}
+export interface Ellipses {
+  label: string;
+  class_index: number[];
+  means: number[][];
+  covariances: number[][][];
+  kind: "ellipses";
+}
+export interface Centres {
+  centers: number[][];
+  scale: number[];
+  kind: "centres";
+}
+export interface Memberships {
+  label: string;
+  rows: number[];
+  class_index: number[];
+  runner_up: number[] | null;
+  share: number[] | null;
+  kind: "memberships";
+}
+export interface Links {
+  label: string;
+  rows: number[];
+  to: number[][];
+  kind: "links";
+}
+export interface Cuts {
+  label: string;
+  cuts: Box[];
+  kind: "cuts";
+}
+export interface Members {
+  count: number;
+  first: number;
+  names: string[];
+  maps: Api.TypedArray;
+  kind: "members";
+}
+export interface Margins {
+  names: string[];
+  trained: string | null;
+  means: number[];
+  y: number[];
+  margins: Api.TypedArray;
+  losses: Api.TypedArray;
+  along: Api.TypedArray;
+  curves: Api.TypedArray;
+  kind: "margins";
+}
+export interface NetworkDiagram {
+  inputs: NetworkInput[];
+  layers: NetworkLayer[];
+  settings: {
+    [k: string]: string;
+  };
+  kind: "network";
+}
+export interface NetworkInput {
+  name: string;
+  choice: string | null;
+  used: boolean;
+}
+export interface NetworkLayer {
+  shades: Api.TypedArray;
+  reach: number[];
+  weights: Api.TypedArray;
+  dead: number[];
+}
+export interface Neuron {
+  layer: number;
+  unit: number;
+  values: Api.TypedArray;
+  reach: number;
+  kind: "neuron";
+}
+export interface Gradients {
+  sizes: number[];
+  widths: number[];
+  dead: number[];
+  settings: string[];
+  kind: "gradients";
+}
+export interface Backprop {
+  row: number;
+  names: string[];
+  inputs: number[];
+  standardized: boolean;
+  activation: string;
+  layers: BackpropLayer[];
+  classes: number[] | null;
+  probability: number[] | null;
+  target: number;
+  loss: number;
+  kind: "backprop";
+}
+export interface BackpropLayer {
+  weights: Api.TypedArray;
+  sums: number[];
+  outputs: number[];
+  slopes: number[];
+  blame: number[];
+  gradient: Api.TypedArray;
+}
+export interface Warp {
+  layer: number;
+  widths: number[];
+  kept: number;
+  cells: Api.TypedArray;
+  points: Api.TypedArray;
+  y: number[];
+  kind: "warp";
+}
+export interface Lift {
+  height: string;
+  formula: string;
+  surface: Api.TypedArray;
+  points: Api.TypedArray;
+  y: number[];
+  plane: number[];
+  trace: number[][][];
+  error: number;
+  kind: "lift";
+}
+export interface TreeDiagram {
+  names: string[];
+  depth: number[];
+  left: number[];
+  input: number[];
+  threshold: number[];
+  count: number[];
+  prediction: number[];
+  share: number[] | null;
+  regions: number[][];
+  kind: "tree";
+}
+export interface WeightPath {
+  setting: string;
+  decays: number[];
+  names: string[];
+  classes: number[] | null;
+  total: number;
+  values: number[][];
+  kind: "weight_path";
+}
+export interface History {
+  epoch: number[];
+  train: number[];
+  validation: number[] | null;
+}
+export interface Checkpoint {
+  epoch: number;
+  updates: number;
+  widths: number[] | null;
+  weights: number[];
+  velocity: number[];
+  squares: number[];
+  best: Best | null;
+}
+export interface Best {
+  epoch: number;
+  loss: number;
+  weights: number[];
+}
+export interface AdviceFrame {
+  kind: "overfitting" | "underfitting" | "good" | "chance" | "limited";
+  text: string;
+  error: number | null;
+  remedies: Remedy[];
+  trials: number;
+  tried: number;
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+}
+export interface Remedy {
+  label: string;
+  set: {
+    [k: string]: unknown;
+  };
+  error: number;
+}
+export interface BiasVarianceFrame {
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+  loss: "zero_one" | "brier" | "squared";
+  classes: (number | string)[] | null;
+  replicates: number;
+  diverged: number;
+  not_converged: number;
+  total: number;
+  noise: number | null;
+  bias: number;
+  bias_bound: number | null;
+  variance: number;
+  disagreement: number | null;
+  standard_error: StandardErrors;
+  grid: TermMaps | null;
+  query: Darts[] | null;
+}
+export interface StandardErrors {
+  total: number | null;
+  noise: number | null;
+  bias: number | null;
+  variance: number | null;
+  disagreement: number | null;
+}
+export interface TermMaps {
+  size: number;
+  area: Area;
+  x: number[];
+  y: number[] | null;
+  main: GridAnswer;
+  total: Api.TypedArray | null;
+  noise: Api.TypedArray | null;
+  bias: Api.TypedArray | null;
+  variance: Api.TypedArray | null;
+  disagreement: Api.TypedArray | null;
+  curves: Api.TypedArray | null;
+  boundaries: Lines[] | null;
+}
+export interface Darts {
+  x: number[];
+  truth: number[] | null;
+  predictions: number[][];
+  noise: number | null;
+  bias: number | null;
+  variance: number | null;
+}
+export interface SweepFrame {
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+  fits: number;
+  planned_fits: number;
+  loss: "zero_one" | "brier" | "squared";
+  parameter: string;
+  values: (number | null)[];
+  second_parameter: string | null;
+  second_values: (number | null)[] | null;
+  rows: SweepRow[];
+  best: number | null;
+}
+export interface SweepRow {
+  value: number | null;
+  second_value: number | null;
+  replicates: number;
+  diverged: number;
+  not_converged: number;
+  train_error: number;
+  validation_error: number | null;
+  total: number;
+  noise: number | null;
+  bias: number;
+  variance: number;
+  standard_error: RowErrors;
+  bias_bound: number | null;
+}
+export interface RowErrors {
+  total: number | null;
+  noise: number | null;
+  bias: number | null;
+  variance: number | null;
+  disagreement: number | null;
+  train_error: number | null;
+  validation_error: number | null;
+}
+export interface CrossValidationFrame {
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+  classes: (number | string)[] | null;
+  planned_folds: number;
+  error: number;
+  standard_error: number | null;
+  r_squared: number | null;
+  true_error: number | null;
+  bayes_error: number | null;
+  diverged: number;
+  folds: FoldAnswer[];
+}
+export interface FoldAnswer {
+  index: number;
+  status: "running" | "done" | "diverged" | "not_converged";
+  test_rows: number[];
+  predictions: (number | string)[];
+  error: number;
+  grid: GridAnswer | null;
+}
+export interface CompareFrame {
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+  fits: number;
+  planned_fits: number;
+  error: (number | null)[][];
+  standard_error: (number | null)[][];
+  train_error: (number | null)[][];
+  seconds: (number | null)[][];
+  diverged: number[][];
+  bayes_error: (number | null)[];
+  grids: (GridAnswer | null)[][] | null;
+  grid_error: (number | null)[][] | null;
+  refusals: (string | null)[][];
+}
+export interface TransferFrame {
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+  step: number;
+  pretrained: Learner;
+  tuned: Learner;
+  scratch: Learner;
+  bayes_error: number;
+  related: Drawn;
+  few: Drawn;
+}
+export interface Learner {
+  train_error: number;
+  true_error: number;
+  grid: GridAnswer | null;
+}
+export interface Drawn {
+  x: number[][];
+  y: number[];
+}
+export interface Race {
+  status: "done" | "diverged";
+  warnings: string[];
+  paths: Api.TypedArray[];
+  details: PathDetails[];
+  formula: string;
+  optima: [number, number][];
+  least_loss: number | null;
+  grid: LossMap | null;
+  model: ModelPoints | null;
+}
+export interface PathDetails {
+  status: "done" | "diverged";
+  loss: Api.TypedArray;
+  gradient: Api.TypedArray;
+  momentum: Api.TypedArray | null;
+  step_size: Api.TypedArray;
+}
+export interface LossMap {
+  size: number;
+  area: Area;
+  x: number[];
+  y: number[] | null;
+  loss: Api.TypedArray;
+  shade: Api.TypedArray;
+  contours: Lines;
+}
+export interface ModelPoints {
+  x: Api.TypedArray;
+  y: Api.TypedArray;
+  classes: (number | string)[] | null;
+  loss: "squared" | "logistic";
+  mean: number[];
+  deviation: number[];
+}
+export interface CostFrame {
+  status: "running" | "done";
+  rows: Costs[];
+  warnings: string[];
+}
+export interface Costs {
+  n: number;
+  sgd_update: Timing;
+  normal_equation: Timing;
+  kernel_svm: Timing;
+}
+export interface Timing {
+  seconds: number;
+}
+export interface ConvolutionFrame {
+  status: "running" | "done" | "diverged";
+  warnings: string[];
+  step: number;
+  classes: string[];
+  cnn: Standing;
+  mlp: Standing;
+  samples: Api.TypedArray;
+  checkpoint: ImageCheckpoint;
+}
+export interface Standing {
+  weights: number;
+  accuracy: number;
+  by_shift: number[];
+}
+export interface ImageCheckpoint {
+  cnn: number[];
+  mlp: number[];
+}
+export interface FeatureMaps {
+  image: Api.TypedArray;
+  truth: string | null;
+  filters: Api.TypedArray;
+  first: Api.TypedArray;
+  pooled: Api.TypedArray;
+  second: Api.TypedArray;
+  found: number[];
+  classes: string[];
+  cnn: number[];
+  mlp: number[];
+  status: "done";
+  warnings: string[];
+}
+export interface Code {
+  curl: string;
+  core: string;
+  scikit_learn: string | null;
+  warnings: string[];
+  status: "done";
+}
+export interface ElbowFrame {
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+  rows: ElbowRow[];
+}
+export interface ElbowRow {
+  k: number;
+  inertia: number;
+  silhouette: number | null;
+  bic: number | null;
+}
+export interface ReinforceFrame {
+  status: "running" | "done" | "diverged" | "not_converged";
+  warnings: string[];
+  step: number;
+  cells: string[];
+  returns: number[];
+  greedy_return: number;
+  optimal_return: number;
+  q: number[][];
+  learned: Policy;
+  optimum: Policy;
+  walk: number[];
+}
+export interface Policy {
+  values: number[];
+  actions: number[];
+  route: number[];
+  expected_return: number;
+}
+export interface Health {
+  ready: boolean;
+  compiling: boolean;
+  progress: number;
+  version: string;
+}
+export interface Catalog {
+  datasets: DatasetEntry[];
+  models: ModelEntry[];
+  labs: {
+    [k: string]: {
+      [k: string]: unknown;
+    };
+  };
+  own_models: boolean;
+}
+export interface DatasetEntry {
+  kind: string;
+  title: string;
+  description: string;
+  tasks: ("classification" | "regression" | "unsupervised")[];
+  schema: {
+    [k: string]: unknown;
+  };
+  inputs: number | null;
+}
+export interface ModelEntry {
+  kind: string;
+  title: string;
+  description: string;
+  tasks: ("classification" | "regression" | "unsupervised")[];
+  schema: {
+    [k: string]: unknown;
+  };
+  family: string;
+}
+export interface OwnModels {
+  file: string | null;
+  revision: string;
+  problem: string | null;
+  models: ModelEntry[];
+}
+export interface LessonEntry {
+  id: string;
+  title: string;
+  part: string;
+}
+export interface LessonAnswer {
+  id: string;
+  title: string;
+  part: string;
+  file: string;
+  pages: LessonPage[];
+  choices: (Node | string)[][];
+  answer: number;
+}
+export interface LessonPage {
+  stage: "question" | "experiment" | "explanation" | "try";
+  text: (Node | string)[];
+  state: {
+    [k: string]: unknown;
+  };
+  controls: string[];
+  verdict: ("overfitting" | "underfitting" | "good" | "chance" | "limited") | "none" | null;
+}
+export interface Node {
+  tag: string;
+  attributes: {
+    [k: string]: string;
+  };
+  children: (Node | string)[];
+}
+export interface LessonFault {
+  file: string;
+  fault: string;
+}
+export interface QrCode {
+  rows: string[];
+}
+export interface Table {
+  columns: Column[];
+  rows: number[];
+  format: Format;
+  assumptions: string[];
+  warnings: string[];
+  status: "done";
+}
+export interface Column {
+  name: string;
+  type: "number" | "date" | "text";
+  values: (number | null)[] | (string | null)[];
+  unit: string | null;
+}
+export interface Format {
+  encoding: string | null;
+  separator: ("tab" | "semicolon" | "bar" | "comma" | "gaps" | "spaces" | "none") | null;
+  header: number;
+  decimal: ("point" | "comma") | null;
+  dates: ("day_first" | "month_first") | null;
+  sheet: string | null;
+  sheets: string[];
+}
+export interface Refused {
+  detail: Problem[];
+}
+export interface Problem {
+  loc: (string | number)[];
+  msg: string;
+  type: string;
+}
