@@ -1,14 +1,19 @@
 """What a user gives as `data` or as `fitted`, in the form that `core` takes."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Dataset, Splits
-from core.data.schema import UNKNOWN, Schema, listed
-from core.data.table import Table
-from core.models.adapter import FittedEstimator, Reads
+from core.data.sample import NO_LABEL
+from core.data.schema import UNKNOWN, Schema, Target, listed
+from core.data.table import Table, read_data
+from core.models.adapter import Copied, FittedEstimator, Reads
+from core.models.contract import Model
 from core.models.fitted_model import FittedModel
 from core.scores import LARGEST_SCORE, Scores
 from core.spec import Task
@@ -17,13 +22,18 @@ DataLike = Dataset | tuple[Any, Any]
 
 
 def is_pair(data: object) -> bool:
-    return isinstance(data, tuple) and len(data) == 2 and not isinstance(data[0], Dataset)
+    """Whether it is (X, y), as opposed to two datasets or two such pairs."""
+    if not (isinstance(data, tuple) and len(data) == 2) or any(isinstance(part, Dataset) for part in data):
+        return False
+    return not (isinstance(y := data[1], tuple) and len(y) == 2 and np.ndim(y[0]) == 2)
 
 
-def as_dataset(data: Any, task: Task | None = None, partly_labelled: bool = False) -> Dataset:
-    """From a dataset, or a pair (X, y)."""
+def as_dataset(
+    data: Any, task: Task | None = None, partly_labelled: bool = False, models: Sequence[Any] = ()
+) -> Dataset:
+    """From a dataset, or a pair (X, y) for these models."""
     if is_pair(data):
-        return Table(*data, task=task, partly_labelled=partly_labelled)
+        return Table(*data, task=task or _task_for(models, data, partly_labelled), partly_labelled=partly_labelled)
     if isinstance(data, type):
         raise ValueError(f"data must be an object, not a class: write {data.__name__}().")
     if not isinstance(data, Dataset):
@@ -32,6 +42,49 @@ def as_dataset(data: Any, task: Task | None = None, partly_labelled: bool = Fals
     if task:
         raise ValueError("task is for a pair (X, y). A dataset has its own.")
     return data
+
+
+def _task_for(models: Sequence[Any], pair: tuple[Any, Any], partly_labelled: bool) -> Task | None:
+    """The task, where the models decide it: integers are values to a regressor, and floats are labels to a classifier
+    of scikit-learn's."""
+    given = [model.template if isinstance(model, Copied) else model for model in models]
+    kinds = [_only_task(model) for model in given]
+    if pair[1] is None or len(wanted := set(kinds) - {None}) != 1:
+        return None
+    if wanted == {"regression"}:
+        return read_data(*pair, tasks=("regression",), partly_labelled=partly_labelled).task
+    theirs = any(kind and not isinstance(model, Model) for model, kind in zip(given, kinds, strict=True))
+    return "classification" if theirs else None
+
+
+def _only_task(model: Any) -> Task | None:
+    """As its `tasks` say, or else scikit-learn's tags."""
+    if isinstance(tasks := getattr(model, "tasks", None), tuple | list):
+        return tasks[0] if list(tasks) in (["classification"], ["regression"]) else None
+    with suppress(AttributeError, TypeError):  # It has no tags, or is a class.
+        names: dict[str, Task] = {"classifier": "classification", "regressor": "regression"}
+        return names.get(model.__sklearn_tags__().estimator_type)
+    return None
+
+
+def with_classes_of(fitted: Any, splits: Splits) -> Splits:
+    """The user's training rows among all the classes of a fitted model, if they have only some of them."""
+    known = fitted.classes if isinstance(fitted, FittedModel) else getattr(fitted, "classes_", None)
+    train = splits.train
+    if known is None or not train.schema or train.schema.classes is None:
+        return splits
+    classes = Target.read(known, len(known)).classes()
+    schema = replace(train.schema, classes=classes)
+    if len(classes) == train.classes or ((places := schema.indices(train.schema.classes)) == UNKNOWN).any():
+        return splits
+    y = np.where(train.labelled, places[train.y], NO_LABEL)
+    train = replace(train, y=y, classes=len(classes), schema=schema, validation=None)
+    return Splits(train, None, classes.tolist(), None)
+
+
+def check_same_task(fitted: FittedModel, task: Task) -> None:
+    if fitted.task != task:
+        raise ValueError(f"The model's task is {fitted.task}, but that of the data is {task}.")
 
 
 def scores_of(fitted: Any, splits: Splits, x: Floats, reads: Reads) -> Scores:
@@ -43,8 +96,7 @@ def scores_of(fitted: Any, splits: Splits, x: Floats, reads: Reads) -> Scores:
     if not isinstance(fitted, FittedModel):
         estimator = FittedEstimator(fitted, schema, reads)
         return Scores(estimator.scores(x), estimator.scale)
-    if fitted.task != splits.train.task:
-        raise ValueError(f"The model's task is {fitted.task}, but that of the data is {splits.train.task}.")
+    check_same_task(fitted, splits.train.task)
     scores = fitted.scores(schema.frame(x) if fitted.columns else x)
     return scores if fitted.classes is None else _reordered(scores, fitted.classes, schema)
 

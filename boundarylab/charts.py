@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from boundarylab.pictures import Picture
-from boundarylab.printing import LOSS_NAMES, bias_name, value_name, written
+from boundarylab.printing import LOSS_NAMES, bias_name, written
 from boundarylab.style import COLOURS, TRUTH, VALUE_COLOURS, text, titled, translucent
 from core.runtime.cache import announcing
 from core.wording import counted
@@ -54,8 +54,9 @@ def sweep(result: "results.SweepResult") -> go.Figure:
         return _heat_map(result)
     values, figure = result.values, go.Figure()
     numeric = all(isinstance(value, Real) and not isinstance(value, bool) for value in values)
+    numeric = numeric and len(set(values)) == len(set(map(repr, values)))  # 1 and 1.0 each need a place.
     order = np.argsort(values) if numeric else range(len(values))
-    places = values if numeric else [text(value_name(value)) for value in values]
+    places = values if numeric else [text(label) for label in result.labels[0]]
     x, rows = [places[i] for i in order], [result.rows[i] for i in order]
     judged = "total" if result.noise_is_known else "validation_error"
     curves = {
@@ -92,7 +93,7 @@ def sweep(result: "results.SweepResult") -> go.Figure:
     x_axis: dict[str, Any] = {"title": text(result.parameters[0]), "type": scale}
     y_axis: dict[str, Any] = {"title": LOSS_NAMES[result.loss], "rangemode": "tozero"}
     if scale == "log" and len(x) <= 12:
-        x_axis |= {"tickvals": x, "ticktext": [value_name(float(f"{value:.3g}")) for value in x]}
+        x_axis |= {"tickvals": x, "ticktext": [f"{float(f'{value:.3g}'):g}" for value in x]}
     if log:  # A training error of 1e-30 would squeeze the rest.
         limits = np.log10([result.total.min() / 100, 2 * result.total.max()])
         y_axis |= {"type": "log", "range": limits, "exponentformat": "power", "dtick": max(1, np.ptp(limits) // 6)}
@@ -100,17 +101,15 @@ def sweep(result: "results.SweepResult") -> go.Figure:
 
 
 def _heat_map(result: "results.SweepResult") -> go.Figure:
-    first, second = result.study.values
-    errors = np.full((len(second), len(first)), np.nan)
-    for row in result.rows:
-        errors[second.index(row.second_value), first.index(row.value)] = (
-            row.total if result.noise_is_known else row.validation_error
-        )
-    x, y = ([text(value_name(value)) for value in values] for values in (first, second))
+    x, y = ([text(label) for label in labels] for labels in result.labels)
+    errors, places = np.full((len(y), len(x)), np.nan), [cell.places for cell in result.study.cells]
+    for (i, j), row in zip(places, result.rows, strict=True):
+        errors[j, i] = row.total if result.noise_is_known else row.validation_error
     bar = {"title": "true error" if result.noise_is_known else "validation error", "thickness": 14, "outlinewidth": 0}
     figure = go.Figure(go.Heatmap(x=x, y=y, z=errors, colorscale=VALUE_COLOURS, colorbar=bar, xgap=1, ygap=1))
     if result.best_index is not None:
-        figure.add_trace(_star(*(text(value_name(value)) for value in result.values[result.best_index])))
+        i, j = places[result.best_index]
+        figure.add_trace(_star(x[i], y[j]))
     x_axis, y_axis = ({"title": text(name), "type": "category", "showgrid": False} for name in result.parameters)
     subtitle = f"The {LOSS_NAMES[result.loss]}. A star marks the least."
     return titled(figure, result.title, subtitle, xaxis=x_axis, yaxis=y_axis, showlegend=False)

@@ -12,7 +12,7 @@ from typing import Any
 
 import uvicorn
 
-from boundarylab.arguments import DataLike, as_dataset
+from boundarylab.arguments import DataLike, as_dataset, check_same_task, is_pair
 from core.data import Moons
 from core.data.dataset import Dataset
 from core.data.points import Points
@@ -47,18 +47,28 @@ class Page:
 
 
 def show(
-    model: Any, data: DataLike | None = None, *, task: Task | None = None, seed: int = 0, height: int = 560
+    model: Any, data: DataLike | None = None, *, task: Task | None = None, seed: int | None = None, height: int = 560
 ) -> Page:
     """The page, opened on this model and this data. End a notebook's cell with it.
 
     `model` is one of ours, or any object with `fit(X, y)` and `predict(X)`, which is copied and never changed. `data`
-    is a dataset (by default the moons) or a pair (X, y), whose `task` may be given.
+    is a dataset (by default the moons) or a pair (X, y), whose `task` may be given. One of our fitted models brings
+    the task, the seed and the standardization that it was fitted with.
     """
-    adapted = adapt(model.model if isinstance(model, FittedModel) else model)
-    dataset = as_dataset(Moons() if data is None else data, task)
+    fitted = model if isinstance(model, FittedModel) else None
+    adapted = adapt(fitted.model if fitted else model)
+    inherited = fitted.task if fitted and is_pair(data) else None
+    dataset = as_dataset(Moons() if data is None else data, task or inherited, models=[adapted])
     train = adapted.splits_of(dataset).train
     adapted.admit(train.shape)
-    state = {"tab": TABS[train.task], "seed": seed, **_data_state(dataset, train.task, isinstance(adapted, Copied))}
+    if fitted and not task:
+        check_same_task(fitted, train.task)
+    if seed is None:
+        seed = int(fitted.seed) if fitted else 0
+    state: dict[str, Any] = {"tab": TABS[train.task], "seed": seed}
+    state |= _data_state(dataset, train.task, isinstance(adapted, Copied))
+    if fitted and "tables" in state and not isinstance(adapted, Copied):
+        state["data"]["standardize"] = bool(fitted.train.standardize)
     url, registry = _server()
     if isinstance(adapted, Copied):
         state["model"] = {"kind": registry.add(adapted, train.task)}

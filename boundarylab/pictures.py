@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from contourpy import LineType, contour_generator
 
-from boundarylab.arguments import DataLike, as_dataset, is_pair, scores_of
+from boundarylab.arguments import DataLike, as_dataset, is_pair, scores_of, with_classes_of
 from boundarylab.printing import written
 from boundarylab.style import CLASS_COLOURS, CLASS_SYMBOLS, COLOURS, TRUTH, VALUE_COLOURS, text, titled, translucent
 from core.arrays import Answers, Floats
@@ -42,8 +42,11 @@ def plot(
         if isinstance(fitted, Model):
             fitted = fitted.fit(*data, task=task) if isinstance(data, tuple) else fitted.fit(as_dataset(data))
         ours = isinstance(fitted, FittedModel)
-        dataset = as_dataset(data, fitted.task if ours and is_pair(data) else task, partly_labelled=True)
+        dataset = as_dataset(
+            data, fitted.task if ours and is_pair(data) else task, partly_labelled=True, models=[fitted]
+        )
         splits = fitted.model.splits_of(dataset) if ours else dataset.splits()
+        splits = with_classes_of(fitted, splits)
         picture, figure = Picture(dataset, splits, columns), go.Figure()
         if fitted is None:
             figure.add_traces(picture.traces(None))

@@ -2,6 +2,8 @@
 
 import textwrap
 from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +22,19 @@ def bias_name(loss: Loss, noise_is_known: bool) -> str:
 
 
 def value_name(value: object) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
+    """A float keeps its point, since 1 and 1.0 can mean different things to an estimator."""
+    name = f"{value:.6g}" if isinstance(value, float) else str(value)
+    return f"{name}.0" if isinstance(value, float) and name.lstrip("-").isdigit() else name
+
+
+def numbered(names: Iterable[str], form: str = "{} {}") -> list[str]:
+    """A name that repeats is given a number."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else form.format(name, seen[name]))
+    return distinct
 
 
 class Result(ABC):
@@ -42,12 +56,16 @@ class Result(ABC):
     def to_pandas(self) -> Any:
         import pandas
 
-        return pandas.DataFrame(self.to_dict())
+        return pandas.DataFrame(self._exported())
 
     def to_polars(self) -> Any:
         import polars
 
-        return polars.DataFrame(self.to_dict(), strict=False)
+        return polars.DataFrame(self._exported(), strict=False)
+
+    def _exported(self) -> dict[str, list[Any]]:
+        """The columns of a data frame."""
+        return self.to_dict()
 
     def _printed(self) -> dict[str, list[Any]]:
         """The columns that are printed."""

@@ -1,11 +1,13 @@
 """The result of each study. Plotly is imported only when one is plotted."""
 
+from collections.abc import Iterable
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from boundarylab.printing import LOSS_NAMES, Result, bias_name, value_name, written
+from boundarylab.printing import LOSS_NAMES, Result, bias_name, numbered, value_name, written
 from core.advice import Advice, Advisor
 from core.arrays import Floats
 from core.data.dataset import Dataset, Generated, Splits
@@ -79,6 +81,7 @@ class SweepResult(Result):
         self.title = f"Sweep of {' and '.join(self.parameters)} for {study.model} on {study.dataset}"
         self.loss, self.replicates, self.best_index = study.loss, study.replicates, curve.best
         self.values: list[Any] = [cell.values if len(cell.values) > 1 else cell.values[0] for cell in study.cells]
+        self.labels = [numbered(map(value_name, values), "{} ({})") for values in study.values]  # for each axis
         self.best = None if curve.best is None else self.values[curve.best]
         self.total, self.train_error, self.bias, self.variance = (
             np.array(self._column(name)) for name in ("total", "train_error", "bias", "variance")
@@ -95,17 +98,30 @@ class SweepResult(Result):
         table |= {name: self._column(name) for name in measured}
         return table | {"standard_error": [row.standard_error.total for row in self.rows]}
 
+    def _labelled(self, axes: Iterable[int]) -> dict[str, list[Any]]:
+        """The table, with the values of these axes as text."""
+        table, cells = self.to_dict(), self.study.cells
+        return table | {list(table)[axis]: [self.labels[axis][cell.places[axis]] for cell in cells] for axis in axes}
+
+    def _exported(self) -> dict[str, list[Any]]:
+        """A column of a data frame cannot always hold lists and dictionaries, or tell 1 from 1.0."""
+        return self._labelled(
+            axis
+            for axis, values in enumerate(self.study.values)
+            if not all(isinstance(value, Real | str | None) for value in values)
+            or len(set(values)) < len(set(map(repr, values)))
+        )
+
     def _printed(self) -> dict[str, list[Any]]:
-        table, bias = self.to_dict(), bias_name(self.loss, self.noise_is_known)
-        table |= {name: list(map(value_name, table[name])) for name in list(table)[: len(self.parameters)]}
+        table, bias = self._labelled(range(len(self.parameters))), bias_name(self.loss, self.noise_is_known)
         table["bias"] = [row.bias if row.bias_bound is None else f"< {written(row.bias_bound)}" for row in self.rows]
         return {bias if name == "bias" else name: cells for name, cells in table.items()}
 
     def _summary(self) -> list[str]:
         lines = [f"The {LOSS_NAMES[self.loss]}, over {_draws(self.study.dataset, self.replicates)} at each value."]
         if self.best_index is not None:
-            best = zip(self.parameters, self.study.cells[self.best_index].values, strict=True)
-            where = " and ".join(f"{name} = {value_name(value)}" for name, value in best)
+            best = zip(self.parameters, self.labels, self.study.cells[self.best_index].places, strict=True)
+            where = " and ".join(f"{name} = {labels[place]}" for name, labels, place in best)
             lines.append(f"The {'total' if self.noise_is_known else 'validation error'} is least at {where}.")
         return lines
 

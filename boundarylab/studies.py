@@ -4,13 +4,13 @@
 `data` is a dataset, or a pair `(X, y)`, whose `task` follows from `y` unless it is given.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from boundarylab.arguments import DataLike, as_dataset, is_pair, scores_of
+from boundarylab.printing import numbered
 from boundarylab.progress import running
 from boundarylab.results import AdviceResult, BiasVarianceResult, ComparisonResult, CrossValidationResult, SweepResult
 from core.advice import Advisor
@@ -18,6 +18,7 @@ from core.data.dataset import Dataset
 from core.data.table import Table
 from core.models.adapter import Copied, adapt
 from core.models.contract import Model
+from core.models.fitted_model import check_inferred_task
 from core.runtime.cache import announcing
 from core.spec import Task
 from core.studies.bias_variance import BiasVariance
@@ -112,7 +113,7 @@ def compare(
         adapted = [adapt(model, "predict") for model in _entries(models, hasattr(models, "fit"))]
         partly_labelled = any(model.sees_unlabelled for model in adapted)
         single = is_pair(data) or not isinstance(data, list | tuple | Mapping)
-        datasets = [as_dataset(one, task, partly_labelled) for one in _entries(data, single)]
+        datasets = [as_dataset(one, task, partly_labelled, adapted) for one in _entries(data, single)]
         study = Comparison(datasets, adapted, replicates, seed)
         for _ in study.run():
             pass
@@ -134,7 +135,9 @@ def advise(
 
 def _prepared(model: Any, data: DataLike, task: Task | None, loss: Loss | None = None) -> tuple[Model, Dataset]:
     adapted = adapt(model, "predict_proba" if loss == "brier" else "predict")
-    dataset = as_dataset(data, task, adapted.sees_unlabelled)
+    dataset = as_dataset(data, task, adapted.sees_unlabelled, [adapted])
+    if is_pair(data) and not task:
+        check_inferred_task(adapted, dataset.splits().train.task)
     if adapted.needs_validation and isinstance(dataset, Table) and not dataset.splits().validation:
         raise ValueError("Early stopping in a study needs validation rows: give bl.Table(X, y, validation=(X2, y2)).")
     return adapted, dataset
@@ -151,8 +154,6 @@ def _axis(model: Model, dataset: Dataset, parameter: str | None, values: Iterabl
         of_data = first not in own and first in ("n", *type(dataset).model_fields)
         parameter = f"{'data' if of_data else 'model'}.{parameter}"
     plain = None if values is None else [value.item() if isinstance(value, np.generic) else value for value in values]
-    if odd := [value for value in plain or () if not isinstance(value, Hashable)]:
-        raise ValueError(f"A value must be hashable, such as a number, text or a tuple, and {odd[0]!r} is not.")
     return Axis(parameter, plain)
 
 
@@ -164,9 +165,4 @@ def _entries(given: Any, single: bool) -> list[Any]:
 
 def _names(given: object, entries: Iterable[object]) -> list[str]:
     """A dictionary's keys, or else each entry as it is written, numbered if that repeats."""
-    seen: Counter[str] = Counter()
-    names = []
-    for name in map(str, given if isinstance(given, Mapping) else entries):
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name} {seen[name]}")
-    return names
+    return numbered(map(str, given if isinstance(given, Mapping) else entries))

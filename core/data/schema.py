@@ -24,14 +24,17 @@ class Schema:
     inputs: int
     columns: tuple[Hashable, ...] | None = None  # their names, if X was a data frame
     library: Any = None  # that frame's, as a `narwhals.Implementation`
+    dtypes: tuple[tuple[np.dtype, Any], ...] = ()  # of each of its columns: NumPy's, and pandas' own if it has one
     classes: NDArray[Any] | None = None  # the label of each class index
+    guessed: bool = False  # whether those are integers that were taken for labels, with no `task` to say so
 
     @classmethod
     def read(cls, X: Any) -> tuple["Schema", Floats]:
         if (frame := _frame(X)) is None:
             x = _from_array(X)
             return cls(x.shape[1]), x
-        return cls(len(frame.columns), tuple(frame.columns), frame.implementation), _from_frame(frame)
+        x = _from_frame(frame)
+        return cls(x.shape[1], tuple(frame.columns), frame.implementation, _dtypes(frame)), x
 
     def points(self, X: Any) -> Floats:
         """More rows with these columns. They are matched by name if both sides have names, and else by position."""
@@ -46,13 +49,23 @@ class Schema:
         return x
 
     def frame(self, x: Floats) -> Any:
-        """A copy of these points, as a data frame if X was one."""
+        """A copy of these points, as a data frame if X was one. A pipeline may choose columns by their type, so each
+        has the type that it had in X, unless that cannot hold its values, as on a plot's grid."""
         if not self.columns:
             return x.copy()
         import narwhals
 
-        columns: dict[Any, Floats] = dict(zip(self.columns, x.T.copy(), strict=True))
-        return narwhals.from_dict(columns, backend=self.library).to_native()
+        columns: dict[Any, NDArray[Any]] = {}
+        extended = {}
+        for name, values, (dtype, extension) in zip(self.columns, x.T, self.dtypes, strict=True):
+            with np.errstate(invalid="ignore", over="ignore"):
+                cast = values.astype(dtype)
+            exact = np.array_equal(cast, values)
+            columns[name] = cast if exact else values.copy()
+            if exact and extension is not None:
+                extended[name] = extension
+        frame = narwhals.from_dict(columns, backend=self.library).to_native()
+        return frame.astype(extended) if extended else frame
 
     def indices(self, labels: NDArray[Any]) -> Ints:
         """The class index of each label, or UNKNOWN."""
@@ -140,6 +153,16 @@ def _frame(given: Any) -> Any:
     return found if hasattr(found, "columns") else None
 
 
+def _dtypes(frame: Any) -> tuple[tuple[np.dtype, Any], ...]:
+    found = []
+    for column in frame.head(1).iter_columns():
+        dtype = column.to_numpy().dtype
+        own = column.to_native().dtype if frame.implementation.is_pandas() else dtype
+        extension = None if isinstance(own, np.dtype) else own
+        found.append((dtype, extension) if dtype.kind in "biuf" else (np.dtype(float), None))
+    return tuple(found)
+
+
 def _from_array(X: Any) -> Floats:
     if hasattr(X, "toarray"):
         raise ValueError("X is a sparse matrix. Give X.toarray() instead.")
@@ -189,6 +212,8 @@ def _column(y: Any) -> tuple[NDArray[Any], bool]:
         column = np.array(series.to_list(), object)  # With gaps, NumPy would turn integers into floats.
         column[series.is_null().to_numpy()] = None
         return column, categorical
+    if getattr(getattr(y, "dtype", None), "name", None) == "category":  # pandas' Categorical, outside a series
+        return np.array(y.tolist(), object), True
     if np.ma.is_masked(y):
         raise ValueError("y has masked values. Fill them in, or leave out their rows.")
     column = np.array(y, object) if isinstance(y, list | tuple) else np.asarray(y)

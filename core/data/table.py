@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from core.arrays import Floats
 from core.checks import check_floats
 from core.data.dataset import Dataset, Edges, Splits
 from core.data.points import MOST_CLASSES, interleaved, padded_edges
@@ -18,17 +19,18 @@ VALIDATION_SHARE = 0.2
 
 
 def task_of(target: Target, tasks: tuple[Task, ...] = ("classification", "regression")) -> Task:
-    """Text, booleans and integers are classes, and floats are values. Many different integers could be either."""
+    """Text, booleans and integers are classes, and floats are values. Many different integers could be either.
+    To a model whose only task is regression, integers are values."""
     kind = target.given.dtype.kind
     if kind == "f" and not target.categorical:
         return "regression"
     if kind not in "iu" or target.categorical:
         return "classification"
+    if tasks == ("regression",):
+        return "regression"
     distinct, rows = len(target.classes()), len(target.given)
     if distinct <= max(2, min(rows / 2, MOST_CLASSES)):
         return "classification"
-    if tasks == ("regression",):
-        return "regression"
     raise ValueError(
         f"y has {distinct:,} different integers in {rows:,} rows, which could be values or labels. "
         'Say which, with task="regression" or task="classification".'
@@ -61,18 +63,24 @@ def read_data(
     classes = target.classes()
     if classes.dtype.kind == "f" and not target.categorical and (odd := classes[classes != np.round(classes)]).size:
         raise ValueError(f"Labels are text, booleans or whole numbers, but y holds {odd[0]:g}.")
-    schema, indices = replace(schema, classes=classes), np.full(len(x), NO_LABEL)
+    guessed = not task and classes.dtype.kind in "iu" and not target.categorical
+    schema, indices = replace(schema, classes=classes, guessed=guessed), np.full(len(x), NO_LABEL)
     indices[target.known] = schema.indices(target.given)
     return Data.of(x, indices, len(classes), standardize, partly_labelled).described(schema)
 
 
-def with_sample_weight(data: Data, sample_weight: Any) -> Data:
-    """A weight counts copies of a row. Weights that average less than 1 are shares, and are scaled to average 1."""
-    weights = check_floats("sample_weight", sample_weight, (len(data),))
+def read_weights(sample_weight: Any, rows: int) -> Floats:
+    weights = check_floats("sample_weight", sample_weight, (rows,))
     if weights.min() < 0:
         raise ValueError(f"sample_weight[{weights.argmin()}] is {weights.min():g}, but no weight may be negative.")
     if not weights.any():
-        raise ValueError("Every sample_weight is zero, so there is nothing to learn from.")
+        raise ValueError("Every sample_weight is zero. At least one must be above zero.")
+    return weights
+
+
+def with_sample_weight(data: Data, sample_weight: Any) -> Data:
+    """A weight counts copies of a row. Weights that average less than 1 are shares, and are scaled to average 1."""
+    weights = read_weights(sample_weight, len(data))
     used = weights[weights > 0]
     scale = used[0] if used.min() == used.max() else used.mean()  # Equal shares become exactly 1.
     return data.weighted(weights / min(scale, 1))

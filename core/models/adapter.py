@@ -22,6 +22,7 @@ from core.data.grid import Inputs, points_of
 from core.data.sample import Data
 from core.data.schema import UNKNOWN, Schema, listed
 from core.gradient.checkpoint import Checkpoint
+from core.models.constructor import with_attribute
 from core.models.contract import Model, Run
 from core.models.fitted import Fitted, Step
 from core.models.fitted_model import FittedModel
@@ -129,6 +130,8 @@ class FittedEstimator(Predictor):
             row = int(unknown.argmax())
             found = listed(given[row : row + 1]).replace("nan", "NaN")
             problem = f"returned {found} at {_point(x[row])}, but the classes are {listed(self.schema.classes)}."
+            if self.schema.guessed:
+                problem += ' If the integers in y are values and not labels, give task="regression".'
             raise BadPrediction(self.estimator, "predict", problem)
         return indices
 
@@ -231,16 +234,11 @@ class Copied(Adapter):
         return [name for name in dir(self.template) if name[0] != "_" and _is_data(self.template, name)]
 
     def with_parameter(self, name: str, value: object) -> Self:
-        """It is constructed again if it keeps all its arguments, since its constructor may work out more from them."""
         template = copy.deepcopy(self.template)
         if _is_scikit_learn(template):
             template.set_params(**{name: value})
-        elif name in (arguments := inspect.signature(type(template)).parameters) and all(
-            hasattr(template, argument) for argument in arguments
-        ):
-            template = type(template)(**{each: getattr(template, each) for each in arguments} | {name: value})
         else:
-            setattr(template, name, value)
+            template = with_attribute(template, name, value)
         return type(self)(template=template, method=self.method)
 
 

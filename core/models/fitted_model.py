@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats
-from core.checks import check_floats
 from core.data.dataset import Dataset
 from core.data.sample import Data
 from core.data.schema import UNKNOWN, Schema, Target, listed
-from core.data.table import read_data, with_sample_weight, with_validation
+from core.data.table import read_data, read_weights, with_sample_weight, with_validation
 from core.models.contract import Model
 from core.models.fitted import Fitted
 from core.models.unsupervised import Coder
@@ -60,11 +59,17 @@ def _read(model: Model, X: Any, y: Any, task: Task | None, standardize: bool) ->
     if model.tasks == ("unsupervised",):
         return read_data(X, None, task or "unsupervised", standardize)
     data = read_data(X, y, task, standardize, model.tasks, model.sees_unlabelled)
-    if task is None and data.task not in model.tasks:
-        found = "floats, which are taken as values" if data.task == "regression" else "labels"
+    if task is None:
+        check_inferred_task(model, data.task)
+    return data
+
+
+def check_inferred_task(model: Model, task: Task) -> None:
+    """Refuses a task that followed from `y` and is not the model's, and says how to give another."""
+    if task not in model.tasks and "unsupervised" not in (task, *model.tasks):
+        found = "floats, which are taken as values" if task == "regression" else "labels"
         advice = f'If that is not what they are, give task="{model.tasks[0]}".'
         raise ValueError(f"{model.title} is for {model.tasks[0]}, but y holds {found}. {advice}")
-    return data
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -163,9 +168,7 @@ class FittedModel:
             raise ValueError("X is empty: there is nothing to score.")
         target = Target.read(y, len(predicted))
         target.require_all()
-        weights = None if sample_weight is None else check_floats("sample_weight", sample_weight, predicted.shape)
-        if weights is not None and (weights.min() < 0 or not weights.any()):
-            raise ValueError("No sample_weight may be negative, and at least one must be above zero.")
+        weights = None if sample_weight is None else read_weights(sample_weight, len(predicted))
         if self.task == "regression":
             return (predicted - (values := target.values())) ** 2, values, weights
         indices = self.schema.indices(target.given)

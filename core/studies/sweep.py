@@ -198,6 +198,6 @@ class Sweep(SweepPlan):
         known = [error for error in errors if error is not None]
         flat = finished and len({row.total for row in rows}) == len({row.train_error for row in rows}) == 1
         warnings = [*self.draws(()).splits.warnings, *outcomes.warnings()]
-        warnings += [NO_EFFECT] if flat and len({cell.values for cell in self.cells}) > 1 else []
+        warnings += [NO_EFFECT] if flat and len({repr(cell.values) for cell in self.cells}) > 1 else []
         best = errors.index(min(known)) if known else None
         return Curve(outcomes.status(finished), warnings, outcomes.statuses.total(), rows, best)

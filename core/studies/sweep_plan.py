@@ -43,6 +43,7 @@ class Cell(NamedTuple):
     """One value, or one pair of values."""
 
     values: tuple[Value, ...]
+    places: tuple[int, ...]  # of each on its axis. An estimator's values may be unhashable, or equal, as 1 and 1.0 are.
     model: Model
     draws: Callable[[], Draws]
     cost: Cost  # of one replicate
@@ -91,10 +92,10 @@ class SweepPlan:
             raise InvalidSettings(
                 f"These make {count:,} pairs of values, and the limit is {MOST_CELLS}.", "second_values"
             )
-        self.cells = self._admitted([axis.values is not None for axis in axes], most_seconds)
-        for i, values in enumerate(self.values):
-            running = {cell.values[i] for cell in self.cells}
-            self.values[i] = [value for value in values if value in running]
+        cells = self._admitted([axis.values is not None for axis in axes], most_seconds)
+        kept = [sorted(set(places)) for places in zip(*(cell.places for cell in cells), strict=True)]
+        self.values = [[values[i] for i in places] for values, places in zip(self.values, kept, strict=True)]
+        self.cells = [cell._replace(places=tuple(map(list.index, kept, cell.places))) for cell in cells]
 
     def _setting(self, parameter: str | None, rows: int, blamed: str) -> Setting:
         found = [*numeric_settings(self.model, "model"), *numeric_settings(self.dataset, "data")]
@@ -148,35 +149,39 @@ class SweepPlan:
     def _admitted(self, given: Sequence[bool], most_seconds: float) -> list[Cell]:
         """Cells that cannot run are left out if they are only usual. A value that was given is never dropped."""
         cells, refused, seconds = [], [], 0.0
-        for values in product(*self.values):
+        for places in product(*(range(len(values)) for values in self.values)):
             if seconds > most_seconds and self.draws.cache_info().misses > DRAWS_KEPT:
                 excess = f"This would take more than the limit of {most_seconds:g} s of computing."
                 raise InvalidSettings(
                     f"{excess} Use fewer values, replicates or points.", "values", kind="too_much_work"
                 )
             try:
-                cells.append(self._cell(values))
+                cells.append(self._cell(places))
                 seconds += self.replicates * cells[-1].cost.fit
             except ValidationError as error:
-                refused.append((values, InvalidSettings(error.errors()[0]["msg"].removeprefix("Value error, "))))
+                refused.append((places, InvalidSettings(error.errors()[0]["msg"].removeprefix("Value error, "))))
             except InvalidSettings as refusal:
                 if refusal.path == ("model", "kind"):
                     raise
-                refused.append((values, refusal))
-        running = [{cell.values[axis] for cell in cells} for axis in range(len(given))]
-        for values, cause in refused:
-            lost = [axis for axis, value in enumerate(values) if given[axis] and value not in running[axis]]
+                refused.append((places, refusal))
+        running = [{cell.places[axis] for cell in cells} for axis in range(len(given))]
+        for places, cause in refused:
+            values = self._at(places)
+            lost = [axis for axis, place in enumerate(places) if given[axis] and place not in running[axis]]
             if lost or all(given) or not cells:
                 axis = lost[0] if lost else int(cause.path == self.settings[-1].path) * (len(values) - 1)
-                path = (("values", "second_values")[axis], self.values[axis].index(values[axis]))
+                path = (("values", "second_values")[axis], places[axis])
                 raise InvalidSettings(
                     f"At {named(self.settings, values)}: {cause}", *(path if given[axis] else cause.path)
                 )
         return cells
 
-    def _cell(self, values: tuple[Value, ...]) -> Cell:
+    def _at(self, places: tuple[int, ...]) -> tuple[Value, ...]:
+        return tuple(values[place] for values, place in zip(self.values, places, strict=True))
+
+    def _cell(self, places: tuple[int, ...]) -> Cell:
         pause()
-        model, edits = self.model, []
+        model, values, edits = self.model, self._at(places), []
         for setting, value in zip(self.settings, values, strict=True):
             if setting.path[0] == "model":
                 model = changed(model, setting.path[1:], value)
@@ -191,7 +196,8 @@ class SweepPlan:
         if key:  # Its dataset is drawn for the forecast, for the preview, and once more.
             seconds += 3 * 4e-8 * (points + 3 * shape.rows) * (shape.inputs + rows) / self.replicates
         kept = (DRAWS_KEPT if key else 1) * 8 * (points * rows + (points + 3 * shape.rows) * shape.inputs)
-        return Cell(values, model, partial(self.draws, key), Cost(seconds, 0, cost.memory + kept), 8 * rows * points)
+        cost = Cost(seconds, 0, cost.memory + kept)
+        return Cell(values, places, model, partial(self.draws, key), cost, 8 * rows * points)
 
     def cost(self) -> Cost:
         """Of one replicate at every value, with the memory of the whole sweep."""
@@ -213,6 +219,7 @@ def _new_draws(dataset: Dataset, seed: int, validation: bool, sealed: bool, edit
 
 def named(settings: Sequence[Setting], values: Sequence[Value]) -> str:
     written = (
-        "null" if value is None else f"{value:.10g}" if isinstance(value, Real) else repr(value) for value in values
+        repr(value) if not setting.within else "null" if value is None else f"{value:.10g}"
+        for setting, value in zip(settings, values, strict=True)
     )
     return " and ".join(f"{setting.name} = {value}" for setting, value in zip(settings, written, strict=True))

@@ -154,7 +154,6 @@ def test_a_result_prints_and_becomes_a_table():
         (lambda: bl.sweep(Shrunk(), SINE), "Name the parameter"),
         (lambda: bl.sweep(Shrunk(), SINE, "penalty"), "Give the values"),
         (lambda: bl.sweep(Shrunk(), SINE, "penalti", [1]), "model.penalty"),
-        (lambda: bl.sweep(Shrunk(), SINE, "penalty", [[1]]), "tuple"),
         (lambda: bl.cross_validate(bl.MLP(training={"early_stopping": True}), (X, Y)), "bl.Table"),
         (lambda: bl.advise(Shrunk(), SINE), "bl.sweep"),
     ],
@@ -198,3 +197,10 @@ def test_ctrl_c_also_ends_the_fits_on_other_threads(monkeypatch):
         assert stopped.wait(30)
     finally:
         given_up.set()
+
+
+def test_a_heat_map_closes_up_the_usual_values_that_cannot_run():
+    result = bl.sweep(bl.KNN(), bl.Moons(n=10), "k", second_parameter="noise", second_values=[0.1, 0.3], replicates=2)
+    heat = result.plot().data[0]
+    assert list(heat.x) == [str(k) for k, _ in result.values[::2]]
+    assert np.array_equal(np.transpose(heat.z).ravel(), result.total)
