@@ -1,5 +1,6 @@
-/** Prints the types of the API's answers, as the page receives them, from the server's OpenAPI document. */
+/** Writes the types of the API's answers, as the page receives them, to the file that its argument names. */
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { compile } from "json-schema-to-typescript";
 
 const PRINT = "import json, server.app; print(json.dumps(server.app.create_app().openapi()))";
@@ -39,4 +40,4 @@ const types = await compile(
     style: { printWidth: 110 },
   },
 );
-process.stdout.write(types);
+writeFileSync(process.argv[2], types);
