@@ -13,6 +13,7 @@ from typing import Any
 import uvicorn
 
 from boundarylab.arguments import DataLike, as_dataset, check_same_task, is_pair
+from boundarylab.served_warnings import show_served_warnings_once
 from core.data import Moons
 from core.data.dataset import Dataset
 from core.data.points import Points
@@ -71,6 +72,7 @@ def show(
         state["data"]["standardize"] = bool(fitted.train.standardize)
     url, registry = _server()
     if isinstance(adapted, Copied):
+        show_served_warnings_once()
         state["model"] = {"kind": registry.add(adapted, train.task)}
     else:
         state["model"] = adapted.model_dump(mode="json")
@@ -94,8 +96,8 @@ def _data_state(dataset: Dataset, task: Task, own_model: bool) -> dict[str, Any]
         x, y = dataset.sample()
         rows, answers, names = x.tolist(), None if y is None else y.tolist(), splits.schema.columns
         held_out = splits.test is not None or splits.validation is not None
-        # As in a study, an estimator gets X in its own units.
-        settings: dict[str, Any] = {"standardize": splits.train.standardize and not own_model}
+        own_units = own_model and splits.schema.own_units  # as in a study
+        settings: dict[str, Any] = {"standardize": splits.train.standardize and not own_units}
     else:
         rows, answers, names, held_out = dataset.x, dataset.y, None, dataset.test is not None
         settings = dataset.model_dump(include={"standardize", "seed", "test_fraction", "validation_fraction"})

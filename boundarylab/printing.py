@@ -71,9 +71,16 @@ class Result(ABC):
         """The columns that are printed."""
         return self.to_dict()
 
+    def _heading(self, name: str) -> str:
+        return name.replace("_", " ")
+
     def _columns(self) -> list[list[str]]:
         """As text, each with its heading first."""
-        columns = [[name.replace("_", " "), *map(written, cells)] for name, cells in self._printed().items() if cells]
+        columns = [
+            [self._heading(name), *map(written, cells)]
+            for name, cells in self._printed().items()
+            if any(cell is not None for cell in cells)
+        ]
         half = MOST_ROWS // 2
         return [[*cells[:half], "...", *cells[-half:]] if len(cells) > MOST_ROWS + 1 else cells for cells in columns]
 

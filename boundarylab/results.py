@@ -11,6 +11,7 @@ from boundarylab.printing import LOSS_NAMES, Result, bias_name, numbered, value_
 from core.advice import Advice, Advisor
 from core.arrays import Floats
 from core.data.dataset import Dataset, Generated, Splits
+from core.models.adapter import Adapter
 from core.models.outcomes import Outcomes
 from core.studies.average import Average
 from core.studies.bias_variance import BiasVariance, Estimate
@@ -29,6 +30,24 @@ def _measure(splits: Splits) -> str:
 
 def _draws(dataset: Dataset, count: int) -> str:
     return counted(count, "fresh draw" if isinstance(dataset, Generated) else "bootstrap sample")
+
+
+def _too_few(replicates: int) -> list[str]:
+    return ["A standard error needs at least 4 replicates."] if replicates < 4 else []
+
+
+def _unequal_scaling(study: Comparison) -> list[str]:
+    """A warning, if on some dataset our models standardized the columns and the user's own were given them raw."""
+    for draws, row in zip(study.draws, study.table, strict=True):
+        train, run = draws.splits.train, [m for m, cell in zip(study.models, row, strict=True) if not cell.refusal]
+        theirs = [model.title for model in run if isinstance(model, Adapter)]
+        if train.standardize and train.schema and train.schema.own_units and 0 < len(theirs) < len(run):
+            names = ", ".join(dict.fromkeys(theirs))
+            return [
+                f"The columns were standardized for Boundary Lab's models, but not for {names}. "
+                "To treat all alike, give the data as bl.Table(X, y, standardize=True), or with standardize=False."
+            ]
+    return []
 
 
 def _charts() -> Any:
@@ -64,7 +83,7 @@ class BiasVarianceResult(Result):
         lines = [f"The {LOSS_NAMES[self.loss]}, over {_draws(self.study.dataset, self.replicates)}."]
         if self.bias_bound is not None:
             lines.append(f"The bias² cannot be told from 0. It is probably below {written(self.bias_bound)}.")
-        return lines
+        return lines + _too_few(self.replicates)
 
     def plot(self) -> "Figure":
         """The first of the fits, which are made again, beside the terms."""
@@ -123,7 +142,10 @@ class SweepResult(Result):
             best = zip(self.parameters, self.labels, self.study.cells[self.best_index].places, strict=True)
             where = " and ".join(f"{name} = {labels[place]}" for name, labels, place in best)
             lines.append(f"The {'total' if self.noise_is_known else 'validation error'} is least at {where}.")
-        return lines
+        return lines + _too_few(self.replicates)
+
+    def _heading(self, name: str) -> str:
+        return name if name in self.parameters else super()._heading(name)
 
     def plot(self) -> "Figure":
         """Curves for one parameter, and a heat map for two."""
@@ -172,6 +194,7 @@ class ComparisonResult(Result):
         self.bayes_error = [draws.distribution.bayes_error if draws.distribution else None for draws in study.draws]
         self.measure = " or ".join(dict.fromkeys(_measure(draws.splits) for draws in study.draws))
         self.warnings = [*(warning for draws in study.draws for warning in draws.splits.warnings), *study.warnings()]
+        self.warnings += _unequal_scaling(study)
 
     def _matrix(self, column: str) -> Floats:
         return np.array(self.to_dict()[column], np.float64).reshape(len(self.datasets), -1)
@@ -193,8 +216,7 @@ class ComparisonResult(Result):
         }
 
     def _printed(self) -> dict[str, list[Any]]:
-        table = {name: cells for name, cells in self.to_dict().items() if any(cell is not None for cell in cells)}
-        return {name: cells for name, cells in table.items() if name != "data" or len(self.datasets) > 1}
+        return {name: cells for name, cells in self.to_dict().items() if name != "data" or len(self.datasets) > 1}
 
     def _summary(self) -> list[str]:
         draws = " or ".join(dict.fromkeys(_draws(dataset, self.study.replicates) for dataset in self.study.datasets))

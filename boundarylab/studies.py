@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.arguments import DataLike, as_dataset, is_pair, scores_of
-from boundarylab.printing import numbered
+from boundarylab.printing import numbered, value_name
 from boundarylab.progress import running
 from boundarylab.results import AdviceResult, BiasVarianceResult, ComparisonResult, CrossValidationResult, SweepResult
 from core.advice import Advisor
@@ -117,7 +117,7 @@ def compare(
         study = Comparison(datasets, adapted, replicates, seed)
         for _ in study.run():
             pass
-    return ComparisonResult(study, _names(data, datasets), _names(models, adapted))
+    return ComparisonResult(study, _names(data, datasets), _names(models, [_told_apart(m, adapted) for m in adapted]))
 
 
 def advise(
@@ -161,6 +161,19 @@ def _entries(given: Any, single: bool) -> list[Any]:
     if single or not isinstance(given, Iterable):
         return [given]
     return list(given.values() if isinstance(given, Mapping) else given)
+
+
+def _told_apart(model: Model, models: list[Model]) -> str:
+    """As it is written. If others are written the same way, with the parameters in which they differ."""
+    if not isinstance(model, Copied):
+        return str(model)
+    alike = [other.plain_parameters() for other in models if isinstance(other, Copied) and str(other) == str(model)]
+    differing = [
+        f"{name}={value!r}" if isinstance(value, str) else f"{name}={value_name(value)}"
+        for name, value in model.plain_parameters().items()
+        if any(str(other.get(name, value)) != str(value) for other in alike)
+    ]
+    return f"{model.title}({', '.join(differing)})" if differing else str(model)
 
 
 def _names(given: object, entries: Iterable[object]) -> list[str]:

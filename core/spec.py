@@ -3,9 +3,10 @@
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any, Literal, Self, TypedDict, Unpack
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypedDict, Unpack
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
 Task = Literal["classification", "regression", "unsupervised"]
@@ -37,6 +38,14 @@ class Spec(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, json_schema_extra=_complete_schema)
 
+    if not TYPE_CHECKING:  # A type checker would take this for the constructor's signature.
+
+        def __new__(cls, /, *unnamed: object, **named: object) -> Self:
+            """Only a call in Python has arguments here. Validating JSON gives none, so its errors stay pydantic's."""
+            if (unnamed or named) and cls.__init__ is BaseModel.__init__:
+                _check_call(cls, unnamed, named)
+            return super().__new__(cls)
+
     @model_validator(mode="before")
     @classmethod
     def _few_fields(cls, given: object) -> object:
@@ -63,6 +72,26 @@ class Spec(BaseModel):
         """As it would be written, such as `SVM(c=3.0)`."""
         settings = (f"{name}={_written(value)}" for name, value in self.changed_settings().items())
         return f"{type(self).__name__}({', '.join(settings)})"
+
+
+def _check_call(spec: type[Spec], unnamed: tuple[object, ...], named: dict[str, object]) -> None:
+    """Says what to write in place of `KNN(3)` or `SVM(C=3)`."""
+    fields = spec.model_fields
+    if not unnamed and named.keys() <= fields.keys():
+        return
+    names = [name for name in fields if name != "kind"]
+    known = f"Its settings are: {', '.join(names)}." if names else "It has no settings."
+    if unnamed:
+        kinds = (int, float) if type(unnamed[0]) is int else (type(unnamed[0]),)
+        alike = [name for name in names if type(fields[name].default) in kinds]
+        example = f", as in {spec.__name__}({alike[0]}={_written(unnamed[0])})" if alike else ""
+        raise TypeError(f"Give {spec.__name__} each setting by name{example}. {known}")
+    unknown = next(name for name in named if name not in fields)
+    guess = "".join(f" Did you mean {name}?" for name in get_close_matches(unknown.lower(), names, 1))
+    error = PydanticCustomError("extra_forbidden", f"{spec.__name__} has no setting {unknown}.{guess} {known}")
+    raise ValidationError.from_exception_data(
+        spec.__name__, [{"type": error, "loc": (unknown,), "input": named[unknown]}]
+    )
 
 
 def _written(value: object) -> str:

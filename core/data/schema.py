@@ -3,6 +3,7 @@
 Models work on floats and class indices. A `Schema` remembers the column names and the labels, to translate both ways.
 """
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
@@ -27,6 +28,7 @@ class Schema:
     dtypes: tuple[tuple[np.dtype, Any], ...] = ()  # of each of its columns: NumPy's, and pandas' own if it has one
     classes: NDArray[Any] | None = None  # the label of each class index
     guessed: bool = False  # whether those are integers that were taken for labels, with no `task` to say so
+    own_units: bool = True  # whether the user's own estimator gets X as it is, even if our models standardize it
 
     @classmethod
     def read(cls, X: Any) -> tuple["Schema", Floats]:
@@ -142,7 +144,11 @@ def _native(given: Any) -> Any:
         return None
     import narwhals
 
-    found = narwhals.from_native(given, pass_through=True, allow_series=True)
+    try:
+        found = narwhals.from_native(given, pass_through=True, allow_series=True)
+    except narwhals.exceptions.DuplicateError:
+        repeated = listed(name for name, count in Counter(given.columns).items() if count > 1)
+        raise ValueError(f"More than one column is called {repeated}. Give each a name of its own.") from None
     if isinstance(found, narwhals.LazyFrame):
         raise ValueError("A lazy frame has no rows yet. Call its collect() first.")
     return found if isinstance(found, narwhals.DataFrame | narwhals.Series) else None

@@ -97,7 +97,10 @@ def with_validation(data: Data, seed: int) -> Data:
 
 
 class Table(Dataset, title="Your data"):
-    """Your own `X` and `y` as a dataset. `test` and `validation` are more pairs (X, y), never trained on."""
+    """Your own `X` and `y` as a dataset. `test` and `validation` are more pairs (X, y), never trained on.
+
+    By default our models standardize the columns, and any other gets them as they are. `standardize`, True or False,
+    decides it for every model."""
 
     tasks = ("classification", "regression", "unsupervised")
     inputs = None
@@ -112,12 +115,14 @@ class Table(Dataset, title="Your data"):
         task: Task | None = None,
         test: tuple[Any, Any] | None = None,
         validation: tuple[Any, Any] | None = None,
-        standardize: bool = True,
+        standardize: bool | None = None,
         partly_labelled: bool = False,
     ) -> None:
         super().__init__()
         task = task or ("unsupervised" if y is None else None)
-        train = read_data(X, y, task, standardize, partly_labelled=partly_labelled)
+        train = read_data(X, y, task, standardize is None or standardize, partly_labelled=partly_labelled)
+        assert train.schema
+        train = train.described(replace(train.schema, own_units=not standardize))
         if validation is not None:
             held_out = _held_out("validation", validation, train)
             train = replace(train, validation=replace(held_out, rows=held_out.rows + len(train)))

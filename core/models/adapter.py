@@ -11,6 +11,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
+from numbers import Real
 from typing import Any, Literal, Self
 from weakref import WeakKeyDictionary
 
@@ -76,8 +77,10 @@ class Adapter(Model):
     def steps(
         self, data: Data, seed: int = 0, stops: Sequence[int] | None = None, checkpoint: Checkpoint | None = None
     ) -> Iterator[Fitted]:
-        """An `X` that was given in Python reaches the estimator in its own units."""
-        return super().steps(data.unscaled() if data.schema else data, seed, stops, checkpoint)
+        """An `X` that was given in Python reaches the estimator in its own units, unless the user asked otherwise."""
+        return super().steps(
+            data.unscaled() if data.schema and data.schema.own_units else data, seed, stops, checkpoint
+        )
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         """A row of weight 3 is given three times. Only fractional weights need the estimator's `sample_weight`."""
@@ -232,6 +235,14 @@ class Copied(Adapter):
         if _is_scikit_learn(self.template):
             return list(self.template.get_params())
         return [name for name in dir(self.template) if name[0] != "_" and _is_data(self.template, name)]
+
+    def plain_parameters(self) -> dict[str, object]:
+        """Those whose values are numbers, text or None, with those values."""
+        if _is_scikit_learn(self.template):
+            values = self.template.get_params()
+        else:
+            values = {name: getattr(self.template, name, None) for name in self.parameters()}
+        return {name: value for name, value in values.items() if isinstance(value, Real | str | None)}
 
     def with_parameter(self, name: str, value: object) -> Self:
         template = copy.deepcopy(self.template)

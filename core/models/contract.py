@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 
 Steps = Iterator[Step]
+_AFTER_FITTING = {"predict", "predict_proba", "score", "error", "transform", "classes", "details"}
 
 
 class Cost(NamedTuple):
@@ -186,6 +187,8 @@ class Model(Spec):
         Inside `core`, `fit(data, seed)` takes a `Data` and returns the last of `steps`.
         """
         if not isinstance(X, Data):
+            if not isinstance(self, Model):
+                raise ValueError("The model must be an object, not a class: add brackets, as in LDA().fit(X, y).")
             from core.models.fitted_model import fit_model  # It builds on this module.
 
             return fit_model(self, X, y, task, sample_weight, seed, standardize)
@@ -193,6 +196,14 @@ class Model(Spec):
             raise ValueError("A Data has its own task, weights and `standardize`.")
         (last,) = self.steps(X, seed if y is None else y, stops=())
         return last
+
+    if not TYPE_CHECKING:  # A type checker would then accept any attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            if name in _AFTER_FITTING:
+                remedy = f"Use what fit returns: fitted = model.fit(X, y), and then fitted.{name}."
+                raise AttributeError(f"{type(self).__name__} holds only settings, and fit does not change it. {remedy}")
+            return super().__getattr__(name)
 
     def resolved(self, data: Data, seed: int = 0) -> Self:
         """The same model, with the value that each of its Automatic settings takes on this data written out."""

@@ -175,6 +175,10 @@ class FittedModel:
         if (indices == UNKNOWN).all():
             known, given = listed(self.schema.classes), listed(target.classes())
             raise ValueError(f"y has none of the model's classes. They are {known}, and y holds {given}.")
+        if (unknown := indices == UNKNOWN).any():
+            strange, known = listed(dict.fromkeys(target.given[unknown].tolist())), listed(self.schema.classes)
+            cause = f"y holds {strange}, but the model was fitted only on the classes {known}."
+            warnings.warn(f"{cause} That makes {counted(int(unknown.sum()), 'row')} count as wrong.", stacklevel=3)
         return 1.0 * (predicted != indices), indices, weights
 
     def __repr__(self) -> str:

@@ -110,6 +110,8 @@ class SweepPlan:
             return free[parameter]
         if self.settings and parameter == self.settings[0].name:
             raise InvalidSettings("The two settings must differ.", blamed)
+        if isinstance(self.model, Copied) and parameter.startswith("model."):
+            raise InvalidSettings(_no_parameter(self.model, parameter.removeprefix("model.")), blamed)
         names = ", ".join(get_close_matches(parameter, free, 12, 0))
         raise InvalidSettings(f"That path names no numeric setting of this model or data. These do: {names}.", blamed)
 
@@ -223,3 +225,12 @@ def named(settings: Sequence[Setting], values: Sequence[Value]) -> str:
         for setting, value in zip(settings, values, strict=True)
     )
     return " and ".join(f"{setting.name} = {value}" for setting, value in zip(settings, written, strict=True))
+
+
+def _no_parameter(model: Copied, name: str) -> str:
+    """A pipeline's parameters start with the name of their step, which is easily left out."""
+    cause, names = f"{model.title} has no parameter {name!r}.", model.parameters()
+    if meant := [full for full in names if full.rpartition("__")[2].lower() == name.lower()]:
+        return f"{cause} Write {' or '.join(map(repr, meant))}."
+    closest = get_close_matches(name, [full for full in names if "__" in full] or names, 12, 0)
+    return f"{cause} The closest are: {', '.join(closest)}." if closest else cause

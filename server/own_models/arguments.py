@@ -17,6 +17,8 @@ from core import spec
 
 EMPTY = inspect.Parameter.empty
 SEEDS = ("seed", "random_state")  # These arguments follow the page's seed.
+# Arguments that, by scikit-learn's conventions, say how to run and not what to learn.
+PLUMBING = {*SEEDS, "verbose", "n_jobs", "copy", "copy_X", "warm_start", "cache_size"}
 WIDEST = 10**9
 MOST_PRIMARY = 6
 
@@ -59,6 +61,8 @@ def _argument(name: str, annotation: Any, default: Any, owner: str, primary: boo
     description = next((note.description for note in notes if getattr(note, "description", None)), None)
     help_text = description or f"The argument {name} of {owner}."
     control: spec.Control = {"primary": primary, "effect": "other"}
+    if name in PLUMBING:
+        del control["effect"]
     if choices := _choices(kind):
         names = [text for text, value in choices.items() if value == default]
         if len(choices) < 2 or not (names or default is None or default is EMPTY):
@@ -80,7 +84,9 @@ def _argument(name: str, annotation: Any, default: Any, owner: str, primary: boo
     within = slider if slider[0] < 0 else (max(low, 0), min(high, max(WIDEST, slider[1])))
     control["slider"], control["log"] = slider, slider[0] > 0 and slider[1] / slider[0] > 99
     if nullable and kind is int and slider[0] <= 0:  # Advice looks for a value in place of None by ratios.
-        del control["effect"]
+        control.pop("effect", None)
+    if start is not None and start < 0 and low == -math.inf:  # It may be a code, as max_iter=-1 is for "no limit".
+        control.pop("effect", None)
     number: Any = spec.Int if kind is int else spec.Real
     field = spec.setting(start, name, help_text, within=within, **control)
     return Argument(name, number | None if nullable else number, field)

@@ -18,7 +18,7 @@ from core.models.predictor import Predictor
 from core.randomness import subkey
 from core.runtime.cancellation import pause
 from core.spec import Task
-from server.own_models.arguments import EMPTY, SEEDS, Argument, arguments_of, parameters_of
+from server.own_models.arguments import EMPTY, PLUMBING, SEEDS, Argument, arguments_of, parameters_of
 from server.own_models.failures import explained
 from server.own_models.supervisor import Failed, supervised
 
@@ -93,7 +93,7 @@ def from_object(copied: Copied, name: str, task: Task) -> type[OwnModel]:
     template, owner = copied.template, type(copied.template)
     annotations = {name: annotation for name, annotation, _ in parameters_of(owner)}
     if hasattr(template, "get_params"):
-        values = {key: value for key, value in template.get_params().items() if key.split("__")[-1] not in _PLUMBING}
+        values = {key: value for key, value in template.get_params().items() if key.split("__")[-1] not in PLUMBING}
     else:
         values = {name: getattr(template, name) for name in annotations if hasattr(template, name)}
     parameters = [(name, annotations.get(name, EMPTY), value) for name, value in values.items()]
@@ -102,10 +102,6 @@ def from_object(copied: Copied, name: str, task: Task) -> type[OwnModel]:
     model = _model(name, owner, filename, parameters, tasks if task in tasks else (task,))
     model.template = copied
     return model
-
-
-# Parameters of scikit-learn's that are not about the model.
-_PLUMBING = {*SEEDS, "verbose", "n_jobs", "copy", "copy_X", "warm_start", "cache_size"}
 
 
 def _model(

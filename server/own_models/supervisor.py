@@ -45,6 +45,11 @@ def supervised(
     return worker.result
 
 
+def is_supervised() -> bool:
+    """Whether this thread is running such a call."""
+    return isinstance(threading.current_thread(), _Worker)
+
+
 class _Worker(threading.Thread, Generic[Result]):
     result: Result
 

@@ -153,7 +153,7 @@ def test_a_result_prints_and_becomes_a_table():
         (lambda: bl.bias_variance(bl.Tree(), bl.Moons), r"Moons\(\)"),
         (lambda: bl.sweep(Shrunk(), SINE), "Name the parameter"),
         (lambda: bl.sweep(Shrunk(), SINE, "penalty"), "Give the values"),
-        (lambda: bl.sweep(Shrunk(), SINE, "penalti", [1]), "model.penalty"),
+        (lambda: bl.sweep(Shrunk(), SINE, "penalti", [1]), "The closest are: penalty"),
         (lambda: bl.cross_validate(bl.MLP(training={"early_stopping": True}), (X, Y)), "bl.Table"),
         (lambda: bl.advise(Shrunk(), SINE), "bl.sweep"),
     ],
