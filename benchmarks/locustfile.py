@@ -100,7 +100,12 @@ class Student(Changer):
         if fit and fit["step"]:
             self.ask("fit/stream", spec | {"grid": None, "frames": 50})
         time.sleep(SETTLING)
-        self.ask("bias-variance/stream", spec | STUDY)
+        advice = gevent.spawn(self.ask, "advise/stream", spec)
+        try:
+            self.ask("bias-variance/stream", spec | STUDY)
+            advice.join()
+        finally:
+            advice.kill()
 
 
 class Glancer(Student):
