@@ -93,6 +93,7 @@ class Lab:
         moves = [point for start, end in pairwise(corners) for point in np.linspace(start, end, 5)[1:]]
         for kind, (x, y) in [("touchStart", corners[0]), *(("touchMove", point) for point in moves)]:
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        self.page.wait_for_timeout(150)  # A finger that lifts while it moves is a fling, and the next tap only ends it.
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         session.detach()
 
