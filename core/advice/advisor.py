@@ -13,6 +13,7 @@ from core.data.labels import HiddenLabels
 from core.evaluation.diagnosis import Diagnosis
 from core.evaluation.evaluator import Evaluator
 from core.models.contract import Cost, Model
+from core.runtime.cancellation import pause
 from core.spec import InvalidSettings
 from core.studies.draws import check_supervised
 from core.wording import counted
@@ -26,6 +27,7 @@ FEWEST_CONFIRMING = 6
 
 class Advisor:
     def __init__(self, dataset: Dataset, model: Model, seed: int = 0) -> None:
+        pause()
         self.dataset, self.model, self.seed = dataset, model, seed
         self.splits = splits = model.splits_of(dataset)
         check_supervised(splits.train.shape)
@@ -96,6 +98,7 @@ class Advisor:
                 spare -= needed
 
     def _admits(self, model: Model) -> bool:
+        pause()
         with suppress(InvalidSettings):
             model.admit(self._own.trials.shape)
             model.admit(self.splits.train.shape)

@@ -14,6 +14,7 @@ from core.advice.nearby import Change
 from core.advice.trials import Outcome, Trials
 from core.arrays import Floats
 from core.models.contract import Model
+from core.runtime.cancellation import pause
 from core.runtime.threads import in_order
 from core.spec import InvalidSettings
 from core.studies.settings import Path
@@ -57,6 +58,7 @@ def results(own: Entry, others: Sequence[Entry], indices: range) -> tuple[Result
     entries = [own, *others]
 
     def trial(task: int) -> Outcome | None:
+        pause()  # A trial is mostly Python, which would hold up a plot.
         entry = entries[task % len(entries)]
         try:
             return entry.trials.run(entry.model, indices[task // len(entries)])
