@@ -14,6 +14,7 @@ from locust import FastHttpUser, constant, task
 
 PERIOD, SETTLING = 2, 0.2  # seconds
 GRID = {"size": 128, "encoding": "base64", "probability": False, "lines": True}
+QUIET = 10  # seconds after a refusal in which the page asks for no advice
 STUDY = {"replicates": 200, "sealed": True, "grid": GRID | {"size": 80}, "query": [[0, 0]]}
 SINGLE = ["linear", "svm", "knn", "tree", "mlp", "naive_bayes", "lda", "qda"]
 MODELS = [*SINGLE, "forest", "adaboost", "gradient_boosting", "bagging", "voting"]
@@ -28,6 +29,8 @@ class Person(FastHttpUser):
     abstract = True
     network_timeout = 300
 
+    quiet_from = 0.0
+
     def ask(self, path, body):
         """The last frame. As on the page, a 503 is waited out; anything else but a finished answer is a loss."""
         while True:
@@ -35,6 +38,7 @@ class Person(FastHttpUser):
                 if answer.status_code == 503:
                     answer.success()
                     answer.request_meta["name"] = "503"
+                    self.quiet_from = time.monotonic() + QUIET
                 elif answer.status_code != 200:
                     return None
                 else:
@@ -100,6 +104,9 @@ class Student(Changer):
         if fit and fit["step"]:
             self.ask("fit/stream", spec | {"grid": None, "frames": 50})
         time.sleep(SETTLING)
+        if time.monotonic() < self.quiet_from:
+            self.ask("bias-variance/stream", spec | STUDY)
+            return
         advice = gevent.spawn(self.ask, "advise/stream", spec)
         try:
             self.ask("bias-variance/stream", spec | STUDY)

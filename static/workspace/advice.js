@@ -1,4 +1,5 @@
 /** Measured advice on the present settings, as a remark with a button for each remedy. */
+import { serverBusy } from "../api/client.js";
 import { Study } from "../api/study.js";
 import { errorFormat } from "../lib/format.js";
 import { withValue } from "../lib/objects.js";
@@ -11,6 +12,17 @@ import { isBlank } from "./own-data/source.js";
 /** @import { Action, Remark } from "../ui/bottom-line.js" */
 
 const TRYING = "Trying other settings…";
+const QUIET_MS = 10_000;
+
+/** Whether the server has been full lately. Asking it for advice too would slow everyone's plots. */
+const serverFull = new Signal(false);
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let quiet;
+serverBusy.watch(() => {
+  clearTimeout(quiet);
+  serverFull.set(true);
+  if (!serverBusy.value) quiet = setTimeout(() => serverFull.set(false), QUIET_MS);
+});
 
 /**
  * @param {import("./experiment.js").Experiment} experiment
@@ -25,7 +37,9 @@ export function advice(experiment, remember) {
       ? null
       : experiment.request();
   const wanted = new Signal(false);
-  effect([visible, verdictsShown], () => wanted.set(visible.value && verdictsShown.value));
+  effect([visible, verdictsShown, serverFull], () =>
+    wanted.set(visible.value && verdictsShown.value && !serverFull.value),
+  );
   follow(study, experiment, wanted, [trainer.problems], request);
 
   /** @param {number} index */
@@ -71,6 +85,7 @@ export function advice(experiment, remember) {
     }
     /** @type {(text: string, ...actions: Action[]) => Remark} */
     const note = (text, ...actions) => ({ kind: "waiting", title: "", text, actions });
+    if (serverFull.value) return note("Advice waits until the server is less busy.");
     const state = study.state.value;
     if (state === "idle") return note(TRYING);
     if (state !== "stopped") return note(TRYING, { label: "Stop", run: () => study.stop() });
@@ -80,5 +95,5 @@ export function advice(experiment, remember) {
     return note(text, { label: "Try again", run: () => study.reset() });
   }
 
-  return { remark, signals: [spec, remediesLimitedTo, study.frame, study.state] };
+  return { remark, signals: [spec, serverFull, remediesLimitedTo, study.frame, study.state] };
 }

@@ -60,3 +60,13 @@ def test_a_lessons_question_is_not_answered_by_the_bottom_line(lab):
     lab.follow("#lesson=generalization&page=2")
     expect(line).to_contain_text("Overfitting")
     expect(line.get_by_role("button")).to_have_text([re.compile(r"k = \d+: ")])  # The lesson offers no other control.
+
+
+def test_advice_waits_while_the_server_is_full(new_lab):
+    lab = new_lab()
+    lab.page.route("**/api/advise/stream", lambda route: route.fulfill(status=503, headers={"retry-after": "1"}))
+    lab.open(data=MOONS, model=NEAREST)
+    line = lab.page.locator(".verdict")
+    expect(line).to_contain_text("Advice waits until the server is less busy.")
+    lab.page.unroute_all()
+    expect(line).to_contain_text("Overfitting")
