@@ -3,14 +3,16 @@ import { online, untilReady } from "./api/connection.js";
 import { watchOwnModels } from "./api/own-models.js";
 import { Course } from "./course/course.js";
 import { byId } from "./lib/dom.js";
+import { effect } from "./lib/signal.js";
 import { sleep } from "./lib/timing.js";
-import { plotlyLoaded } from "./plot/plotly.js";
+import { loadPlotly } from "./plot/plotly.js";
 import { Address } from "./shell/address.js";
 import { showStartUp } from "./shell/splash.js";
 import { addTools } from "./shell/tools.js";
 import { TABS } from "./tabs/index.js";
 import { loadTheRest } from "./ui/lazy.js";
 import { notify } from "./ui/notices.js";
+import { simpleView } from "./ui/simple-view.js";
 import { letFingersScrollOverSliders } from "./ui/sliders.js";
 import { themeButton } from "./ui/theme.js";
 import { Router } from "./workspace/router.js";
@@ -21,7 +23,7 @@ const SERVER_FULL = "The server is busy. The page will ask again in a moment.";
 byId("tools").append(themeButton());
 online.watch(() => notify("connection", online.value ? null : SERVER_GONE));
 serverBusy.watch(() => notify("crowd", serverBusy.value ? SERVER_FULL : null, "calm"));
-plotlyLoaded.watch(loadTheRest);
+loadPlotly();
 letFingersScrollOverSliders();
 
 let catalog = null;
@@ -32,3 +34,5 @@ while (!catalog) {
 if (catalog.own_models) await watchOwnModels();
 const router = new Router(TABS, catalog);
 addTools(new Address(router, new Course(router)));
+// The simple view leads to little of the rest.
+effect([router.shown, simpleView, online], () => router.shown.value && !simpleView.value && loadTheRest());

@@ -1,23 +1,22 @@
 """Serves the page and the API's reference, with plotly.js, and Swagger UI out of its Python package."""
 
-import gzip
-import hashlib
 import mimetypes
 from functools import cache
 from pathlib import Path
 
 from fastapi import FastAPI, HTTPException, Request, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.routing import Route
 from starlette.types import Scope
+
+from server.web.files import Edition, File, edit_times, stamp_of
 
 _SERVER = Path(__file__).parents[1]
 STATIC = _SERVER / "static" if (_SERVER / "static").is_dir() else _SERVER.parent / "static"  # installed, or a checkout
 # Plotly's own smallest bundle, from its npm package plotly.js-basic-dist-min. It has scatter and bar charts, and is a
 # quarter of the size of the one in its Python package.
 PLOTLY = _SERVER / "web/vendor/plotly-basic.min.js"
-# The page names its files under static/@STAMP/, where the stamp changes if any file does. So a browser can keep
-# them without asking after each of 200 modules, and is never left with old and new ones together.
 FRESH, KEPT = {"Cache-Control": "no-cache"}, {"Cache-Control": "max-age=31536000, immutable"}
 # Python asks the system, and some Windows machines call a script text/plain, which no browser will run.
 MEDIA_TYPES = {
@@ -37,34 +36,32 @@ class Unstamped(StaticFiles):
 
 
 class Stamped:
-    """The page's files, in memory: a class that opens it asks for thousands at once."""
-
     def __init__(self) -> None:
-        self.times: dict[Path, int] = {}
+        self.times: dict[str, int] = {}
         self.refresh()
 
     def refresh(self) -> None:
-        """Reads them again if any has been edited. The stamp follows their contents, so that replicas agree."""
-        times = {path: path.stat().st_mtime_ns for path in sorted(STATIC.rglob("*")) if path.is_file()}
-        if times != self.times:
-            self.files = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in times}
-            self.stamp = hashlib.sha256(b"".join(self.files.values())).hexdigest()[:12]
+        """Reads the files again if any has been edited."""
+        if (times := edit_times(STATIC)) != self.times:
+            self.edition = Edition({name: (STATIC / name).read_bytes() for name in times}, _plotly().name)
             self.times = times
 
+    async def index(self, request: Request) -> Response:
+        self.refresh()
+        return self.edition.index.response(request, FRESH)
+
     async def file(self, request: Request) -> Response:
-        if request.path_params["stamp"] != self.stamp or (path := request.path_params["path"]) not in self.files:
+        file = self.edition.files.get(request.path_params["path"])
+        if request.path_params["stamp"] != self.edition.stamp or not file:
             raise HTTPException(404, headers=FRESH)
-        return Response(self.files[path], headers=KEPT, media_type=mimetypes.guess_type(path)[0])
+        return file.response(request, KEPT)
 
 
 @cache
-def _plotly(compressed: bool) -> bytes:
-    return gzip.compress(PLOTLY.read_bytes(), 6) if compressed else PLOTLY.read_bytes()
-
-
-@cache
-def _plotly_tag() -> str:
-    return f'W/"{hashlib.sha256(_plotly(False)).hexdigest()[:12]}"'
+def _plotly() -> File:
+    """It has a stamp of its own, so that a browser keeps it when the page's files change."""
+    content = PLOTLY.read_bytes()
+    return File(f"vendor/@{stamp_of(content)}/plotly.min.js", content)
 
 
 def add_page(app: FastAPI) -> None:
@@ -72,25 +69,16 @@ def add_page(app: FastAPI) -> None:
         mimetypes.add_type(media_type, extension)
     stamped = Stamped()
 
-    @app.get("/", include_in_schema=False)
-    def index() -> Response:
-        stamped.refresh()
-        page = stamped.files["index.html"].decode()
-        return HTMLResponse(page.replace('="static/', f'="static/@{stamped.stamp}/'), headers=FRESH)
-
     @app.get("/docs", include_in_schema=False)
     async def reference() -> Response:
         return FileResponse(STATIC / "docs.html", headers=FRESH)
 
-    @app.get("/vendor/plotly.min.js", include_in_schema=False)
-    def plotly(request: Request) -> Response:
-        headers = FRESH | {"ETag": _plotly_tag(), "Vary": "Accept-Encoding"}
-        if request.headers.get("if-none-match") == headers["ETag"]:
-            return Response(status_code=304, headers=headers)
-        if compressed := "gzip" in request.headers.get("accept-encoding", ""):
-            headers["Content-Encoding"] = "gzip"
-        return Response(_plotly(compressed), headers=headers, media_type="text/javascript")
+    @app.get(f"/{_plotly().name}", include_in_schema=False)
+    def plotly(request: Request) -> Response:  # On a thread, since the first request compresses it.
+        return _plotly().response(request, KEPT)
 
-    app.add_route("/static/@{stamp}/{path:path}", stamped.file, include_in_schema=False)
+    app.add_route("/", stamped.index, include_in_schema=False)
+    # Routes are tried in order, and most requests of a first visit are for this one.
+    app.router.routes.insert(0, Route("/static/@{stamp}/{path:path}", stamped.file, include_in_schema=False))
     app.mount("/vendor/swagger", Unstamped(packages=[("fastapi_offline", "static")]))
     app.mount("/static", Unstamped(directory=STATIC))

@@ -1,6 +1,6 @@
-/** Plotly takes longer to start than all the rest of the page, so the first picture does not wait for it. */
+/** Plotly is the page's largest file. It comes beside the modules, and only the charts wait for it. */
 import { online } from "../api/connection.js";
-import { el } from "../lib/dom.js";
+import { byId, el } from "../lib/dom.js";
 import { Signal } from "../lib/signal.js";
 
 export const plotlyLoaded = new Signal(false);
@@ -20,7 +20,8 @@ export function loadPlotly() {
       plotlyLoaded.set(true);
       resolve(true);
     };
-    const script = document.head.appendChild(el("script", { src: "vendor/plotly.min.js", onload, onerror }));
+    const src = byId("plotly").getAttribute("href");
+    const script = document.head.appendChild(el("script", { src, onload, onerror }));
   });
   return loading;
 }

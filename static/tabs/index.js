@@ -1,7 +1,7 @@
 /** The top tabs, in order. The first opens by default, and those with a `lab` are in the menu of labs. */
-import { lazy } from "../ui/lazy.js";
+import { onDemand } from "../ui/lazy.js";
 
-const supervised = lazy(() => import("./supervised/workspace.js"));
+const supervised = onDemand(() => import("./supervised/workspace.js"));
 
 /** @type {import("../workspace/router.js").Tab[]} */
 export const TABS = [
@@ -11,35 +11,35 @@ export const TABS = [
     id: "compare",
     title: "Compare",
     lab: "Many models on many datasets",
-    load: lazy(async () => (await import("./compare/workspace.js")).compareWorkspace),
+    load: onDemand(async () => (await import("./compare/workspace.js")).compareWorkspace),
   },
   {
     id: "optimize",
     title: "Optimize",
     lab: "Gradient descent, momentum and Adam",
-    load: lazy(async () => (await import("./optimize/workspace.js")).optimizeWorkspace),
+    load: onDemand(async () => (await import("./optimize/workspace.js")).optimizeWorkspace),
   },
   {
     id: "convolution",
     title: "Convolution",
     lab: "A convolutional neural network (CNN)",
-    load: lazy(async () => (await import("./convolution/workspace.js")).convolutionWorkspace),
+    load: onDemand(async () => (await import("./convolution/workspace.js")).convolutionWorkspace),
   },
   {
     id: "cluster",
     title: "Cluster",
-    load: lazy(async () => (await import("./cluster/workspace.js")).clusterWorkspace),
+    load: onDemand(async () => (await import("./cluster/workspace.js")).clusterWorkspace),
   },
   {
     id: "reinforce",
     title: "Reinforce",
     lab: "Reinforcement learning in a grid world",
-    load: lazy(async () => (await import("./reinforce/workspace.js")).reinforceWorkspace),
+    load: onDemand(async () => (await import("./reinforce/workspace.js")).reinforceWorkspace),
   },
   {
     id: "language",
     title: "Language",
     lab: "Language models, from n-grams to a transformer",
-    load: lazy(async () => (await import("./language/workspace.js")).languageWorkspace),
+    load: onDemand(async () => (await import("./language/workspace.js")).languageWorkspace),
   },
 ];

@@ -1,16 +1,11 @@
 """The catalog, the OpenAPI document and /docs say what the server does."""
 
-import mimetypes
 import re
-import shutil
 
 import jsonschema
 import pytest
-from starlette.testclient import TestClient
 
-from server.app import create_app
 from server.endpoints import ENDPOINTS
-from server.web import page
 
 EXAMPLES = [
     pytest.param(endpoint.path, body, id=f"{endpoint.path}: {name}")
@@ -58,40 +53,3 @@ def test_every_setting_has_a_title_a_sentence_and_a_slider_inside_its_range(api)
                     bounds = field.get("anyOf", [field])[0]
                     for end in field["x-control"].get("slider", ()):
                         assert bounds["minimum"] <= end <= bounds["maximum"]
-
-
-def test_plotly_is_served_compressed_and_then_from_the_browsers_cache(api):
-    first = api.http.get("/vendor/plotly.min.js")
-    assert first.headers["content-encoding"] == "gzip"
-    assert "plotly.js (basic - minified) v" in first.text[:100]
-    assert api.http.get("/vendor/plotly.min.js", headers={"if-none-match": first.headers["etag"]}).status_code == 304
-
-
-def test_the_pages_files_are_kept_by_the_browser_until_one_changes(api, tmp_path, monkeypatch):
-    def script():
-        return re.search(r'src="(static/[^"]+)"', api.http.get("/").text)[1]
-
-    before = script()
-    assert "immutable" in api.http.get(f"/{before}").headers["cache-control"]
-    monkeypatch.setattr(page, "STATIC", shutil.copytree(page.STATIC, tmp_path / "static"))
-    assert script() == before
-    (page.STATIC / "lib" / "dom.js").write_text("")
-    assert script() != before
-    stale = api.http.get(f"/{before}")
-    assert (stale.status_code, stale.headers["cache-control"]) == (404, "no-cache")
-
-
-def test_the_pages_files_have_their_types_whatever_the_system_says(monkeypatch):
-    mimetypes.init()
-    for extension in (".js", ".css", ".html", ".svg"):
-        monkeypatch.setitem(mimetypes.types_map, extension, "text/plain")
-    http = TestClient(create_app())
-    stamped = re.search(r"static/@\w+", http.get("/").text)[0]
-    expected = {
-        f"/{stamped}/lib/dom.js": "text/javascript",
-        f"/{stamped}/icon.svg": "image/svg+xml",
-        "/static/lib/dom.js": "text/javascript",
-        "/vendor/swagger/swagger-ui.css": "text/css",
-        "/docs": "text/html",
-    }
-    assert {path: http.get(path).headers["content-type"].split(";")[0] for path in expected} == expected

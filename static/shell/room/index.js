@@ -2,7 +2,7 @@
 import { byId, el } from "../../lib/dom.js";
 import { keepThroughReload } from "../../lib/session-storage.js";
 import { action } from "../../ui/buttons.js";
-import { lazy } from "../../ui/lazy.js";
+import { onDemand } from "../../ui/lazy.js";
 import { notify } from "../../ui/notices.js";
 
 /** @import { Address } from "../address.js" */
@@ -16,9 +16,9 @@ import { notify } from "../../ui/notices.js";
  * @property {() => boolean} [forward] the presenter's: whether a poll had a use for the clicker's forward key
  */
 
-const presenter = lazy(() => import("./presenter.js"));
-const member = lazy(() => import("./member.js"));
-const joining = lazy(() => import("./join.js"));
+const presenter = onDemand(() => import("./presenter.js"));
+const member = onDemand(() => import("./member.js"));
+const joining = onDemand(() => import("./join.js"));
 
 /** @type {Seat | null} */
 let seat = null;
