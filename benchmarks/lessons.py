@@ -2,7 +2,7 @@
 
 The clock runs from the change of address, as a click in the index makes it, or from the start of loading the page.
 It stops once the browser has rendered a frame in which the main plot was painted after the lesson's own run
-began to arrive.
+began to arrive. The Language lab keeps its trained models, so there a lesson may ask only for the next token.
 """
 
 import shutil
@@ -23,7 +23,7 @@ const [send, clear] = [fetch, CanvasRenderingContext2D.prototype.clearRect];
 window.fetch = async (address, options) => {
   const own = watch;
   const response = await send(address, options);
-  if (own && /api.(fit|descend|reinforce|compare|convolution|language)/.test(address)) own.answered = true;
+  if (own && /api.(fit|descend|reinforce|compare|convolution|language|next-token)/.test(address)) own.answered = true;
   return response;
 };
 function drawing() {

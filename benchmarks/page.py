@@ -1,24 +1,26 @@
 """How quickly the page answers, in Chromium.
 
 Latency runs from a real key press on the noise slider, which needs new data and a new fit, until the browser has
-rendered the frame that holds the new plot. Some presses follow a paint at once, as in a drag; others come while the
-curves are streamed, or while the open panel's study runs. The frame rate is that of animation frames while the
-default network's run plays.
+rendered the frame that holds the first new picture, and the one that holds the final fit. They differ where the server
+sends an early frame. Some presses follow a paint at once, as in a drag; others come while the curves are streamed, or
+while the open panel's study runs. The frame rate is that of animation frames while the default network's run plays.
 """
 
 import shutil
 import statistics
-from collections.abc import Iterator
-from itertools import cycle, islice, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import cycle, pairwise
 from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.serving import Server, link_to
-from benchmarks.timing import SIZES, print_table
+from benchmarks.timing import print_table
 
-PRESSES = 16
-PAUSES_MS = (0, 0, 250, 0, 0, 0, 0, 550)  # before each press in turn
+# Before each press in turn. With few points, no model is near the target.
+PAUSES_MS = {250: (0, 0, 0, 0), 2000: (0, 0, 250, 0, 0, 0, 0, 550, 0, 0)}
+TARGET_MS = 100
+PLAYED_MS = 2000  # with each panel
 TABS = {
     "classify": ("classification", ["circles", "xor", "spirals", "checkerboard"]),
     "regress": ("regression", ["step", "saddle", "bumpy", "ripple"]),
@@ -36,14 +38,17 @@ PICTURES = {
 # A message posted from an animation frame is delivered after that frame has been rendered.
 WATCH_PAINTS = """() => {
   const clear = CanvasRenderingContext2D.prototype.clearRect;
-  let pressed = null;
-  addEventListener("keydown", (event) => {
-    window.latency = new Promise((resolve) => { pressed = () => resolve(performance.now() - event.timeStamp); });
+  let waiting = {};
+  addEventListener("keydown", ({ timeStamp }) => {
+    const painted = (name) => new Promise((resolve) => { waiting[name] = resolve; });
+    window.latency = Promise.all(["first", "final"].map(async (name) => (await painted(name)) - timeStamp));
   }, true);
   const report = () => {
-    if (document.querySelector('.workspace[data-phase="outdated"]')) return;
+    const { classList, dataset } = document.querySelector(".workspace");
+    const early = classList.contains("early") ? [waiting.first] : [];
+    const due = dataset.phase === "outdated" ? early : Object.values(waiting);
     const channel = new MessageChannel();
-    [channel.port1.onmessage, pressed] = [pressed, null];
+    channel.port1.onmessage = () => { for (const resolve of due) resolve?.(performance.now()); };
     channel.port2.postMessage(null);
   };
   CanvasRenderingContext2D.prototype.clearRect = function (...box) {
@@ -71,11 +76,12 @@ TIME_TO = """({ link, control, selector }) => new Promise((resolve) => {
   else document.querySelector(control).click();
 })"""
 
-PLAY = """() => new Promise((resolve) => {
+PLAY = """(longest) => new Promise((resolve) => {
   const button = document.querySelector(".play");
   const times = [];
   const tick = (now) => {
     times.push(now);
+    if (button.ariaLabel === "Pause" && now - times[0] > (longest ?? Infinity)) button.click();
     if (button.ariaLabel === "Pause") requestAnimationFrame(tick);
     else resolve(times);
   };
@@ -96,11 +102,12 @@ def median_and_95th(times: list[float]) -> list[str]:
     return [f"{statistics.median(times):.0f}", f"{percentile_95(times):.0f}"]
 
 
-def latencies(page: Page, setting: str = "data.noise") -> list[float]:
+def presses(page: Page, setting: str, pauses: Sequence[int]) -> list[tuple[float, float]]:
+    """For each press, the milliseconds until its first picture and until its final one."""
     page.locator(COMPLETE).wait_for()
     page.locator(f'[data-path="{setting}"] input').focus()
     times = []
-    for press, pause in enumerate(islice(cycle(PAUSES_MS), PRESSES)):
+    for press, pause in enumerate(pauses):
         page.wait_for_timeout(pause)
         page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
         times.append(page.evaluate("window.latency"))
@@ -110,32 +117,40 @@ def latencies(page: Page, setting: str = "data.noise") -> list[float]:
 def playback_rows(page: Page) -> Iterator[list[object]]:
     for panel in page.get_by_role("radiogroup", name="Panel").get_by_role("radio").all():
         panel.check()
+        page.locator(".rewind").click()
         page.wait_for_timeout(500)
-        gaps = [later - earlier for earlier, later in pairwise(page.evaluate(PLAY))]
+        gaps = [later - earlier for earlier, later in pairwise(page.evaluate(PLAY, PLAYED_MS))]
         yield [panel.get_attribute("aria-label"), f"{1000 / statistics.mean(gaps):.1f}", f"{percentile_95(gaps):.1f}"]
 
 
-def latency_rows(page: Page, models: list[dict[str, Any]], pooled: dict[int, list[float]]) -> Iterator[list[str]]:
-    """Adds every press to `pooled`, by the number of points."""
+def latency_rows(page: Page, models: list[dict[str, Any]], late: list[str]) -> Iterator[list[str]]:
+    """Adds to `late` the models whose first picture misses the target."""
+    pooled: dict[int, list[tuple[float, float]]] = {size: [] for size in PAUSES_MS}
+
+    def cells(times: list[tuple[float, float]]) -> list[str]:
+        return [" / ".join(median_and_95th(list(picture))) for picture in zip(*times, strict=True)]
+
     for tab, (task, datasets) in TABS.items():
-        for model, dataset in zip((model for model in models if task in model["tasks"]), cycle(datasets)):
+        learners = [model for model in models if task in model["tasks"] and not model["kind"].startswith("hand_")]
+        for model, dataset in zip(learners, cycle(datasets)):
             row = [f"{tab.title()}: {model['title']}, on {dataset}"]
-            for size, presses in pooled.items():
+            for size, pauses in PAUSES_MS.items():
                 data = {"kind": dataset, "n": size} | model["schema"].get("x-data", {})
                 follow(page, {"tab": tab, "data": data, "model": {"kind": model["kind"]}}, COMPLETE)
-                times = latencies(page)
-                presses += times
-                row += median_and_95th(times)
+                times = presses(page, "data.noise", pauses)
+                pooled[size] += times
+                row += cells(times)
+                if percentile_95([first for first, _ in times]) > TARGET_MS:
+                    late.append(f"{row[0]} ({size:,} points)")
             yield row
-    yield ["**All**", *(f"**{cell}**" for times in pooled.values() for cell in median_and_95th(times))]
+    yield ["**All**", *(f"**{cell}**" for times in pooled.values() for cell in cells(times))]
 
 
 def print_latencies(page: Page, models: list[dict[str, Any]]) -> None:
-    pooled: dict[int, list[float]] = {size: [] for size in SIZES}
-    columns = [name for size in SIZES for name in (f"{size:,} points: median, ms", "95th percentile, ms")]
-    print_table(["change to paint", *columns], latency_rows(page, models, pooled))
-    presses = [time for times in pooled.values() for time in times]
-    print(f"\nOver all {len(presses)} presses, the 95th percentile is {percentile_95(presses):.0f} ms.")
+    columns = [name for size in PAUSES_MS for name in (f"{size:,} points: first picture", "final picture")]
+    late: list[str] = []
+    print_table(["change to paint: median / 95th percentile, ms", *columns], latency_rows(page, models, late))
+    print(f"\nFirst picture later than {TARGET_MS} ms: {'; '.join(late) or 'none'}.")
 
 
 def first_picture(page: Page, study: str, kind: str, seed: int) -> float:

@@ -1,11 +1,17 @@
 """Forecasts the time and memory of a fit and its frames, so that too much is refused before it starts."""
 
+from collections.abc import Sequence
+
 from core.evaluation.agreement import MOST_COMPARED
 from core.evaluation.evaluator import Evaluator
 from core.models.contract import Model
 from core.wording import counted
 from server.api.canvas import Canvas
 from server.limits import WORK_SECONDS, check_work
+
+# With the time to send and draw it, a fit of PROMPT_SECONDS is on screen within a tenth of a second.
+PROMPT_SECONDS, EARLY_SECONDS = 0.05, 0.015
+FEWEST_STEPS = 10  # The first of a few steps says little about the last.
 
 
 class FitForecast:
@@ -20,7 +26,7 @@ class FitForecast:
         reporting = 3e-4 + 1e-7 * (outputs * (3 * shape.rows + len(query)) + 5 * shape.unlabelled)
         reporting += canvas.seconds(outputs) + canvas.preparing_seconds if canvas else 0
         predicting = points * cost.point
-        self.training = cost.fit
+        self.training, self.clustering = cost.fit, evaluator.unsupervised
         self.once = (predicting if cost.additive else 0) + cost.deviation * (len(query) + 512)
         self.each_frame = reporting if cost.additive else predicting + reporting
         self.memory = cost.memory + points * (64 * outputs + 16 * shape.inputs)
@@ -32,6 +38,18 @@ class FitForecast:
     def most_frames(self) -> int:
         """How many fit in the limit on work, with a tenth of it to spare."""
         return max(1, int((0.9 * WORK_SECONDS - self.training - self.once) / self.each_frame))
+
+    def early_steps(self, timeline: Sequence[int]) -> list[int]:
+        """A step that training reaches almost at once, if its end is not as near.
+
+        Only a `range` says where training ends, and has steps that take equally long. Clustering does most of its
+        work before its first step.
+        """
+        seconds = self.training + self.once
+        even = isinstance(timeline, range) and len(timeline) >= FEWEST_STEPS and not self.clustering
+        if seconds < PROMPT_SECONDS or not even:
+            return []
+        return [timeline[max(1, int(len(timeline) * EARLY_SECONDS / seconds))]]
 
     def check(self, frames: int) -> None:
         remedy, field = "Use fewer points, or a smaller model that trains for less long.", "model"

@@ -108,6 +108,11 @@ class FitRequest(DecisionRequest):
     steps: list[Annotated[Int, Field(ge=0, le=10**9)]] | None = Field(
         None, max_length=2000, description="In place of `frames`: a stream sends these steps, and the last."
     )
+    early: StrictBool = Field(
+        False,
+        description="In place of `frames`: a stream sends the last step, and before it one early step if training is "
+        "forecast to take a while.",
+    )
     views: list[Annotated[str, Field(max_length=40)]] = Field(
         [], max_length=16, description="Kinds of view to add to each frame's `views`, from among its `offered`."
     )

@@ -68,6 +68,8 @@ def _checked_stops(request: FitRequest, timeline: Sequence[int], streaming: bool
     stops = request.model.stops(timeline, request.frames if streaming else 1)
     if request.steps is None and (affordable := forecast.most_frames()) < len(stops):
         stops = request.model.stops(timeline, affordable)
+    if streaming and request.early and request.steps is None:
+        stops = [*forecast.early_steps(timeline), timeline[-1]]
     if streaming and request.steps is not None:
         stops = [*sorted({step for step in request.steps if timeline[0] <= step < timeline[-1]}), timeline[-1]]
     forecast.check(len(stops))

@@ -36,7 +36,7 @@ const NOTE_REM = 30;
  * @param {ModelScene} modelScene
  */
 export function stage(experiment, own, modelScene) {
-  const { spec, run, frame, window, featured, overlay } = experiment;
+  const { spec, run, frame, window, featured, overlay, trainer } = experiment;
   const surface = new Surface(`The data and the model's predictions. ${KEYS_HELP}`, [
     "model",
     "overlay",
@@ -125,24 +125,24 @@ export function stage(experiment, own, modelScene) {
     zoom.show(Boolean(window.value));
     drawn.data = drawn.sources = undefined;
   });
-  effect([run, frame, window, featured, ringed, experiment.layout.arrangement], () => {
-    if (!run.value || !frame.value || awaitsFit()) return;
-    const { sample, truth } = run.value;
+  effect([run, frame, trainer.early, window, featured, ringed, experiment.layout.arrangement], () => {
+    const early = featured.value ? null : trainer.early.value;
+    const [plotted, fit] = early ? [early, early.frames[0]] : [run.value, frame.value];
+    if (!plotted || !fit || awaitsFit()) return;
+    const { sample, truth } = plotted;
     const { hide } = experiment.layout.arrangement.value;
     // Frames that arrive behind the one on screen change nothing here.
-    const sources = [sample, truth, frame.value, window.value, featured.value, ringed.value, hide];
+    const sources = [sample, truth, fit, window.value, featured.value, ringed.value, hide];
     if (sources.every((source, i) => source === drawn.sources?.[i])) return;
     drawn.sources = sources;
     /** @type {import("../plot/sample.js").Scene} */
-    const scene = featured.value ?? modelScene(run.value, frame.value, !hide.includes("truth"));
+    const scene = featured.value ?? modelScene(plotted, fit, !hide.includes("truth"));
     const shown = scene.window ?? window.value ?? sample.home;
     const unchanged = sample.data === drawn.data && hide === drawn.hide;
     const points = unchanged ? null : sample.points(!hide.includes("validation"));
     // What a panel shows in the model's place has other mistakes.
     const mistakes =
-      ringed.value && !featured.value
-        ? mistakesScene(sample, frame.value, !hide.includes("validation"))
-        : null;
+      ringed.value && !featured.value ? mistakesScene(sample, fit, !hide.includes("validation")) : null;
     // A drawing's points are ink, which does not wait for the server.
     surface.draw(
       {
@@ -153,7 +153,7 @@ export function stage(experiment, own, modelScene) {
       shown,
     );
     ownKeys.set([...scene.keys, ...(mistakes?.keys ?? [])]);
-    note.show(scene.window ? null : sample, featured.value ? null : frame.value);
+    note.show(scene.window ? null : sample, featured.value ? null : fit);
     if (points) pointKeys.show(points.keys);
     rule(
       shown,

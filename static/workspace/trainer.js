@@ -2,12 +2,13 @@
  * Turns settings into a run, asking for no more than is looked at: the final fit at once; when the controls rest,
  * sketches of the steps before it, which have scores for the curves but no picture; and their pictures on demand.
  */
-import { ask, Refused, serverBusy, stream } from "../api/client.js";
+import { ask, Refused, stream } from "../api/client.js";
 import { Requester } from "../api/requester.js";
 import { same } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 import { gridOver, untilOf } from "../plot/grid.js";
 import { Sample } from "../plot/sample.js";
+import { quickFit } from "./quick-fit.js";
 
 /** @import { Work } from "../api/requester.js" */
 /** @import { Axes } from "../plot/axes.js" */
@@ -31,13 +32,16 @@ const SKETCHES = 50;
 const MOST_FRAMES_KEPT = 600;
 /** While a slider is dragged, a fit this young may finish: aborting every one would paint nothing. */
 const GRACE_MS = 150;
-/** A fit that takes longer is streamed instead, so that it shows its progress. */
-const SLOW_MS = 1200;
 
 export class Trainer {
   #requester = new Requester({ grace: GRACE_MS });
   /** The newest run that worked. */
   run = new Signal(/** @type {Run | null} */ (null));
+  /**
+   * While the final fit is awaited, a run of one early frame. Only the main plot shows it, so that no number of a
+   * partly trained model can be taken for the result.
+   */
+  early = new Signal(/** @type {Run | null} */ (null));
   problems = this.#requester.problems;
   busy = this.#requester.busy;
   /** Whether the pictures of the run's frames are wanted. */
@@ -65,6 +69,7 @@ export class Trainer {
     this.busy.watch(() => {
       const run = this.run.value;
       if (!this.busy.value && run && run.phase !== "complete") this.run.set({ ...run, phase: "stopped" });
+      if (!this.busy.value) this.early.set(null);
     });
   }
 
@@ -92,10 +97,24 @@ export class Trainer {
         ...spec,
         grid: gridOver(window, known && same(known.asked, axes) ? known.axes : axes),
       };
-      const [drawn, final] = await Promise.all([
-        this.#draw(spec, axes, window, signal),
-        this.#quickFit(request, signal),
-      ]);
+      const drawing = this.#draw(spec, axes, window, signal);
+      let awaited = true;
+      /** @param {Api.Fit} frame */
+      const showEarly = async (frame) => {
+        const drawn = await drawing.catch(() => null);
+        if (!drawn || !awaited || signal.aborted) return;
+        const frames = [frame];
+        this.early.set(
+          withClasses({ spec, ...drawn, frames, final: null, lastStep: null, phase: "preview" }),
+        );
+        // A drag then goes from one early frame to the next, and not to and fro between them and final fits.
+        this.#requester.endGrace();
+      };
+      const fitting = this.#quickFit(request, signal, preview ? showEarly : undefined).then((fit) => {
+        awaited = !fit;
+        return fit;
+      });
+      const [drawn, final] = await Promise.all([drawing, fitting]);
       /** @type {Run} */
       const run = { spec, ...drawn, frames: [], final, lastStep: final?.step ?? null, phase: "preview" };
       if (final && (final.step === 0 || this.finalOnly))
@@ -298,21 +317,18 @@ export class Trainer {
   /**
    * @param {object} request
    * @param {AbortSignal} signal
+   * @param {(frame: Api.Fit) => void} [onEarly]
    */
-  #quickFit(request, signal) {
-    return this.#withThreshold(request, (sent) => quickFit(sent, signal));
+  #quickFit(request, signal, onEarly) {
+    return this.#withThreshold(request, (sent) => quickFit(sent, signal, onEarly));
   }
 
   /** @param {Run} run */
   #publish(run) {
     if (!this.#requester.superseded) this.#outdated = false;
     this.#requester.clearProblems();
-    // Given only positives, positive-unlabelled learning adds a negative class that the data does not have.
-    const { data, asked } = run.sample;
-    const { classes } = run.final ?? run.frames[0];
-    this.run.set(
-      same(classes, data.classes) ? run : { ...run, sample: new Sample({ ...data, classes }, asked) },
-    );
+    this.run.set(withClasses(run));
+    this.early.set(null);
   }
 
   /**
@@ -395,28 +411,19 @@ export class Trainer {
  */
 export const isSingle = (run) => run?.phase === "complete" && run.frames.length === 1;
 
+/**
+ * Given only positives, positive-unlabelled learning adds a negative class that the data does not have.
+ * @param {Run} run
+ * @returns {Run}
+ */
+function withClasses(run) {
+  const { data, asked } = run.sample;
+  const { classes } = run.final ?? run.frames[0];
+  return same(classes, data.classes) ? run : { ...run, sample: new Sample({ ...data, classes }, asked) };
+}
+
 /** @param {Api.Fit} frame */
 const sketchOf = (frame) => ({ ...frame, grid: null, sketch: true });
-
-/**
- * The fit, or null if it is slow. Waiting for a full server is not slowness: a stream would only add to its load.
- * @param {object} request
- * @param {AbortSignal} signal
- * @returns {Promise<Api.Fit | null>}
- */
-async function quickFit(request, signal) {
-  const patience = new AbortController();
-  const timer = setInterval(() => serverBusy.value || patience.abort(), SLOW_MS);
-  try {
-    return await ask("fit", request, AbortSignal.any([signal, patience.signal]));
-  } catch (error) {
-    signal.throwIfAborted();
-    if (patience.signal.aborted) return null;
-    throw error;
-  } finally {
-    clearInterval(timer);
-  }
-}
 
 /**
  * Every other frame, once there are too many, so that memory stays bounded however long training goes on.

@@ -26,7 +26,7 @@ export function transport(experiment, phaseOf) {
   for (const approach of ["pointerenter", "focusin", "keydown", "click"])
     bar.element.addEventListener(approach, () => trainer.film());
 
-  effect([run, frame, trainer.busy], () => {
+  effect([run, frame, trainer.busy, trainer.early], () => {
     if (!run.value || !frame.value) return;
     const { lastStep } = run.value;
     const { step, step_name, status } = frame.value;
@@ -35,7 +35,9 @@ export function transport(experiment, phaseOf) {
     const text = `${name} ${chosen(step)}${lastStep === null ? "" : ` of ${chosen(lastStep)}`}`;
     const share = status === "running" ? timeAxis(run.value).shareAt(step) : 1;
     const named = [text, phaseOf?.(frame.value)].filter(Boolean).join(": ");
-    bar.show(single ? "Fitted in one step" : named, share, single);
+    const early = trainer.early.value?.frames[0];
+    if (early) bar.show(`${capitalized(early.step_name)} ${chosen(early.step)} so far`, 1, single);
+    else bar.show(single ? "Fitted in one step" : named, share, single);
     const extra = epochsToAdd(experiment);
     further.hidden = extra <= 0;
     setText(further, `Train ${extra} more`);

@@ -46,6 +46,7 @@ export function workspaceOf(host, experiment, modelScene, cards, phaseOf) {
     if (host.visible.value && task !== "unsupervised" && !isBlank(spec.value.data))
       currentData.set(asPlotted(experiment));
   });
+  effect([trainer.early], () => element.classList.toggle("early", Boolean(trainer.early.value)));
   effect([spec, run, trainer.busy], () => {
     element.classList.toggle("no-points", isBlank(spec.value.data));
     const phase = experiment.settled && trainer.busy.value ? "streaming" : run.value?.phase;

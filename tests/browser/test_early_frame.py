@@ -1,0 +1,43 @@
+"""What the page shows while a fit takes a while."""
+
+from playwright.sync_api import expect
+
+from tests.browser.lab import Lab
+
+DATA = {"kind": "moons", "n": 2000}
+# Holds back all but the first line of a stream with an early frame, until `release()`.
+HOLD = """() => {
+  const send = fetch;
+  window.fetch = async (address, options) => {
+    if (!options.body?.includes('"early":true')) return send(address, options);
+    const [first, ...rest] = (await (await send(address, options)).text()).split(/(?<=\\n)/);
+    const start = (lines) => {
+      lines.enqueue(first);
+      window.release = () => { lines.enqueue(rest.join("")); lines.close(); };
+    };
+    window.fetch = send;
+    return new Response(new ReadableStream({ start }).pipeThrough(new TextEncoderStream()));
+  };
+  // The page would give up on a fit that is held for long, and ask for all of its steps.
+  window.setInterval = () => 0;
+}"""
+
+
+def test_an_early_frame_is_named_and_none_of_its_numbers_is_shown(lab: Lab):
+    lab.open(data=DATA, model={"kind": "lda"})
+    before, error = lab.picture(), lab.score("True").inner_text()
+    lab.page.evaluate(HOLD)
+    lab.pick("model", "mlp")
+    expect(lab.page.locator(".stage .progress")).to_contain_text("Training: epoch")
+    expect(lab.position).to_contain_text("so far")
+    early = lab.picture()
+    assert early != before
+    expect(lab.score("True")).to_have_text(error)
+    expect(lab.page.locator(".scoreboard")).to_have_css("opacity", "0.3")
+
+    lab.page.evaluate("release()")
+    expect(lab.position).to_have_text("Epoch 300 of 300")
+    assert lab.picture() != early
+    lab.expect_scores_of(lab.post("fit", data=DATA, model={"kind": "mlp"}))
+    expect(lab.page.locator(".scoreboard")).to_have_css("opacity", "1")
+    expect(lab.page.locator(".stage .progress")).to_be_hidden()
