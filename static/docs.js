@@ -5,5 +5,6 @@ swagger({
   url: new URL("openapi.json", location.href).href,
   dom_id: "#reference",
   deepLinking: true,
+  defaultModelsExpandDepth: 0, // The list of several hundred schemas starts closed.
   validatorUrl: null,
 });

@@ -13,10 +13,30 @@ from server.api.answers import ErrorFrame, Refused
 from server.api.encoding import to_json
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
+from server.web.groups import GROUPS
 
-DESCRIPTION = """Train models on 2D data whose true distribution is known, and measure their true error, bias and
-variance. `POST /api/X` answers one object. `POST /api/X/stream` takes the same body and answers JSON Lines, one
-frame a line, of which the last is that object. The same request always gives the same answer."""
+DESCRIPTION = """Train models on data whose true distribution is known, and measure their true error, bias and variance.
+
+`POST /api/X` answers one object. `POST /api/X/stream` takes the same body and answers JSON Lines, one frame a line, of
+which the last is that object. The same request always gives the same answer. Open an endpoint to run its examples.
+
+### Calling it from a page on another site
+
+Programs need no key and no permission. A browser's page on another site gets 403, unless the server was started with
+that site's origin: `boundarylab --allow-origin https://course.example.org`. The page can then use `fetch`, with your
+server's address in place of this one:
+
+```js
+const response = await fetch("http://127.0.0.1:8000/api/fit", {
+  method: "POST",
+  headers: { "content-type": "application/json" },
+  body: JSON.stringify({ data: { kind: "moons" }, model: { kind: "knn" }, grid: null }),
+});
+const answer = await response.json();
+console.log(response.ok ? answer.metrics.true.error : answer.detail[0].msg);
+```
+
+A page that is served over HTTPS can call only a server that uses HTTPS too, or one on the visitor's own machine."""
 REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"model": Refused, "description": "The body is too large."},
     422: {"model": Refused, "description": "Refused. `loc` leads to the field to change."},
@@ -46,7 +66,7 @@ def add_reference(app: FastAPI, handler: Callable[[Endpoint[Any], bool], Callabl
             servers=[{"url": "."}],  # beside the document, under whatever prefix a proxy gives it
             separate_input_output_schemas=False,
         )
-        return _with_examples(described)
+        return _in_groups(_with_examples(described))
 
     app.openapi = document  # type: ignore[method-assign]
 
@@ -72,3 +92,11 @@ def _with_examples(document: dict[str, Any]) -> dict[str, Any]:
         for path in endpoint.routes:
             document["paths"][path]["post"]["requestBody"]["content"]["application/json"]["examples"] = examples
     return document
+
+
+def _in_groups(document: dict[str, Any]) -> dict[str, Any]:
+    tags = {name: group.name for group in GROUPS for name in group.paths}
+    for path, operations in document["paths"].items():
+        for operation in operations.values():
+            operation["tags"] = [tags[path.split("/")[2]]]
+    return document | {"tags": [{"name": group.name, "description": group.description} for group in GROUPS]}

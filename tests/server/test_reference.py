@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 from server.endpoints import ENDPOINTS
+from server.web.groups import GROUPS
 
 EXAMPLES = [
     pytest.param(endpoint.path, body, id=f"{endpoint.path}: {name}")
@@ -53,3 +54,9 @@ def test_every_setting_has_a_title_a_sentence_and_a_slider_inside_its_range(api)
                     bounds = field.get("anyOf", [field])[0]
                     for end in field["x-control"].get("slider", ()):
                         assert bounds["minimum"] <= end <= bounds["maximum"]
+
+
+def test_every_endpoint_is_listed_in_one_group_and_no_group_is_empty(document):
+    tags = [operation["tags"] for operations in document["paths"].values() for operation in operations.values()]
+    assert {tag for (tag,) in tags} == {tag["name"] for tag in document["tags"]}
+    assert {path.split("/")[2] for path in document["paths"]} == {name for group in GROUPS for name in group.paths}
