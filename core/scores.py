@@ -149,7 +149,15 @@ def _lead(values: Floats) -> Floats:
 @jit
 def softmax(logits: Floats) -> Floats:
     classes, points = logits.shape
-    best, total, shares = logits[0].copy(), np.zeros(points), np.empty_like(logits)
+    shares = np.empty((classes, points))
+    if classes == 2:  # The larger logit's exponential is 1, so only the other's is needed.
+        for i in range(points):
+            gap = logits[1, i] - logits[0, i]
+            smaller = exp(-abs(gap))
+            shares[0, i] = (smaller if gap > 0 else 1.0) / (1 + smaller)
+            shares[1, i] = (1.0 if gap > 0 else smaller) / (1 + smaller)
+        return shares
+    best, total = logits[0].copy(), np.zeros(points)
     for k in range(1, classes):
         for i in range(points):
             best[i] = max(best[i], logits[k, i])

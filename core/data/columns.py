@@ -150,7 +150,8 @@ class PreparedColumns(Columns):
 
 
 def has_gaps(x: Floats) -> bool:
-    return math.isnan(x.min(initial=0))
+    """`argmin` stops at the first NaN, and is quicker than `min`."""
+    return x.size > 0 and math.isnan(x.flat[x.argmin()])
 
 
 @lru_cache(maxsize=64)

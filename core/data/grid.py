@@ -51,6 +51,12 @@ class Grid:
             return cls(xs, np.zeros(1), 0, -1, np.zeros(1) if held is None else held)
         return cls(xs, y[0] + centres * (y[1] - y[0]), *columns, np.zeros(2) if held is None else held)
 
+    def moved(self, xs: Floats, ys: Floats, held: Floats) -> "Grid":
+        """The same cells in other units. The arrays are not checked again, so they must be of our own making."""
+        grid = object.__new__(Grid)
+        vars(grid).update(xs=xs, ys=ys, across=self.across, up=self.up, held=held)
+        return grid
+
     def __len__(self) -> int:
         return len(self.xs) * len(self.ys)
 

@@ -202,8 +202,10 @@ class Points(Dataset, title="Your points"):
         )
 
     def _warnings(self, train: Data, classes: list[Label] | None) -> tuple[str, ...]:
-        present = set(train.y.tolist()) if classes else set()
-        missing = [f'"{label}"' for k, label in enumerate(classes or ()) if k not in present]
+        if not classes:
+            return ()
+        counts = np.bincount(train.y - NO_LABEL, minlength=len(classes) + 1)[1:]
+        missing = [f'"{label}"' for label, count in zip(classes, counts.tolist(), strict=True) if not count]
         return (f"No training point is of class {', '.join(missing)}, so it is never predicted.",) if missing else ()
 
 

@@ -37,7 +37,7 @@ class Scaling:
         if not isinstance(x, Grid):
             return self.points(x)
         xs, ys = self._column(x.xs, x.across), self._column(x.ys, max(x.up, 0))
-        return Grid(xs, ys, x.across, x.up, self.points(x.held[None])[0])
+        return x.moved(xs, ys, self.points(x.held[None])[0])
 
     def _column(self, values: Floats, j: int) -> Floats:
         return _standardized(values.reshape(-1, 1), self.mean[j : j + 1], self.deviation[j : j + 1]).ravel()
@@ -78,7 +78,7 @@ def _moments(x: Floats, weights: Floats) -> tuple[Floats, Floats]:
 @jit
 def _standardized(x: Floats, mean: Floats, deviation: Floats) -> Floats:
     scaled = np.empty_like(x)
-    for j in range(x.shape[1]):
-        for i in range(x.shape[0]):
+    for i in range(x.shape[0]):
+        for j in range(x.shape[1]):
             scaled[i, j] = min(max((x[i, j] - mean[j]) / deviation[j], -FARTHEST), FARTHEST)
     return scaled

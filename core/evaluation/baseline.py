@@ -8,7 +8,8 @@ from core.data.sample import Data
 
 def baseline_prediction(train: Data) -> float:
     """The index of the most common class in `train`, or its mean value."""
-    y, weights = train.y[train.labelled], train.weights[train.labelled]
+    labelled = train.labelled
+    y, weights = train.y[labelled], train.weights[labelled]
     return int(np.bincount(y, weights).argmax()) if train.classes else float(np.average(y, weights=weights))
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset, Splits
 from core.data.preparation import Preparation
-from core.data.sample import Data, Shape
+from core.data.sample import NO_LABEL, Data, Shape
 from core.gradient.checkpoint import Checkpoint
 from core.models.fitted import Fitted, Step
 from core.models.predictor import OnlyClass
@@ -117,7 +117,7 @@ class Model(Spec):
 
     def classes_in(self, data: Data) -> Ints:
         """Those to learn to tell apart."""
-        return np.bincount(data.y[data.labelled]).nonzero()[0]
+        return np.bincount(data.y - NO_LABEL)[1:].nonzero()[0]
 
     def check(self, shape: Shape) -> None:
         """Raises `InvalidSettings` if these settings cannot work on data of this shape."""
@@ -248,10 +248,11 @@ def _task_name(task: Task) -> str:
 
 def widening(last: int, first: int = 0) -> list[int]:
     """A timeline for training of unknown length: every step at first, then a tenth more each time."""
-    steps = [first]
-    while steps[-1] < last:
-        steps.append(min(last, steps[-1] + max(1, steps[-1] // 10)))
-    return steps
+    steps, step = [], first
+    while step < last:
+        steps.append(step)
+        step += step // 10 or 1
+    return [*steps, max(first, last)]
 
 
 def spread(timeline: Sequence[int], count: int) -> list[int]:

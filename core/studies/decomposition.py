@@ -79,9 +79,24 @@ class Tally:
 
     def at_points(self) -> Floats:
         """(3, points): bias, variance and disagreement."""
-        terms = _terms(self.sums.sum(axis=0), self.truth, self.loss == "zero_one", self.loss == "squared")
+        (terms,) = self._terms(self.sums.sum(axis=0, keepdims=True), self.truth)
         terms[BIAS], terms[VARIANCE] = self._not_negative(terms[BIAS], terms[VARIANCE])
         return terms
+
+    def _terms(self, sums: Floats, truth: Floats) -> Floats:
+        if self.loss == "zero_one":
+            return _zero_one_terms(sums, truth, truth.max(axis=0))
+        return _squared_terms(sums, truth, self.loss == "squared")
+
+    def _mean_terms(self, subsets: Floats) -> Floats:
+        """(subsets, 3): the terms of each subset of the groups, over the points that it judged twice or more."""
+        totals = np.zeros((len(subsets), 4))
+        for start in range(0, self.truth.shape[1], BLOCK):
+            block = self.sums[: subsets.shape[1], :, start : start + BLOCK]
+            sums = (subsets @ block.reshape(len(block), -1)).reshape(-1, *block.shape[1:])
+            _add_judged(totals, self._terms(sums, self.truth[:, start : start + BLOCK].copy()), sums)
+        with np.errstate(invalid="ignore"):
+            return totals[:, :3] / totals[:, 3:]
 
     def _not_negative(self, bias: ArrayLike, variance: ArrayLike) -> tuple[Floats, Floats]:
         """With no bias, the variance is the models' mean squared distance from the truth."""
@@ -95,8 +110,7 @@ class Tally:
         their terms shows how far the whole's may be off. (The jackknife is too unsteady for a commonest class.)"""
         groups = self.sums[: self.added]
         one_half = HALVES[:, : len(groups)]
-        subsets = np.concatenate([one_half, 1 - one_half])
-        estimates = _mean_terms(groups, subsets, self.truth, self.loss == "zero_one", self.loss == "squared")
+        estimates = self._mean_terms(np.concatenate([one_half, 1 - one_half]))
         bias, variance, disagreement = estimates[0].tolist()
         if np.isnan(bias):
             return None
@@ -140,62 +154,67 @@ def _add(sums: Floats, group: int, predictions: Floats, origin: Floats, counted:
 
 @jit
 def _squared_terms(sums: Floats, truth: Floats, from_truth: bool) -> Floats:
+    """(sets, 3, points), from the sums of several sets of models."""
     outputs, points = truth.shape
-    terms, count = np.zeros((3, points)), sums[outputs + 1]
-    bias, variance = terms[BIAS], terms[VARIANCE]
-    for k in range(outputs):
+    terms = np.zeros((len(sums), 3, points))
+    for s in range(len(sums)):
+        bias, variance, squares, count = terms[s, BIAS], terms[s, VARIANCE], sums[s, outputs], sums[s, outputs + 1]
+        for k in range(outputs):
+            total, true = sums[s, k], truth[k]
+            for i in range(points):
+                mean = total[i] / count[i]
+                miss = mean if from_truth else mean - true[i]
+                bias[i] += miss * miss
+                variance[i] += mean * total[i]
         for i in range(points):
-            mean = sums[k, i] / count[i]
-            bias[i] += (mean if from_truth else mean - truth[k, i]) ** 2
-            variance[i] += mean * sums[k, i]
-    for i in range(points):
-        variance[i] = max(sums[outputs, i] - variance[i], 0.0) / (count[i] - 1)
-        bias[i] -= variance[i] / count[i]
+            variance[i] = max(squares[i] - variance[i], 0.0) / (count[i] - 1)
+            bias[i] -= variance[i] / count[i]
     return terms
 
 
 @jit
-def _zero_one_terms(sums: Floats, truth: Floats) -> Floats:
-    """If classes tie for commonest, the main prediction is each of them equally often."""
+def _zero_one_terms(sums: Floats, truth: Floats, best: Floats) -> Floats:
+    """The same for votes. `best` is the likeliest class's probability. If classes tie for commonest, the main
+    prediction is each of them equally often."""
     classes, points = truth.shape
-    terms, count = np.empty((3, points)), sums[classes + 1]
-    most, best, tied, main_right, right = np.zeros((5, points))
-    for k in range(classes):
+    terms = np.empty((len(sums), 3, points))
+    for s in range(len(sums)):
+        most, tied, main_right, right = np.zeros(points), np.zeros(points), np.zeros(points), np.zeros(points)
+        for k in range(classes):
+            votes = sums[s, k]
+            for i in range(points):
+                most[i] = votes[i] if votes[i] > most[i] else most[i]
+        for k in range(classes):
+            votes, true = sums[s, k], truth[k]
+            for i in range(points):
+                commonest = 1.0 if votes[i] == most[i] else 0.0
+                tied[i] += commonest
+                main_right[i] += true[i] * commonest
+                right[i] += true[i] * votes[i]
+        bias, variance, disagreement = terms[s, BIAS], terms[s, VARIANCE], terms[s, DISAGREEMENT]
+        count = sums[s, classes + 1]
         for i in range(points):
-            most[i], best[i] = max(most[i], sums[k, i]), max(best[i], truth[k, i])
-    for k in range(classes):
-        for i in range(points):
-            tied[i] += sums[k, i] == most[i]
-            main_right[i] += truth[k, i] * (sums[k, i] == most[i])
-            right[i] += truth[k, i] * sums[k, i]
-    for i in range(points):
-        main, each = main_right[i] / tied[i], 1 / count[i]
-        terms[BIAS, i] = best[i] - main
-        terms[VARIANCE, i] = 0.0 if most[i] == count[i] else main - right[i] * each
-        terms[DISAGREEMENT, i] = (count[i] - most[i]) * each
+            main, each = main_right[i] / tied[i], 1 / count[i]
+            lost = main - right[i] * each
+            bias[i] = best[i] - main
+            variance[i] = 0.0 if most[i] == count[i] else lost
+            disagreement[i] = (count[i] - most[i]) * each
     return terms
-
-
-@jit
-def _terms(sums: Floats, truth: Floats, zero_one: bool, from_truth: bool) -> Floats:
-    return _zero_one_terms(sums, truth) if zero_one else _squared_terms(sums, truth, from_truth)
 
 
 @summing_jit
-def _mean_terms(groups: Floats, subsets: Floats, truth: Floats, zero_one: bool, from_truth: bool) -> Floats:
-    """(subsets, 3): the terms of each subset of the groups, averaged over the points that it judged twice or more."""
-    totals, points = np.zeros((len(subsets), 3)), np.zeros((len(subsets), 1))
-    for start in range(0, truth.shape[1], BLOCK):
-        block, known = groups[:, :, start : start + BLOCK].copy(), truth[:, start : start + BLOCK].copy()
-        summed = subsets @ block.reshape(len(block), -1)
-        for s in range(len(subsets)):
-            sums = summed[s].reshape(block.shape[1:])
-            terms, judged = _terms(sums, known, zero_one, from_truth), sums[-1]
-            for t in range(3):
-                total = count = 0.0
-                for i in range(len(judged)):
-                    total += terms[t, i] if judged[i] > 1 else 0.0
-                    count += 1.0 if judged[i] > 1 else 0.0
-                totals[s, t] += total
-            points[s, 0] += count
-    return totals / points
+def _add_judged(totals: Floats, terms: Floats, sums: Floats) -> None:
+    """For each set, adds up its terms at the points that it judged twice or more, and then how many those are."""
+    for s in range(len(terms)):
+        bias, variance, disagreement, count = terms[s, BIAS], terms[s, VARIANCE], terms[s, DISAGREEMENT], sums[s, -1]
+        of_bias = of_variance = of_disagreement = points = 0.0
+        for i in range(len(count)):
+            judged, b, v, d = count[i] > 1, bias[i], variance[i], disagreement[i]
+            of_bias += b if judged else 0.0
+            of_variance += v if judged else 0.0
+            of_disagreement += d if judged else 0.0
+            points += 1.0 if judged else 0.0
+        totals[s, BIAS] += of_bias
+        totals[s, VARIANCE] += of_variance
+        totals[s, DISAGREEMENT] += of_disagreement
+        totals[s, 3] += points
