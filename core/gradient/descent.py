@@ -18,7 +18,7 @@ from core.gradient.optimizers import OptimizerState, Rule
 from core.gradient.training import BLOWN_UP, WORSENED, Training
 from core.randomness import Purpose, key_for, subkey
 from core.runtime.cancellation import pause, per_slice
-from core.runtime.compiling import jit
+from core.runtime.compiling import inner_jit, jit
 from core.spec import InvalidSettings
 
 LARGEST_LOSS = 1e110
@@ -93,7 +93,7 @@ def _record_losses(plan: Plan, progress: Progress, epoch: int) -> bool:
     return True
 
 
-@jit
+@inner_jit
 def _copy_state(source: OptimizerState, target: OptimizerState) -> None:
     target.count[0] = source.count[0]
     for i in range(len(source.weights)):

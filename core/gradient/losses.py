@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.runtime.compiling import inlined, jit
+from core.runtime.compiling import inlined, inner_jit, jit
 from core.runtime.fastmath import exp, log
 
 SQUARED, LOGISTIC, HINGE, PERCEPTRON, SOFTMAX = range(5)
@@ -77,7 +77,7 @@ def perceptron(f: float, t: float) -> tuple[float, float]:
     return max(-t * f, 0.0), -t if t * f <= 0 else 0.0
 
 
-@jit
+@inner_jit
 def _cross_entropy(scores: Floats, targets: Floats, weights: Floats, gradient: Floats) -> float:
     """-log of the softmax's probability for the true class. Its gradient is that softmax less the truth."""
     points, outputs = scores.shape

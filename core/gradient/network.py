@@ -20,7 +20,7 @@ from core.gradient.losses import evaluate
 from core.gradient.matrices import multiply
 from core.gradient.optimizers import OptimizerState, Rule, update
 from core.randomness import shuffle, subkey, uniform
-from core.runtime.compiling import inlined, jit, variable
+from core.runtime.compiling import inlined, inner_jit, jit, variable
 from core.runtime.fastmath import exp, tanh
 
 ACTIVATIONS = {"relu": "ReLU", "leaky_relu": "Leaky ReLU", "tanh": "Tanh", "sigmoid": "Sigmoid", "linear": "Linear"}
@@ -73,7 +73,7 @@ class Objective(NamedTuple):
     frozen: int = 0  # one bit a layer, the first lowest: its weights and biases are held where they are
 
 
-@jit
+@inner_jit
 def forward(layers: list[Layer], x: Floats, dropout: float, key: int) -> Floats:
     """The last layer's output for a batch: (rows, outputs)."""
     rows = len(x)
@@ -92,7 +92,7 @@ def forward(layers: list[Layer], x: Floats, dropout: float, key: int) -> Floats:
     return x
 
 
-@jit
+@inner_jit
 def backward(layers: list[Layer], x: Floats) -> None:
     """The chain rule, from the last layer's delta back to the gradient of every weight."""
     rows = len(x)
@@ -114,7 +114,7 @@ def backward(layers: list[Layer], x: Floats) -> None:
                 delta_before[i] *= derivative[i]
 
 
-@jit
+@inner_jit
 def backpropagate(layers: list[Layer], objective: Objective, batch: Examples, key: int) -> float:
     """Leaves the objective's gradient in the layers, and returns the batch's loss."""
     scores = forward(layers, batch.x, objective.dropout, key)
@@ -150,7 +150,7 @@ def train_epoch(
         update(rule, state, gradient, rate)
 
 
-@jit
+@inner_jit
 def _activate(activation: int, values: Floats, derivative: Floats) -> None:
     """Replaces each z by f(z), and notes f'(z)."""
     if activation == TANH:
@@ -180,7 +180,7 @@ def _dropout(a: Floats, derivative: Floats, share: float, key: int) -> None:
 # The algorithm ends here. The rest prepares its arrays, and runs the same passes for predicting and for display.
 
 
-@jit
+@inner_jit
 def _shuffled(examples: Examples, batch_size: int, key: int, first: int, last: int) -> Examples:
     """Rows `first` up to `last` of an epoch's random order, each weighted as a share of its batch."""
     order, count = np.empty(len(examples.x), np.int64), last - first
@@ -196,7 +196,7 @@ def _shuffled(examples: Examples, batch_size: int, key: int, first: int, last: i
     return Examples(x, targets, shares)
 
 
-@jit
+@inner_jit
 def _layers(network: Network, weights: Floats, gradient: Floats, rows: int) -> list[Layer]:
     """Views of the weights and their gradient, and of a new workspace for a batch of so many rows."""
     widths, layers, start = network.widths, [], 0

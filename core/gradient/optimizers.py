@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.runtime.compiling import inlined, jit
+from core.runtime.compiling import jit, scalar_jit
 from core.spec import Int, Real, Spec, setting
 
 TITLES = {"sgd": "Plain (SGD)", "momentum": "Momentum", "adagrad": "AdaGrad", "rmsprop": "RMSProp", "adam": "Adam"}
@@ -48,7 +48,7 @@ def update(rule: Rule, state: OptimizerState, gradient: Floats, rate: float) -> 
         for i in range(len(weights)):
             mu[i] = _flushed(b1 * mu[i] + gradient[i])
             weights[i] = _flushed(weights[i] - rate * mu[i])
-    elif kind in (ADAGRAD, RMSPROP):  # Duchi, Hazan and Singer, 2011; Tieleman and Hinton, 2012
+    elif kind != ADAM:  # AdaGrad: Duchi, Hazan and Singer, 2011. RMSProp: Tieleman and Hinton, 2012
         kept, added = (1.0, 1.0) if kind == ADAGRAD else (b2, 1 - b2)
         for i in range(len(weights)):
             nu[i] = _flushed(kept * nu[i] + added * gradient[i] ** 2)
@@ -57,12 +57,12 @@ def update(rule: Rule, state: OptimizerState, gradient: Floats, rate: float) -> 
         mu_correction, nu_correction = 1 / (1 - b1 ** float(count[0])), 1 / (1 - b2 ** float(count[0]))
         for i in range(len(weights)):
             mu[i] = _flushed(b1 * mu[i] + (1 - b1) * gradient[i])
-            nu[i] = _flushed(b2 * nu[i] + (1 - b2) * gradient[i] ** 2)
+            nu[i] = _flushed((1 - b2) * gradient[i] ** 2 + b2 * nu[i])  # The order decides the last digit.
             mu_hat, nu_hat = mu_correction * mu[i], nu_correction * nu[i]
             weights[i] = _flushed(weights[i] - rate * (mu_hat / (np.sqrt(nu_hat) + epsilon)))
 
 
-@inlined
+@scalar_jit
 def _flushed(x: float) -> float:
     """Numbers that decay for ever become subnormal, and arithmetic on those is a hundred times slower."""
     return 0.0 if abs(x) < 1e-150 else x

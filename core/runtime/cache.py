@@ -21,9 +21,10 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import bytecode, caching, compiler, serialize
+from numba.core import bytecode, caching, serialize
 from platformdirs import user_cache_path
 
+from core.runtime import linking
 from core.runtime.fingerprint import fingerprint
 
 
@@ -78,14 +79,14 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             path = self._path(signature, context.codegen())
             content = path.read_bytes()
             if content[:CHECKSUM_BYTES] == _checksum(path, code := content[CHECKSUM_BYTES:]):
-                return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+                return linking.unpack(context, *pickle.loads(code))
         on_miss.get()()
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals:  # It holds addresses in this process.
             return
-        path, code = self._path(signature, result.codegen), serialize.dumps(result._reduce())
+        path, code = self._path(signature, result.codegen), serialize.dumps(linking.pack(result))
         draft = path.with_name(f"{secrets.token_hex(8)}.draft")
         with contextlib.suppress(OSError):
             FOLDER.mkdir(parents=True, exist_ok=True)

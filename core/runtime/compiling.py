@@ -6,36 +6,60 @@ is compiled in every run.
 
 import sys
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.registry import CPUDispatcher
 
 from core.runtime.cache import KernelCache
+from core.runtime.linking import KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 # Numba compiles a kernel again for each constant that another passes to it, unless that is wrapped in this.
 variable = cast(Callable[[int], int], np.int64)
 
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
+
 
 def jit(function: Function) -> Function:
     """Runs without Python's lock, and keeps to IEEE arithmetic but for fused multiply-adds."""
-    return _compile(function, fastmath={"contract"})
+    return _compile(function, CPUDispatcher)
 
 
 def summing_jit(function: Function) -> Function:
     """A kernel whose sums may be reordered, which lets the processor add four numbers at a time."""
-    return _compile(function, fastmath={"contract", "reassoc", "nsz"})
+    return _compile(function, CPUDispatcher, fastmath={"contract", "reassoc", "nsz"})
+
+
+def inner_jit(function: Function) -> Function:
+    """A kernel that only kernels call. It compiles sooner, with no code to convert its arguments from Python's."""
+    return _compile(function, _Inner, no_cpython_wrapper=True)
+
+
+def scalar_jit(function: Function) -> Function:
+    """An inner kernel of a few numbers. It is compiled once, and the result is pasted into those that call it."""
+    return _compile(function, _Inner, no_cpython_wrapper=True, forceinline=True)
 
 
 def inlined(function: Function) -> Function:
-    """A small helper that is pasted into the kernels that call it, so that a call costs nothing."""
+    """A small helper that is pasted into the kernels that call it, and compiled anew at each call."""
     return numba.njit(function, inline="always", error_model="numpy")
 
 
-def _compile(function: Function, fastmath: set[str]) -> Function:
-    compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath=fastmath)
+class _Inner(CPUDispatcher):  # type: ignore[misc]
+    """If Python calls it all the same, it runs as plain Python."""
+
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
+
+    def _compile_for_args(self, *arguments: object) -> Any:
+        return self.py_func
+
+
+def _compile(function: Function, kind: type, **options: object) -> Function:
+    compiled = kind(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
     if function.__module__ != "__main__" and function.__module__ in sys.modules:  # Loading it imports its module.
         compiled._cache = KernelCache(compiled)  # in place of cache=True
-    return compiled
+    return cast(Function, compiled)

@@ -3,7 +3,7 @@ that calls these does four, at the same precision."""
 
 import numpy as np
 
-from core.runtime.compiling import inlined
+from core.runtime.compiling import inlined, scalar_jit
 
 LOG2_E = 1.4426950408889634
 LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
@@ -28,21 +28,21 @@ def _split_exp(x: float) -> tuple[float, float]:
     return power, r + r2 * (low + r4 * (middle + r4 * high))
 
 
-@inlined
+@scalar_jit
 def exp(x: float) -> float:
     """Zero below exp(-300), so that no product of two results is subnormal: those are a hundred times slower."""
     power, rest = _split_exp(x)
     return 0.0 if x < -300.0 else power + power * rest
 
 
-@inlined
+@scalar_jit
 def tanh(x: float) -> float:
     power, rest = _split_exp(2 * x)
     less_one = (power - 1) + power * rest
     return less_one / (less_one + 2)
 
 
-@inlined
+@scalar_jit
 def log(x: float) -> float:
     """For x > 0. Writes x as 2^k * m with m near 1, where log m = 2 atanh((m - 1) / (m + 1))."""
     bits = np.float64(x).view(np.int64)

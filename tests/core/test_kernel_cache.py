@@ -121,6 +121,37 @@ def python(*arguments, **environment):
     return subprocess.check_output([sys.executable, *arguments], env=environment, text=True).strip()
 
 
+CHAIN = """
+from core.runtime import linking
+from core.runtime.compiling import inner_jit, jit, scalar_jit
+linking.MOST_INLINED = 0
+@scalar_jit
+def half(x): return x / 2
+@inner_jit
+def inner(x):
+    if x < 0: raise ValueError("negative")
+    return x + 1
+@jit
+def middle(x): return 3 * inner(x)
+@jit
+def outer(x): return middle(x) - 2
+"""
+
+
+def test_a_kernels_file_holds_the_machine_code_of_those_that_it_calls(tmp_path):
+    (tmp_path / "chain.py").write_text(CHAIN)
+    (tmp_path / "script.py").write_text("""
+from chain import *
+print(outer(4), len(outer.stats.cache_hits), len(middle.signatures), inner(4), half(4))
+try: outer(-1)
+except ValueError as error: print(error)
+""")
+    assert python(tmp_path / "script.py", BOUNDARYLAB_CACHE=str(tmp_path)) == "13 0 1 5 2.0\nnegative"
+    for callee in [*tmp_path.glob("kernels/chain.inner-*"), *tmp_path.glob("kernels/chain.middle-*")]:
+        callee.unlink()
+    assert python(tmp_path / "script.py", BOUNDARYLAB_CACHE=str(tmp_path)) == "13 1 0 5 2.0\nnegative"
+
+
 def test_a_kernel_runs_in_a_script_and_in_code_with_no_file(tmp_path):
     code = "from core.runtime.compiling import jit\n@jit\ndef twice(x): return 2 * x\nprint(twice(21))\n"
     (tmp_path / "script.py").write_text(f"{code}exec({code!r}, {{}})")

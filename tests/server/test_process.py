@@ -173,7 +173,7 @@ def test_nothing_compiles_after_the_warm_up():
 import gc, json, numba
 from server.startup.batches import batches, run_batch
 for batch in batches(): run_batch(batch)
-kernels = [k for k in gc.get_objects() if type(k) is numba.core.registry.CPUDispatcher and k.stats.cache_path]
+kernels = [k for k in gc.get_objects() if issubclass(type(k), numba.core.registry.CPUDispatcher) and k.stats.cache_path]
 from core.models import MODELS
 from core.spec import variants
 from server.endpoints import ENDPOINTS
