@@ -90,12 +90,15 @@ class Advisor:
         for change in admitted:
             ladders.setdefault((change.path, change.ladder), []).append(change)
         firsts = [min(one, key=lambda change: max(usual, trials.seconds(change.model))) for one in ladders.values()]
-        self._changes = chosen = sorted(firsts, key=lambda change: trials.seconds(change.model))
-        while chosen and (self._seconds() > MOST_SECONDS or self._too_large(chosen[-1].model)):
-            self._too_costly.append(chosen.pop().label)
+        firsts.sort(key=lambda change: trials.seconds(change.model))
+        self._changes = chosen = [change for change in firsts if not self._too_large(change.model)]
+        while chosen and self._seconds() > MOST_SECONDS:
+            chosen.pop()
+        self._too_costly = [change.label for change in reversed(firsts) if change not in chosen]
         spare = STAGE_SECONDS / SCREENING[0] - self._round_seconds(self._entries(chosen))
         for change in admitted:
-            if change not in firsts and (needed := trials.seconds(change.model)) <= spare:
+            needed = trials.seconds(change.model)
+            if change not in firsts and needed <= spare and not self._too_large(change.model):
                 chosen.append(change)
                 spare -= needed
 

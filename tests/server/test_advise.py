@@ -166,6 +166,12 @@ def test_a_change_that_is_too_costly_to_try_is_named():
     assert (advice.remedies, advice.text.endswith("Too costly to try: Degree = 2.")) == ([], True)
 
 
+def test_no_change_that_needs_too_much_memory_is_tried_however_quick_it_is(monkeypatch):
+    usual = Linear.cost
+    monkeypatch.setattr(Linear, "cost", lambda one, shape: usual(one, shape)._replace(memory=1e9 * (one.degree < 5)))
+    assert Advisor(Sine(n=30), Linear(degree=5)).cost().memory == 0
+
+
 def test_training_that_diverges_is_called_that(api):
     model = {
         "kind": "linear",
