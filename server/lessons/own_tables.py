@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -66,12 +67,8 @@ def _table(name: object, content: bytes, options: Options | None = None) -> OwnT
 
 def read_like(folder: Path, name: str, model: OwnTable) -> OwnTable:
     """More rows of the same table, with its columns in its order and of its types."""
-    content = _content(folder, name)
-    found = _table(name, content)
-    for column in model.columns:
-        found.place_of(column.name)
     types = {kind: [one.name for one in model.columns if one.type == kind] for kind in ("number", "date", "text")}
-    found = _table(name, content, Options.model_validate(types))
+    found = _table(name, _content(folder, name), Options.model_validate(types))
     return OwnTable(name, [found.columns[found.place_of(column.name)] for column in model.columns])
 
 
@@ -89,8 +86,8 @@ def with_tables(lesson: dict[str, Any], folder: Path) -> dict[str, OwnTable]:
             if "file" in data:
                 content = _content(folder, name := data.pop("file"))
                 data |= {"kind": "table", "id": f"lesson-{hashlib.sha256(content).hexdigest()[:16]}"}
-                current = tables.get(data["id"]) or _SHOWN.get(data["id"]) or _table(name, content)
-                tables[data["id"]] = _SHOWN[data["id"]] = current
+                current = tables.get(data["id"]) or shown_table(data["id"]) or _table(name, content)
+                tables[data["id"]] = current
                 others = [column.name for column in current.columns if column.name != data.get("target")]
                 data |= {"inputs": others, "categorical": [], "log": [], "drop_gaps": False, "plane": "follow"} | data
             elif data.get("kind", "table") != "table":
@@ -108,6 +105,11 @@ def _name_places(data: State, table: OwnTable) -> None:
             data[key] = sorted(map(table.place_of, data[key]))
 
 
+def register(tables: dict[str, OwnTable]) -> None:
+    """Lets link state name these tables by their ids, for as long as a lesson holds them."""
+    _SHOWN.update(tables)
+
+
 def shown_table(table_id: object) -> OwnTable | None:
     return _SHOWN.get(table_id) if isinstance(table_id, str) else None
 
@@ -117,8 +119,16 @@ def rows_of(table: OwnTable, data: State, task: str) -> State:
     chosen = [*data["inputs"], *[data["target"]] * (task != "unsupervised")]
     if len(set(chosen)) < len(chosen) or not set(chosen) <= set(range(len(table.columns))):
         raise BadState("data.inputs", "the target and the inputs must be different columns of the table")
-    rows = list(zip(*map(table.cells, chosen), strict=True))
-    if data["drop_gaps"]:
+    return _rows(table, tuple(chosen), data["drop_gaps"], task)
+
+
+@lru_cache(maxsize=4)  # Each run of a goal needs them, at each move of a control.
+def _rows(table: OwnTable, chosen: tuple[int, ...], drop_gaps: bool, task: str) -> State:
+    columns = [table.cells(place) for place in chosen]
+    if task == "classification" and (target := table.columns[chosen[-1]]).type == "date":
+        columns[-1] = list(target.values)  # As a class, a date stays text.
+    rows = list(zip(*columns, strict=True))
+    if drop_gaps:
         rows = [row for row in rows if None not in row]
     if task == "unsupervised":
         return {"x": [list(row) for row in rows]}

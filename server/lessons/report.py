@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.runtime.threads import one_blas_thread
-from server.lessons.answers import LessonFault
 from server.lessons.claims import SEEDS, failures, goal_outcomes, in_a_line, unreachable_marks
-from server.lessons.course import arranged
-from server.lessons.library import COURSE, Loaded, id_of, read_folders
+from server.lessons.course import course_faults
+from server.lessons.library import COURSE, Broken, Loaded, id_of, read_folders
 
 
 def report_faults(own_folders: Sequence[Path], course: Path | None) -> None:
@@ -19,13 +18,13 @@ def report_faults(own_folders: Sequence[Path], course: Path | None) -> None:
 
 def _course_is_sound(own_folders: Sequence[Path], course: Path | None) -> bool:
     lessons = read_folders([COURSE, *own_folders])[0] if course else {}
-    faults = arranged({name: lesson.shown for name, lesson in lessons.items()}, course)[1]
+    faults = course_faults(lessons, course)
     for fault in faults:
         print(f"{fault.file} is left out: {fault.fault}", file=sys.stderr, flush=True)
     return not faults
 
 
-def _print_faults(faults: list[LessonFault]) -> None:
+def _print_faults(faults: list[Broken]) -> None:
     for fault in faults:
         print(f"The lesson {fault.file} is left out: {fault.fault}", file=sys.stderr, flush=True)
 

@@ -1,6 +1,7 @@
 """GET /api/lessons and its kin, and POST /api/goal."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,12 @@ from server.api.answers import Refused
 from server.api.encoding import to_json
 from server.endpoints.self_test import PartEntry, listed_exercises
 from server.lessons.answers import LessonAnswer, LessonEntry, LessonFault
-from server.lessons.course import arranged
+from server.lessons.course import course_faults, weeks_of
 from server.lessons.goals import Outcome, Task, evaluate
-from server.lessons.library import COURSE, Loaded, for_students, read_folders
+from server.lessons.library import COURSE, Loaded, read_folders
 from server.lessons.pictures import file_of
-from server.lessons.runs import remembering
+from server.lessons.playground import opened
+from server.lessons.runs import sharing_training
 from server.limits import BODY_BYTES
 from server.scheduling.jobs import Job
 from server.web.page import FRESH
@@ -43,18 +45,17 @@ def add_lessons(
         found, faults = read_folders(folders, [lesson_id])
         if found:
             return found[lesson_id]
-        broken = [f"the lesson {fault.file} is left out: {fault.fault}" for fault in map(for_students, faults)]
-        raise HTTPException(404, broken[0] if broken else "this server has no such lesson")
+        if faults:
+            raise HTTPException(404, f"the lesson {faults[0].file} is left out: {faults[0].for_students().fault}")
+        raise HTTPException(404, "this server has no such lesson")
 
-    def whole_course() -> tuple[list[LessonAnswer], list[LessonFault]]:
-        found, faults = read_folders(folders)
-        picked, course_faults = arranged({name: lesson.shown for name, lesson in found.items()}, course)
-        return picked, [*map(for_students, faults), *course_faults]
-
-    @app.get("/api/lessons", summary="The lessons, in the order of the course")
-    def lessons() -> list[LessonEntry]:
-        shown = whole_course()[0]
-        return [LessonEntry(lesson.id, lesson.title, lesson.part, lesson.summary, lesson.goals) for lesson in shown]
+    @app.get("/api/lessons", summary="The lessons, in the order of the course", response_model=list[LessonEntry])
+    def lessons() -> Response:
+        shown = {name: lesson.shown for name, lesson in read_folders(folders)[0].items()}
+        parts = weeks_of(course) or {name: lesson.part for name, lesson in shown.items()}
+        picked = [(shown[name], part) for name, part in parts.items() if name in shown]
+        entries = [LessonEntry(one.id, one.title, part, one.summary, one.goals) for one, part in picked]
+        return Response(to_json(entries), media_type="application/json")
 
     @app.get("/api/exercises", summary="The kinds of exercise, by part of the course")
     def exercises() -> list[PartEntry]:
@@ -63,7 +64,7 @@ def add_lessons(
     @app.get("/api/lessons/{lesson_id}", summary="One lesson", response_model=LessonAnswer, responses=MISSING)
     def lesson(lesson_id: str) -> Response:
         shown = find(lesson_id).shown
-        shown = next(iter(arranged({lesson_id: shown}, course)[0]), shown)
+        shown = replace(shown, part=weeks_of(course).get(lesson_id, shown.part))
         return Response(to_json(shown), media_type="application/json")
 
     @app.get("/api/lessons/{lesson_id}/pictures/{name:path}", include_in_schema=False)
@@ -74,7 +75,8 @@ def add_lessons(
 
     @app.get("/api/lesson-faults", summary="The lesson files that are broken, and why")
     def lesson_faults() -> list[LessonFault]:
-        return whole_course()[1]
+        found, broken = read_folders(folders)
+        return [*(one.for_students() for one in broken), *course_faults(found, course)]
 
     @app.post(
         "/api/goal",
@@ -92,4 +94,4 @@ def add_lessons(
 
 
 def _frames(task: Task, state: dict[str, Any]) -> Iterator[Outcome]:
-    yield evaluate(task, state, remembering(16))
+    yield evaluate(task, state, sharing_training(opened(task.start)))

@@ -111,6 +111,23 @@ def remembering(most: int) -> Answerer:
     return lambda request: remembered(_Same(request))
 
 
+# It holds only what lessons' own settings train, never anything of a student's.
+_trained = remembering(8)
+
+
+def sharing_training(start: Playground) -> Answerer:
+    """For one judgement of a goal. A lab's networks that are as the page starts them are trained once for everybody,
+    since a student who moves only the prompt or the picture changes no weight."""
+    own = remembering(16)
+
+    def answer(request: Request) -> Any:
+        is_training = request.path == start.tab.ask and request.path in ("language", "convolution")
+        shared = is_training and _Same(request) == _Same(request_of(Run(ask=request.path), start))
+        return (_trained if shared else own)(request)
+
+    return answer
+
+
 def result_of(run: Run, shown: Playground | None, answer: Answerer, shift: int = 0) -> Any:
     """The Convolution tab's picture goes through the networks that the tab has trained, and the Language tab's prompt
     through its model."""

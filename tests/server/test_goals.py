@@ -5,6 +5,7 @@ import pytest
 from server.lessons.claims import failures
 from server.lessons.format import Goal
 from server.lessons.goals import Task, evaluate
+from server.lessons.runs import answer_to
 from server.lessons.states import merged
 from tests.conftest import Api
 from tests.server.own_lesson import changed, own_lesson
@@ -270,3 +271,23 @@ def test_the_endpoint_judges_the_state_and_says_why_one_cannot_run(tmp_path):
 )
 def test_a_fit_counts_its_parameters(api, model, count):
     assert api.ask("fit", data=MOONS, model=model, grid=None)["parameters"] == count
+
+
+def test_the_lessons_own_language_model_is_trained_once_and_a_students_is_not_kept(tmp_path, monkeypatch):
+    (tmp_path / "cool.toml").write_text("""
+        title = "Cool"
+        [[page]]
+        stage = "try"
+        text = "Go."
+        controls = ["sampling.temperature", "seed"]
+        show = { tab = "language", source = { kind = "chain", n = 500 }, training.updates = 2, seed = 71 }
+        goal.hint = "Down."
+        goal.solution.text = "None"
+        goal.condition = [{ says = "Few", value = "generate.distinct", below = 1000 }]
+    """)
+    asked, http = [], Api(lesson_folders=[tmp_path]).http
+    monkeypatch.setattr("server.lessons.runs.answer_to", lambda sent: asked.append(sent.path) or answer_to(sent))
+    start = http.get("/api/lessons/cool").json()["pages"][0]["state"]
+    for change in ({"sampling": {"temperature": 0.5}}, {"sampling": {"temperature": 2}}, {"seed": 1}, {"seed": 1}):
+        assert http.post("/api/goal", json={"lesson": "cool", "page": 1, "state": merged(start, change)}).json()["met"]
+    assert asked == ["language", "generate", "generate", *["language", "generate"] * 2]

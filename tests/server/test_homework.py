@@ -10,7 +10,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from core.data import Moons
-from server.lessons.library import read_file
+from server.lessons.library import read_file, read_folders
 from server.lessons.report import check_lessons
 from server.lessons.states import merged
 from server.marking.folder import mark_folder
@@ -260,3 +260,14 @@ def test_a_lab_is_marked_on_the_secret_seed_and_a_vote_that_is_left_alone_breaks
     """)
     vote = {"tab": "classify", "data": {"kind": "moons"}, "model": {"kind": "voting"}}
     assert marked(assignment, {"a.json": KEPT | {"tasks": {"1": lab, "2": vote}}})[0]["a.json"]["total"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [("kind,coast,wing\na,north,1\n", "“luck” is none of"), ("kind,coast,wing,luck\na,north,SECRET,1\n", "SECRET")],
+)
+def test_a_fault_in_the_kept_back_rows_is_for_the_teacher_alone(assignment, rows, cause):
+    (assignment.parent / "more.csv").write_text(rows)
+    (broken,) = read_folders([assignment.parent])[1]
+    assert cause in broken.fault
+    assert broken.for_students().fault.startswith("this assignment has a fault: the server's terminal")

@@ -1,5 +1,6 @@
 """A teacher's lesson files are served, or refused by name."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -188,6 +189,22 @@ def test_own_lessons_follow_the_course_and_are_read_again_when_they_change(tmp_p
     refusal = http.get("/api/lessons/wide")
     assert refusal.status_code == 404
     assert refusal.json()["detail"][0]["msg"] == "the lesson wide.toml is left out: it is not saved as UTF-8."
+
+
+def test_the_course_is_read_again_when_a_file_is_edited_added_or_removed(tmp_path, monkeypatch):
+    def titles():
+        return [lesson.shown.title for lesson in read_folders([tmp_path])[0].values()]
+
+    monkeypatch.setattr("server.lessons.library.COURSE", tmp_path)
+    (first := tmp_path / "1-first.toml").write_text(OWN)
+    os.utime(first, (0, 0))
+    assert titles() == ["One neighbour"]
+    first.write_text(changed("One neighbour", "Edited"))
+    assert titles() == ["Edited"]
+    (tmp_path / "2-second.toml").write_text(OWN)
+    assert titles() == ["Edited", "One neighbour"]
+    first.unlink()
+    assert titles() == ["One neighbour"]
 
 
 def test_the_command_checks_only_the_lessons_that_it_is_given(tmp_path):
