@@ -1,4 +1,4 @@
-"""The kernels of the kernel trick: inner products in a feature space that is never written down.
+"""The kernels of the kernel trick: inner products in a feature space that need never be written down.
 
 linear      K(a, b) = a'b
 polynomial  K(a, b) = (gamma a'b + coef0)^degree
@@ -6,19 +6,23 @@ RBF         K(a, b) = exp(-gamma |a - b|²)
 tanh        K(a, b) = tanh(gamma a'b + coef0)
 """
 
+import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
+from core.data.features import POLYNOMIAL, Products, count_features
 from core.data.grid import Grid, Inputs, points_of
-from core.runtime.cancellation import in_slices
-from core.runtime.compiling import jit
+from core.runtime.cancellation import in_slices, pause
+from core.runtime.compiling import jit, variable
 from core.runtime.fastmath import exp, tanh
 
 TITLES = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF (Gaussian)", "tanh": "Tanh"}
 LINEAR, POLY, RBF, TANH = range(4)
-BLOCK = 1024  # points at a time: they stay in the processor's cache
+BLOCK = 512  # points at a time: they stay in the processor's cache
+MOST_POWERS = 100  # of the inputs, for a polynomial kernel's features to be written down
 
 
 class Kernel(NamedTuple):
@@ -27,42 +31,70 @@ class Kernel(NamedTuple):
     degree: int = 1
     coef0: float = 0.0
 
-    def expansion(self, centres: Floats, coefficients: Floats, x: Inputs) -> Floats:
-        """(points,): the sum over the centres of coefficient * K(centre, point)."""
+    def expansions(self, centres: Floats, coefficients: Floats, starts: Ints, x: Inputs) -> Floats:
+        """(sums, points): sum m is that of coefficient * K(centre, point), from centre starts[m] to starts[m + 1]."""
+        sums, inputs = len(starts) - 1, centres.shape[1]
         if self.kind == LINEAR:
-            centres, coefficients = (coefficients @ centres)[None], np.ones(1)
+            weights = _weighted_sums(centres.T.copy(), coefficients, starts)
+            return (
+                Products.polynomial(1, np.zeros(inputs)).combine(weights, x) if isinstance(x, Grid) else weights @ x.T
+            )
+        if self.kind == POLY and self.coef0 >= 0 and len(centres) and (written := _written_down(self, inputs)):
+            features, scales, constant = written
+            if len(scales) * (sums + 8) < 8 * len(centres):
+                values = features.combine(scales * _weighted_sums(features(centres), coefficients, starts), x)
+                values += constant * _weighted_sums(np.ones((1, len(centres))), coefficients, starts)
+                return values
         if self.kind == RBF and isinstance(x, Grid) and x.up >= 0:
-            return self._on_grid(centres, coefficients, x)
+            return self._on_grid(centres, coefficients, starts, x)
         seconds = 1e-9 * (1 + centres.size)
-        return in_slices(lambda part: _expansion(self, centres, coefficients, part), points_of(x), seconds)
+        return in_slices(lambda part: _expansions(self, centres, coefficients, starts, part), points_of(x), seconds)
 
-    def _on_grid(self, centres: Floats, coefficients: Floats, grid: Grid) -> Floats:
-        """exp(-dx^2 - dy^2) = exp(-dx^2) exp(-dy^2), so the whole map is one matrix product."""
-        factors = [
-            kernel_matrix(self, centres[:, j : j + 1].copy(), grid.values_of(j)[None]) for j in range(len(grid.held))
-        ]
-        across = factors[grid.across] * coefficients[:, None]
-        for j, factor in enumerate(factors):
-            if j not in (grid.across, grid.up):
-                across *= factor
+    def _on_grid(self, centres: Floats, coefficients: Floats, starts: Ints, grid: Grid) -> Floats:
+        """exp(-dx^2 - dy^2) = exp(-dx^2) exp(-dy^2), so each whole map is one matrix product."""
+        across, up = (
+            kernel_matrix(self, centres[:, j : j + 1].copy(), grid.values_of(j)[None]) for j in (grid.across, grid.up)
+        )
+        if held := [j for j in range(len(grid.held)) if j not in (grid.across, grid.up)]:
+            coefficients = coefficients * kernel_matrix(self, grid.held[None, held], centres.T.take(held, 0))[0]
+            coefficients[np.abs(coefficients) < 1e-160] = 0
+        across *= coefficients[:, None]
         across[np.abs(across) < 1e-160] = 0  # Subnormal products are slow.
-        return (factors[grid.up].T @ across).ravel()
+        maps = np.empty((len(starts) - 1, *grid.shape))
+        for m, values in enumerate(maps):
+            pause()
+            own = slice(starts[m], starts[m + 1])
+            np.matmul(up[own].T, across[own], out=values)
+        return maps.reshape(len(maps), -1)
+
+
+@lru_cache(maxsize=16)
+def _written_down(kernel: Kernel, inputs: int) -> tuple[Products, Floats, float] | None:
+    """Multiplied out, a polynomial kernel is a constant plus the sum of scale * φ(a) φ(b), where each φ is a product
+    of powers of the inputs. These are the φ, the scales and the constant, unless they are many, or extreme."""
+    _, gamma, degree, coef0 = kernel
+    if degree > 12 or count_features(POLYNOMIAL, degree, inputs) > MOST_POWERS:
+        return None
+    features, scales = Products.polynomial(degree, np.zeros(inputs)), []
+    for powers in features.factors.tolist():
+        rest = degree - sum(powers)
+        ways = math.factorial(degree) // math.prod(map(math.factorial, [*powers, rest]))
+        scales.append(ways * gamma ** sum(powers) * coef0**rest)
+    return (features, np.array(scales), coef0**degree) if 1e-60 < gamma**degree < 1e60 else None
 
 
 @jit
-def kernel_row(kernel: Kernel, point: Floats, columns: Floats, out: Floats) -> None:
-    """Fills `out` with K(point, other) for each of many others, given as (inputs, points)."""
+def kernel_row(kernel: Kernel, point: Floats, columns: Floats, first: int, out: Floats) -> None:
+    """Fills `out` with K(point, other) for many others: those of (inputs, others) `columns`, from `first` on."""
     kind, gamma, degree, coef0 = kernel
-    for i in range(len(out)):
-        out[i] = 0.0
     for j in range(len(point)):  # First the squared distances, or the dot products.
-        value = point[j]
+        value, column = point[j], columns[j, first:]
         if kind == RBF:
             for i in range(len(out)):
-                out[i] += (columns[j, i] - value) ** 2
+                out[i] = (out[i] if j else 0.0) + (column[i] - value) ** 2
         else:
             for i in range(len(out)):
-                out[i] += columns[j, i] * value
+                out[i] = (out[i] if j else 0.0) + column[i] * value
     if kind == RBF:
         for i in range(len(out)):
             out[i] = exp(-gamma * out[i])
@@ -83,29 +115,50 @@ def kernel_matrix(kernel: Kernel, points: Floats, columns: Floats) -> Floats:
     """K as (points, others), with the others given as (inputs, others)."""
     values = np.empty((len(points), columns.shape[1]))
     for i in range(len(points)):
-        kernel_row(kernel, points[i], columns, values[i])
+        kernel_row(kernel, points[i], columns, variable(0), values[i])
     return values
 
 
 @jit
 def kernel_diagonal(kernel: Kernel, points: Floats) -> Floats:
-    """K(point, point) for each point."""
-    values = np.ones(len(points))
-    if kernel.kind != RBF:
-        for i in range(len(points)):
-            kernel_row(kernel, points[i], points[i].reshape(-1, 1), values[i : i + 1])
+    """K(point, point) for each point. But for RBF, that is the kernel between the single numbers point'point and 1."""
+    squares, values = np.empty((1, len(points))), np.empty(len(points))
+    for i in range(len(points)):
+        total = 0.0
+        for j in range(points.shape[1]):
+            total += points[i, j] * points[i, j]
+        squares[0, i] = 1.0 if kernel.kind == RBF else total
+    kernel_row(kernel, np.ones(1), squares, variable(0), values)
     return values
 
 
 @jit
-def _expansion(kernel: Kernel, centres: Floats, coefficients: Floats, x: Floats) -> Floats:
-    total = np.zeros(len(x))
-    for start in range(0, len(x), BLOCK):
-        columns, part = x[start : start + BLOCK].T.copy(), total[start : start + BLOCK]
-        values = np.empty(len(part))
-        for c in range(len(centres)):
-            kernel_row(kernel, centres[c], columns, values)
-            coefficient = coefficients[c]
-            for i in range(len(part)):
-                part[i] += coefficient * values[i]
-    return total
+def _expansions(kernel: Kernel, centres: Floats, coefficients: Floats, starts: Ints, x: Floats) -> Floats:
+    totals = np.zeros((len(starts) - 1, len(x)))
+    columns, buffer = np.empty((x.shape[1], min(BLOCK, len(x)))), np.empty(BLOCK)
+    for first in range(0, len(x), BLOCK):
+        values = buffer[: len(x) - first]
+        for i in range(len(values)):
+            for j in range(len(columns)):
+                columns[j, i] = x[first + i, j]
+        for m in range(len(totals)):
+            total = totals[m, first:]
+            for c in range(starts[m], starts[m + 1]):
+                kernel_row(kernel, centres[c], columns, variable(0), values)
+                coefficient = coefficients[c]
+                for i in range(len(values)):
+                    total[i] += coefficient * values[i]
+    return totals
+
+
+@jit
+def _weighted_sums(features: Floats, coefficients: Floats, starts: Ints) -> Floats:
+    """(sums, features): each sum of coefficient * feature, given the (features, centres)."""
+    sums = np.empty((len(starts) - 1, len(features)))
+    for m in range(len(sums)):
+        for f in range(len(features)):
+            total = 0.0
+            for c in range(starts[m], starts[m + 1]):
+                total += coefficients[c] * features[f, c]
+            sums[m, f] = total
+    return sums

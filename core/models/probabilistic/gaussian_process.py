@@ -134,7 +134,7 @@ class Posterior(Predictor):
     automatic: dict[str, float]
 
     def scores(self, x: Inputs) -> Floats:
-        return self.unit.undo(self.kernel.expansion(self.x, self.alpha, x)[None])
+        return self.unit.undo(self.kernel.expansions(self.x, self.alpha, np.array([0, len(self.x)]), x))
 
     def deviation(self, x: Inputs) -> Floats:
         columns = np.ascontiguousarray(self.x.T)

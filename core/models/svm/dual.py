@@ -10,7 +10,7 @@ For values, -C <= β <= C. A point's weight multiplies its C. smo.py is the solv
 """
 
 from dataclasses import dataclass
-from itertools import combinations
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +19,10 @@ from core.arrays import Floats, Ints
 from core.data.sample import Data
 from core.models.contract import widening
 from core.models.fitted import Status
-from core.models.kernels import POLY, TANH, Kernel
+from core.models.kernels import POLY, RBF, TANH, Kernel, kernel_diagonal
 from core.models.svm import smo
 from core.runtime.cancellation import pause, per_slice
+from core.runtime.compiling import jit
 from core.spec import InvalidSettings
 
 TOLERANCE = 1e-3  # as in LIBSVM
@@ -31,82 +32,106 @@ THINNEST_MARGIN = 1e-5  # of the data's size
 PROGRESS_CHECKS = 32  # how often, within its most steps, the solver asks whether it can finish
 
 
-class BinarySVM(NamedTuple):
-    """f(x) = sum(beta * K(support, x)) + intercept. It is positive for the second of its classes."""
+class Machines(NamedTuple):
+    """One for each problem. Machine m is f(x) = sum(beta * K(support, x)) + intercepts[m], over the entries from
+    starts[m] to starts[m + 1]. It is positive for the second of its classes."""
 
-    classes: tuple[int, int]
+    starts: Ints
     support: Floats
     beta: Floats
-    intercept: float
     rows: Ints
-    squared_norm: float  # w'w
+    intercepts: Floats
+    squared_norms: Floats  # w'w
+
+
+@lru_cache(maxsize=16)
+def pairs_of(classes: int) -> Ints:
+    """(pairs, 2): every two classes, the lower first."""
+    return np.column_stack(np.triu_indices(classes, 1))
 
 
 @dataclass(frozen=True)
-class DualProblem:
-    """For one pair of classes, or for values."""
+class DualProblems:
+    """One for each pair of classes, or just one for values. They are solved together, so that a small one costs no
+    Python of its own: problem m has the entries of `rows` and `y` from starts[m] to starts[m + 1]."""
 
     kernel: Kernel
     data: Data
-    classes: tuple[int, int]
+    starts: Ints
+    rows: Ints  # of `data`
     y: Floats
     y_offset: float  # taken off the values, and put back in the intercept
     epsilon: float
     tolerance: float
-    cached_rows: int  # of K
 
-    def start(self, c: float) -> smo.State:
-        """The solver at β = 0, with the bounds that C sets."""
+    @classmethod
+    def of(cls, data: Data, kernel: Kernel, epsilon: float, tolerance: float) -> "DualProblems":
+        if data.classes:
+            return cls(kernel, data, *_in_pairs(data.y, data.classes, pairs_of(data.classes)), 0.0, 0.0, tolerance)
+        starts, y_offset = np.array([0, len(data)]), float(data.y.max() + data.y.min()) / 2
+        return cls(kernel, data, starts, np.arange(len(data)), data.y - y_offset, y_offset, epsilon, tolerance)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def start(self, cs: Floats, in_one_go: bool) -> smo.State:
+        """The solver at β = 0, with the bounds that each problem's C sets. Problems that are solved `in_one_go`, each
+        to its end, can all use the same memory for their rows of K."""
         pause()
-        high = c * self.data.weights
-        low = -high
-        if self.data.classes:
-            low, high = np.where(self.y > 0, 0, low), np.where(self.y > 0, high, 0)
-        cache = np.empty((self.cached_rows, len(self.y)))  # NumPy asks for large pages, which are far quicker to touch.
-        state = smo.initial_state(self.kernel, self.data.x, self.y, low, high, self.epsilon, self.tolerance, cache)
-        if self.kernel.kind != TANH and not np.abs(state.diagonal).max() + abs(self._off_diagonal_bound) < 1e200:
+        data, count, diagonal = self.data, len(self.y), kernel_diagonal(self.kernel, self.data.x)
+        if self.kernel.kind not in (RBF, TANH) and not np.abs(diagonal).max() + abs(self._off_diagonal_bound) < 1e200:
             raise InvalidSettings("The kernel's values overflow. Lower gamma or the degree.", "model", "gamma")
+        most_slots = max(2, CACHE_BYTES // (8 * len(data) * max(1, data.classes - 1)))
+        cache_starts, cache_size = _cache_layout(self.starts, most_slots, in_one_go)
+        floats, ints = np.empty((7, count)), np.empty((6, count), np.int64)
+        state = smo.State(
+            self.kernel, self.epsilon, self.tolerance, data.x, self.starts, self.rows,
+            np.empty((data.x.shape[1], count)),
+            floats[0], floats[1], floats[2], floats[3], floats[4], floats[5], floats[6],
+            ints[0], ints[1], ints[2], ints[3], ints[4], ints[5],
+            np.empty(cache_size),  # NumPy asks for large pages, which are far quicker to touch than Numba's.
+            cache_starts, most_slots, np.zeros((len(self), 6), np.int64),
+        )  # fmt: skip
+        _fill(state, self.y, diagonal, data.weights, cs, data.classes > 0)
         return state
 
-    def solve(self, state: smo.State, until: int, max_steps: int) -> Status:
-        """Goes on to step `until`, unless it converges or gives up first."""
-        between = max(1, max_steps // PROGRESS_CHECKS)
-        while True:
-            steps = int(state.counters[smo.STEPS])
-            if steps and not steps % between and self._is_too_slow(state, steps / max_steps):
-                return "not_converged"
-            next_check = (steps // between + 1) * between
-            if _optimize(state, min(until, next_check)):
-                return "done"
-            if until < next_check:
-                return "not_converged" if until >= max_steps else "running"
+    def solve(self, state: smo.State, until: int, max_steps: int, may_give_up: bool = True) -> Status:
+        """Takes each problem on to step `until`, unless it converges or gives up first."""
+        between, m = max(1, max_steps // PROGRESS_CHECKS), 0
+        budget = per_slice(1e-7 + 2e-9 * state.columns.size / len(self))
+        pause()
+        while (m := smo.optimize_each(state, m, until, between, budget)) < len(self):
+            pause()
+            steps = int(state.counters[m, smo.STEPS])
+            if may_give_up and not steps % between and self._is_too_slow(state, m, steps / max_steps):
+                state.counters[m, smo.OUTCOME] = smo.GIVEN_UP
+        outcomes = set(state.counters[:, smo.OUTCOME].tolist())
+        if smo.RUNNING in outcomes and until < max_steps:
+            return "running"
+        return "done" if outcomes == {smo.SOLVED} else "not_converged"
 
-    def solution(self, state: smo.State) -> BinarySVM:
-        (support,) = state.beta.nonzero()
-        intercept, squared_norm = (self.y_offset + smo.intercept(state), float(state.beta @ (self.y - state.residual)))
-        return BinarySVM(
-            self.classes,
-            state.x.take(support, 0),
-            state.beta[support],
-            intercept,
-            self.data.rows[support],
-            squared_norm,
-        )
+    def solution(self, state: smo.State) -> Machines:
+        starts, rows, beta, intercepts, squared_norms = _solution(state, self.y, self.y_offset)
+        return Machines(starts, state.x.take(rows, 0), beta, self.data.rows[rows], intercepts, squared_norms)
 
-    def margin_bound(self, max_steps: int) -> float | None:
-        """None if a hard margin is found. Else a bound on its width: whatever β is, 2w / sum(|β|) joins a point
-        inside one class's convex hull to a point inside the other's, and no margin is wider than that."""
-        state = self.start(np.inf)
-        size = np.sqrt(state.diagonal.max())
+    def margin_bounds(self, max_steps: int) -> Floats:
+        """For each problem, NaN if a hard margin is found. Else a bound on its width: whatever β is, 2w / sum(|β|)
+        joins a point inside one class's convex hull to a point inside the other's, and no margin is wider than that."""
+        state, firsts = self.start(np.full(len(self), np.inf), in_one_go=False), self.starts[:-1]
+        thinnest = THINNEST_MARGIN * np.sqrt(np.maximum.reduceat(state.diagonal, firsts))
+        outcomes = state.counters[:, smo.OUTCOME]
         for stop in widening(max_steps, first=1):
-            if _optimize(state, stop):
-                return None
-            width = 2 * np.sqrt(max(self.solution(state).squared_norm, 0)) / np.abs(state.beta).sum()
-            if width <= THINNEST_MARGIN * size:
-                return float(max(width, THINNEST_MARGIN * size))
-        is_second = self.y > 0
-        f = self.y - state.residual
-        return None if f[is_second].min() > f[~is_second].max() else float(width)
+            self.solve(state, stop, max_steps, may_give_up=False)
+            f = self.y - state.residual
+            norms = np.sqrt(np.maximum(np.add.reduceat(state.beta * f, firsts), 0))
+            widths = 2 * norms / np.add.reduceat(np.abs(state.beta), firsts)
+            outcomes[(outcomes == smo.RUNNING) & (widths <= thinnest)] = smo.GIVEN_UP
+            if smo.RUNNING not in outcomes:
+                break
+        lowest = np.minimum.reduceat(np.where(self.y > 0, f, np.inf), firsts)
+        highest = np.maximum.reduceat(np.where(self.y > 0, -np.inf, f), firsts)
+        found = (outcomes == smo.SOLVED) | ((outcomes == smo.RUNNING) & (lowest > highest))
+        return np.where(found, np.nan, np.maximum(widths, thinnest))
 
     @property
     def _off_diagonal_bound(self) -> float:
@@ -116,46 +141,81 @@ class DualProblem:
             return 0.0
         return min(gamma * float((self.data.x**2).sum(axis=1).max()) - coef0, 1e250 ** (1 / degree)) ** degree
 
-    def _is_too_slow(self, state: smo.State, used: float) -> bool:
+    def _is_too_slow(self, state: smo.State, m: int, used: float) -> bool:
         """With a huge C, the dual objective rises by a little each step towards the primal one, which it meets at
         the optimum. This is true if at its pace so far it would not get there, given the share of the steps `used`.
         While no β is at its limit, the points may be separable, and then the primal objective can fall at once."""
-        beta, epsilon = state.beta, self.epsilon
-        top, bottom = smo.extreme_gradients(state.residual, state.up, state.down)
-        limits = np.maximum(state.high, -state.low)
-        c = (limits / self.data.weights).max() * min(1, TOLERANCE / self.tolerance)  # An automatic one counts as 1.
+        own = slice(self.starts[m], self.starts[m + 1])
+        beta, y, epsilon = state.beta[own], self.y[own], self.epsilon
+        top, bottom = smo.extreme_gradients(state.residual, state.up, state.down, own.start, own.stop)
+        limits = np.maximum(state.high[own], -state.low[own])
+        c = (limits / self.data.weights[self.rows[own]]).max()
+        c *= min(1, TOLERANCE / self.tolerance)  # An automatic one counts as 1.
         if c < 1.001 * PATIENT_C or top - bottom < 100 * self.tolerance or not (np.abs(beta) == limits).any():
             return False
-        misses, half_norm = state.residual - smo.intercept(state), self.solution(state).squared_norm / 2
-        losses = np.maximum(self.y * misses if self.data.classes else np.abs(misses) - epsilon, 0)
-        return bool(self.y @ beta - epsilon * np.abs(beta).sum() - half_norm < used * (half_norm + limits @ losses))
+        *_, intercepts, squared_norms = _solution(state, self.y, 0.0)
+        misses, half_norm = state.residual[own] - intercepts[m], squared_norms[m] / 2
+        losses = np.maximum(y * misses if self.data.classes else np.abs(misses) - epsilon, 0)
+        return bool(y @ beta - epsilon * np.abs(beta).sum() - half_norm < used * (half_norm + limits @ losses))
 
 
-def dual_problems(data: Data, kernel: Kernel, epsilon: float, tolerance: float) -> list[DualProblem]:
-    """One for each pair of classes, or just one for values."""
-
-    def cached_rows(rows: int) -> int:
-        return max(2, min(rows, CACHE_BYTES // (8 * len(data) * max(1, data.classes - 1))))
-
-    if not data.classes:
-        y_offset = float(data.y.max() + data.y.min()) / 2
-        return [
-            DualProblem(kernel, data, (0, 0), data.y - y_offset, y_offset, epsilon, tolerance, cached_rows(len(data)))
-        ]
-    problems = []
-    for first, second in combinations(range(data.classes), 2):
-        pair = data if data.classes == 2 else data.take(((data.y == first) | (data.y == second)).nonzero()[0])
-        y = np.where(pair.y == second, 1.0, -1.0)
-        problems.append(DualProblem(kernel, pair, (first, second), y, 0.0, 0.0, tolerance, cached_rows(len(pair))))
-    return problems
+@jit
+def _in_pairs(labels: Ints, classes: int, pairs: Ints) -> tuple[Ints, Ints, Floats]:
+    """The `starts`, `rows` and `y` of the problems."""
+    starts, count = np.empty(len(pairs) + 1, np.int64), 0
+    rows, y = np.empty(len(labels) * (classes - 1) + 1, np.int64), np.empty(len(labels) * (classes - 1) + 1)
+    for m in range(len(pairs)):
+        starts[m], first, second = count, pairs[m, 0], pairs[m, 1]
+        for row in range(len(labels)):
+            rows[count], y[count] = row, 1.0 if labels[row] == second else -1.0
+            count += (labels[row] == first) | (labels[row] == second)
+    starts[-1] = count
+    return starts, rows[:count], y[:count]
 
 
-def _optimize(state: smo.State, until: int) -> bool:
-    """`smo.optimize`, with pauses."""
-    pause()
-    stride = per_slice(1e-7 + 2e-9 * state.x.size)
-    while not smo.optimize(state, min(until, state.counters[smo.STEPS] + stride)):
-        if state.counters[smo.STEPS] >= until:
-            return False
-        pause()
-    return True
+@jit
+def _cache_layout(starts: Ints, most_slots: int, shared: bool) -> tuple[Ints, int]:
+    """Where each problem's rows of K start, and the room that all need."""
+    cache_starts, room = np.empty(len(starts) - 1, np.int64), 0
+    for m in range(len(cache_starts)):
+        cache_starts[m], size = 0 if shared else room, starts[m + 1] - starts[m]
+        room = max(room, cache_starts[m] + size * min(size, most_slots))
+    return cache_starts, room
+
+
+@jit
+def _fill(state: smo.State, y: Floats, diagonal: Floats, weights: Floats, cs: Floats, classifying: bool) -> None:
+    for m in range(len(cs)):
+        for p in range(state.starts[m], state.starts[m + 1]):
+            row = state.rows[p]
+            low = 0.0 if classifying and y[p] > 0 else -cs[m] * weights[row]
+            high = 0.0 if classifying and y[p] < 0 else cs[m] * weights[row]
+            state.low[p], state.high[p], state.beta[p], state.residual[p] = low, high, 0.0, y[p]
+            state.up[p], state.down[p] = smo.offsets(0.0, low, high, state.epsilon)
+            state.diagonal[p], state.slot_of[p], state.point_in[p], state.was_spare[p] = diagonal[row], -1, -1, 0
+            for j in range(len(state.columns)):
+                state.columns[j, p] = state.x[row, j]
+
+
+@jit
+def _solution(state: smo.State, y: Floats, y_offset: float) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+    """The machines' `starts`, their support vectors' rows of x and β, and their intercepts and w'w. The intercept
+    follows from the points whose β is free to go both ways: those lie exactly on the margin, or the tube's edge."""
+    problems, count = len(state.counters), 0
+    for p in range(len(y)):
+        count += state.beta[p] != 0
+    starts, rows, beta = np.empty(problems + 1, np.int64), np.empty(count, np.int64), np.empty(count)
+    intercepts, squared_norms, count = np.empty(problems), np.empty(problems), 0
+    for m in range(problems):
+        start, end = state.starts[m], state.starts[m + 1]
+        starts[m], total, free, squared_norm = count, 0.0, 0, 0.0
+        for p in range(start, end):
+            if state.beta[p]:
+                rows[count], beta[count], count = state.rows[p], state.beta[p], count + 1
+                squared_norm += state.beta[p] * (y[p] - state.residual[p])
+            if state.up[p] == state.down[p]:
+                total, free = total + state.residual[p] + state.up[p], free + 1
+        largest, smallest = smo.extreme_gradients(state.residual, state.up, state.down, start, end)
+        intercepts[m], squared_norms[m] = y_offset + (total / free if free else (largest + smallest) / 2), squared_norm
+    starts[-1] = count
+    return starts, rows, beta, intercepts, squared_norms

@@ -14,8 +14,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Floats, Indices
+from core.arrays import Floats, Indices, Ints
 from core.data.grid import Inputs
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
@@ -26,9 +27,10 @@ from core.models.fitted import Step
 from core.models.kernels import LINEAR, TANH, TITLES, Kernel, kernel_matrix
 from core.models.predictor import Predictor
 from core.models.svm import smo
-from core.models.svm.dual import CACHE_BYTES, TOLERANCE, BinarySVM, DualProblem, dual_problems
+from core.models.svm.dual import CACHE_BYTES, TOLERANCE, DualProblems, Machines, pairs_of
 from core.models.widths import GAMMAS, rbf_gamma, usual_gamma
 from core.runtime.cancellation import pause
+from core.runtime.compiling import jit
 from core.scores import per_class
 from core.spec import Int, InvalidSettings, Real, setting
 from core.views import Facts, Levels, MarkedRows, Reason, Tube, View
@@ -38,6 +40,7 @@ from core.views.offers import Offer, Offers
 from core.wording import counted
 
 FALLBACK_C = 1000.0  # in place of a hard margin that does not exist
+DECISIONS_AT_ONCE = 2**17  # machines times points
 
 
 class SVM(ClassWeighted, title="Support vector machine"):
@@ -127,19 +130,20 @@ class SVM(ClassWeighted, title="Support vector machine"):
         # An automatic C makes the whole problem proportional to y, so the tolerance is made so too.
         unit = chosen.get("c") or (1.0 if data.classes else min(1.0, float(np.ptp(data.y)) / 2) or 1.0)
 
-        problems = dual_problems(origin.data(data) if origin else data, kernel, epsilon, TOLERANCE * unit)
+        problems = DualProblems.of(origin.data(data) if origin else data, kernel, epsilon, TOLERANCE * unit)
         max_steps = _max_steps(data.shape)
-        cs, warnings = _hard_margins(problems, max_steps) if self.margin == "hard" else ([c] * len(problems), [])
-        solving = [(problem, problem.start(own_c)) for problem, own_c in zip(problems, cs, strict=True)]
+        cs, warnings = (
+            _hard_margins(problems, max_steps) if self.margin == "hard" else (np.full(len(problems), float(c)), [])
+        )
+        state = problems.start(cs, in_one_go=not run.stops)
         for stop in run.until(max_steps):
-            statuses = {problem.solve(state, stop, max_steps) for problem, state in solving}
-            machines = [problem.solution(state) for problem, state in solving]
-            step = max(int(state.counters[smo.STEPS]) for _, state in solving)
-            fitted = FittedSVM(kernel, machines, data, origin, epsilon, chosen)
-            if "running" in statuses:
+            status = problems.solve(state, stop, max_steps)
+            step = max(state.counters[:, smo.STEPS].tolist())
+            fitted = FittedSVM(kernel, problems.solution(state), data, origin, epsilon, chosen)
+            if status == "running":
                 yield Step(step, fitted, "running", tuple(warnings))
                 continue
-            if "not_converged" in statuses:
+            if status == "not_converged":
                 warnings.append(
                     f"The solver had not converged after {counted(step, 'step')}, so this is not the optimum. The "
                     "steps that it needs grow with C, and with the size of the kernel's values."
@@ -179,11 +183,11 @@ class SVM(ClassWeighted, title="Support vector machine"):
         )
 
 
-def _hard_margins(problems: list[DualProblem], max_steps: int) -> tuple[list[float], list[str]]:
+def _hard_margins(problems: DualProblems, max_steps: int) -> tuple[Floats, list[str]]:
     """The C of each problem, which is infinite if it has a hard margin, and a warning if any has none."""
-    bounds = [problem.margin_bound(max_steps // 8) for problem in problems]
-    cs = [np.inf if bound is None else FALLBACK_C for bound in bounds]
-    if not (failed := [bound for bound in bounds if bound is not None]):
+    bounds = problems.margin_bounds(max_steps // 8)
+    cs = np.where(np.isnan(bounds), np.inf, FALLBACK_C)
+    if not (failed := bounds[~np.isnan(bounds)].tolist()):
         return cs, []
     return cs, [
         "There is no hard margin to show: with this kernel the classes cannot be separated, or only by a margin "
@@ -216,7 +220,7 @@ class FittedSVM(Predictor):
     def __init__(
         self,
         kernel: Kernel,
-        machines: list[BinarySVM],
+        machines: Machines,
         data: Data,
         origin: Scaling | None,
         epsilon: float,
@@ -226,29 +230,27 @@ class FittedSVM(Predictor):
         self.classes, self.points, self.automatic = data.classes, len(data), automatic
         self.scale = "margin" if data.classes else "value"
 
-    def _decision_function(self, machine: BinarySVM, x: Inputs) -> Floats:
-        return self.kernel.expansion(machine.support, machine.beta, x) + machine.intercept
+    def _decisions(self, x: Inputs, first: int = 0, count: int = 1) -> Floats:
+        """(machines, points): f(x) of so many machines, from the `first` on."""
+        machines, starts = self.machines, self.machines.starts[first : first + count + 1]
+        own = slice(starts[0], starts[-1])
+        f = self.kernel.expansions(machines.support[own], machines.beta[own], starts - own.start, x)
+        f += machines.intercepts[first : first + count, None]
+        return f
 
     def scores(self, x: Inputs) -> Floats:
         x = self.origin.apply(x) if self.origin else x
         if self.classes <= 2:
-            return per_class(self._decision_function(self.machines[0], x)[None], self.classes)
-        wins, worst = (np.zeros((self.classes, len(x)), np.int16), np.full((self.classes, len(x)), np.inf))
-        for machine in self.machines:
+            return per_class(self._decisions(x), self.classes)
+        wins, worst = np.zeros((self.classes, len(x)), np.int16), np.full((self.classes, len(x)), np.inf)
+        pairs, count = pairs_of(self.classes), max(1, DECISIONS_AT_ONCE // (len(x) + 1000))
+        for first in range(0, len(pairs), count):
             pause()
-            f, (first, second) = self._decision_function(machine, x), machine.classes
-            wins[first] += f <= 0
-            wins[second] += f > 0
-            np.minimum(worst[first], -f, out=worst[first])
-            np.minimum(worst[second], f, out=worst[second])
-        # A class's score is its lowest against any other. That settles ties in the vote, but may never overturn it.
-        elected = wins == wins.max(axis=0)
-        bar = np.where(elected, worst, -np.inf).max(axis=0)
-        return np.where(elected, worst, np.minimum(worst, bar - 1e-12 * np.abs(bar) - 1e-300)) / 2
+            _vote(self._decisions(x, first, count), pairs[first : first + count], wins, worst)
+        return _elect(wins, worst)
 
     def details(self) -> SVMDetails:
-        rows = np.unique(np.concatenate([machine.rows for machine in self.machines]))
-        squared_norm = self.machines[0].squared_norm
+        rows, squared_norm = np.unique(self.machines.rows), float(self.machines.squared_norms[0])
         has_margin = self.classes == 2 and squared_norm > 1e-300 and self.kernel.kind != TANH
         return SVMDetails(rows, 2 / squared_norm**0.5 if has_margin else None, self.automatic)
 
@@ -269,24 +271,52 @@ class FittedSVM(Predictor):
     def offers(self) -> Offers:
         if self.classes != 2:
             return {}
-        machine, losses = self.machines[0], margins_offer(self.scores, HINGE)
-        if machine.support.shape[1] != 2:
+        losses = margins_offer(self.scores, HINGE)
+        if self.machines.support.shape[1] != 2:
             return losses
-        lifter = Lifter(self._kernel_sum, machine.intercept, _linear_weights)
+        lifter = Lifter(self._kernel_sum, float(self.machines.intercepts[0]), _linear_weights)
         return {"lift": Offer(lifter.lift, 4, 0.02)} | losses
 
     def _kernel_sum(self, x: Inputs) -> Floats:
-        machine = self.machines[0]
-        return self._decision_function(machine, self.origin.apply(x) if self.origin else x) - machine.intercept
+        return self._decisions(self.origin.apply(x) if self.origin else x)[0] - self.machines.intercepts[0]
 
     def reason(self, x: Floats) -> Reason | None:
-        machine = self.machines[0]
+        machine = self.machines
         if self.classes > 2 or self.kernel.kind == LINEAR or not len(machine.beta):
             return None
         k = kernel_matrix(self.kernel, machine.support, x.reshape(-1, 1).copy())[:, 0]
         strongest = np.argsort(-np.abs(machine.beta * k), kind="stable")[:5]
         line = f"Of {counted(len(k), 'support vector')}, the marked weigh most here."
         return Reason([line], machine.rows[strongest].tolist())
+
+
+@jit
+def _vote(decisions: Floats, pairs: Ints, wins: NDArray[np.int16], worst: Floats) -> None:
+    """Counts each class's wins at each point, and keeps its lowest f against any other class."""
+    for m in range(len(pairs)):
+        for side in range(2):
+            f, own_wins, own_worst = decisions[m], wins[pairs[m, side]], worst[pairs[m, side]]
+            for i in range(len(f)):
+                own_wins[i] += f[i] > 0 if side else f[i] <= 0
+                own_worst[i] = min(own_worst[i], f[i] if side else -f[i])
+
+
+@jit
+def _elect(wins: NDArray[np.int16], worst: Floats) -> Floats:
+    """A class's score is half its `worst`. That settles ties in the vote, but may never overturn it."""
+    classes, points = wins.shape
+    most, bar = np.empty(points, np.int16), np.empty(points)
+    for i in range(points):
+        most[i], bar[i] = wins[0, i], worst[0, i]
+    for k in range(1, classes):
+        for i in range(points):
+            leads = (wins[k, i] > most[i]) | ((wins[k, i] == most[i]) & (worst[k, i] > bar[i]))
+            most[i], bar[i] = max(most[i], wins[k, i]), worst[k, i] if leads else bar[i]
+    for k in range(classes):
+        for i in range(points):
+            below = min(worst[k, i], bar[i] - 1e-12 * abs(bar[i]) - 1e-300)
+            worst[k, i] = (worst[k, i] if wins[k, i] == most[i] else below) / 2
+    return worst
 
 
 def _linear_weights(data: Data) -> Floats:
