@@ -80,6 +80,13 @@ def test_own_points_reach_the_race_but_not_its_link(lab):
     lab.page.reload()
     expect(lab.page.locator(".notice")).to_contain_text("its link does not hold")
 
+    # Values with decimals, where labels are whole numbers.
+    lab.open("regress", data={"kind": "auto_mpg"}, model={"kind": "linear"})
+    lab.turn_to("optimize")
+    lab.choose("Real loss")
+    expect(lab.setting("data.kind").locator("select")).to_have_value("points")
+    expect(lab.page.locator(".stage .legend")).to_contain_text("Normal equation")
+
 
 def test_the_surface_turns_in_3d(lab):
     lab.open_tab(tab="optimize", options={"view": "3d"})

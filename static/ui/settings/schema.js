@@ -129,8 +129,14 @@ function stillAllowed({ schema, fields }, given) {
 /**
  * @param {Api.Schema} schema
  * @param {Api.Setting} value
+ * @returns {boolean}
  */
 function allows(schema, value) {
+  const alternatives = schema.anyOf?.filter(({ type }) => type !== "null") ?? [];
+  if (alternatives.length > 1)
+    return alternatives.some((one) =>
+      one.type === "string" ? typeof value === "string" : allows(one, value),
+    );
   const { type, minimum = -Infinity, maximum = Infinity, minItems = 0, maxItems = Infinity } = schema;
   if (schema.enum) return schema.enum.includes(value);
   if (type === "array") return Array.isArray(value) && value.length >= minItems && value.length <= maxItems;
