@@ -29,9 +29,8 @@ const KEY_NAMES = {
 };
 const WRITING = "textarea, input:not([type=radio], [type=range], [type=checkbox])";
 const TYPING = `select, ${WRITING}`;
-/** @type {Record<string, 1 | -1 | undefined>} */
-const TURNS = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
-const USES_ARROWS = "input, [role=application], [role=slider], [role=grid] *, pre";
+const TURNS = ["PageDown", "ArrowRight", "PageUp", "ArrowLeft"];
+const USES_ARROWS = "input, [role=application], .plot-area *, pre";
 
 /** @param {string} selector */
 const press = (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.click();
@@ -56,7 +55,7 @@ const SHORTCUTS = {
       does: "Next page of a lesson, or next step of a poll",
       run: (address) => advance(address, 1),
     },
-    { keys: ["PageUp", "ArrowLeft"], does: "Page before", run: (address) => advance(address, -1) },
+    { keys: ["PageUp", "ArrowLeft"], does: "Previous page", run: (address) => advance(address, -1) },
     { keys: ["k"], does: "Play or pause", run: () => press(".transport .play") },
     { keys: ["l"], does: "Lessons", run: showLessonList },
     { keys: ["/"], does: "Search", run: showSearch },
@@ -106,6 +105,21 @@ export function showShortcuts() {
   openSheet("Shortcuts", "shortcuts", ...sections);
 }
 
+/**
+ * Whether a key belongs to an open dialog, or to the control that has the focus.
+ * @param {string} key
+ * @param {Element} target
+ */
+function isTaken(key, target) {
+  if (document.querySelector("dialog[open]")) return true;
+  // A clicker's keys turn the page even from a slider or a menu, which would otherwise jump.
+  if (key.startsWith("Page")) return false;
+  if (target.matches(TYPING)) return true;
+  if (key === "Escape")
+    return target.matches("[role=application]") || Boolean(document.querySelector(":popover-open"));
+  return key.startsWith("Arrow") && target.matches(USES_ARROWS);
+}
+
 /** @param {Address} address */
 export function listenForShortcuts(address) {
   /** Whether the focus is where a pointer put it, and not where the Tab key did. */
@@ -118,36 +132,26 @@ export function listenForShortcuts(address) {
     true,
   );
 
-  // In a hall, the keys that turn a page do so after a click on any control, and under a QR code.
-  addEventListener(
-    "keydown",
-    (event) => {
-      pointed &&= event.key !== "Tab";
-      const [direction, target] = [TURNS[event.key], /** @type {Element} */ (event.target)];
-      if (!presenting.value || !direction || isChord(event)) return;
-      const dialog = document.querySelector("dialog[open]");
-      if (dialog ? !dialog.querySelector(".qr") : !pointed || target.matches(WRITING)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      closeSheet();
-      advance(address, direction);
-    },
-    true,
-  );
-
-  addEventListener("keydown", (event) => {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
     const target = /** @type {Element} */ (event.target);
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const paging = key.startsWith("Page");
-    if (isChord(event) || event.defaultPrevented) return;
-    if (document.querySelector("dialog[open]") || (!paging && target.matches(TYPING))) return;
-    if (key.startsWith("Arrow") && target.matches(USES_ARROWS)) return;
-    // A clicker's keys turn the page even from a slider or a menu, which would otherwise jump.
+    pointed &&= key !== "Tab";
     const shortcut = Object.values(SHORTCUTS)
       .flat()
       .find(
         ({ keys, run, presentingOnly }) => run && keys.includes(key) && (presenting.value || !presentingOnly),
       );
-    if (shortcut?.run && shortcut.run(address) !== false) event.preventDefault();
-  });
+    if (!shortcut?.run || isChord(event) || event.defaultPrevented) return;
+    if (isTaken(key, target)) {
+      // In a hall, the keys that turn a page do so after a click on any control, and under a QR code.
+      const dialog = document.querySelector("dialog[open]");
+      const yields = dialog ? dialog.querySelector(".qr") : pointed && !target.matches(WRITING);
+      if (!(presenting.value && TURNS.includes(key) && yields)) return;
+      event.stopPropagation();
+      closeSheet();
+    }
+    if (shortcut.run(address) !== false) event.preventDefault();
+  }
+  addEventListener("keydown", onKey, true);
 }
