@@ -2,6 +2,7 @@
  * What the student has done, kept in this browser. Each record has a storage key of its own, so that two browser tabs
  * never write over each other's. It touches no element.
  */
+import { allKept, removeStored, store, stored, storedKeys } from "../lib/local-storage.js";
 import { isObject } from "../lib/objects.js";
 import { Signal } from "../lib/signal.js";
 
@@ -37,9 +38,7 @@ export const progressChanges = new Signal(0);
 const changed = () => progressChanges.set(progressChanges.value + 1);
 addEventListener("storage", ({ key }) => (key === null || key.startsWith(PREFIX)) && changed());
 
-/** The records that the browser refused to store. They last until the page is closed. */
-const unstored = /** @type {Map<string, Api.Settings>} */ (new Map());
-export const isKept = () => unstored.size === 0;
+export const isKept = () => allKept(PREFIX);
 
 /**
  * @param {string} key
@@ -61,40 +60,20 @@ export function isRecord(key, record) {
  * @returns {Api.Setting} undefined if there is none, or it is damaged
  */
 function read(key) {
-  try {
-    const record = unstored.get(key) ?? JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
-    return isRecord(key, record) ? record : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = stored(PREFIX + key);
+  return isRecord(key, record) ? record : undefined;
 }
 
 /**
  * @param {string} key
  * @param {Api.Settings} record
  */
-function write(key, record) {
-  try {
-    localStorage.setItem(PREFIX + key, JSON.stringify(record));
-    unstored.delete(key);
-  } catch {
-    unstored.set(key, record);
-  }
-}
-
-function storedKeys() {
-  try {
-    return Object.keys(localStorage).flatMap((key) =>
-      key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : [],
-    );
-  } catch {
-    return [];
-  }
-}
+const write = (key, record) => store(PREFIX + key, record);
 
 /** @returns {[string, Api.Setting][]} */
 export const allRecords = () =>
-  [...new Set([...storedKeys(), ...unstored.keys()])].sort().flatMap((key) => {
+  storedKeys(PREFIX).flatMap((whole) => {
+    const key = whole.slice(PREFIX.length);
     const record = read(key);
     return record ? [[key, record]] : [];
   });
@@ -155,8 +134,7 @@ export function addRecords(records) {
 }
 
 export function clearProgress() {
-  for (const key of storedKeys()) localStorage.removeItem(PREFIX + key);
-  unstored.clear();
+  removeStored(PREFIX);
   changed();
 }
 

@@ -1,5 +1,6 @@
 /** The simple view, which a first visit gets: the plot, the data, the model and a way into the course. */
 
+import { store, stored } from "../lib/local-storage.js";
 import { Signal } from "../lib/signal.js";
 
 const STORED = "boundarylab.view";
@@ -10,12 +11,8 @@ export const simpleView = new Signal(false);
 
 /** Whether an address with no link opens the simple view: it does until the user chooses the full one. */
 export function prefersSimpleView() {
-  try {
-    const { version, simple } = JSON.parse(localStorage.getItem(STORED) ?? "{}");
-    return version !== VERSION || simple !== false;
-  } catch {
-    return true;
-  }
+  const { version, simple } = stored(STORED) ?? {};
+  return version !== VERSION || simple !== false;
 }
 
 /**
@@ -24,9 +21,5 @@ export function prefersSimpleView() {
  */
 export function chooseView(simple) {
   simpleView.set(simple);
-  try {
-    localStorage.setItem(STORED, JSON.stringify({ version: VERSION, simple }));
-  } catch {
-    // Without storage, the link still holds the choice.
-  }
+  store(STORED, { version: VERSION, simple });
 }

@@ -1,5 +1,6 @@
 /** Light or dark: as the system is, until the user chooses. The colours are in styles/theme.css. */
 
+import { storedText, storeText } from "../lib/local-storage.js";
 import { Signal } from "../lib/signal.js";
 import { iconButton } from "./icons.js";
 
@@ -15,25 +16,12 @@ function apply(name) {
   theme.set(name);
 }
 
-/**
- * The stored choice, after storing a new one if given. A browser may forbid storage.
- * @param {string} [name]
- */
-function remember(name) {
-  try {
-    if (name) localStorage.setItem(STORED, name);
-    return localStorage.getItem(STORED);
-  } catch {
-    return name;
-  }
-}
-
-const follow = () => apply(remember() ?? (systemIsDark.matches ? "dark" : "light"));
+const follow = () => apply(storedText(STORED) ?? (systemIsDark.matches ? "dark" : "light"));
 systemIsDark.addEventListener("change", follow);
 follow();
 
 export const themeButton = () =>
   iconButton("theme", "Switch between light and dark", () => {
-    remember(theme.value === "dark" ? "light" : "dark");
-    apply(theme.value === "dark" ? "light" : "dark");
+    storeText(STORED, theme.value === "dark" ? "light" : "dark");
+    follow();
   });

@@ -1,4 +1,5 @@
 /** A student's homework, kept in this browser. Each page has a storage key of its own, so browser tabs do not clash. */
+import { store, stored } from "../../lib/local-storage.js";
 import { isObject } from "../../lib/objects.js";
 import { notify } from "../../ui/notices.js";
 
@@ -7,33 +8,15 @@ const PREFIX = `boundarylab.homework.${VERSION}.`;
 const UNKEPT =
   "This browser cannot store your homework. Save your file with Hand in before you close or reload the page.";
 
-/** What the browser refused to store. It lasts until the page is closed. @type {Map<string, unknown>} */
-const unstored = new Map();
-
-/**
- * @param {string} key
- * @returns {unknown}
- */
-function read(key) {
-  try {
-    return unstored.get(key) ?? JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
-  } catch {
-    return null;
-  }
-}
+/** @param {string} key */
+const read = (key) => stored(PREFIX + key);
 
 /**
  * @param {string} key
  * @param {unknown} value
  */
 function write(key, value) {
-  try {
-    localStorage.setItem(PREFIX + key, JSON.stringify(value));
-    unstored.delete(key);
-  } catch {
-    unstored.set(key, value);
-    notify("storage", UNKEPT);
-  }
+  if (!store(PREFIX + key, value)) notify("storage", UNKEPT);
 }
 
 /** @param {unknown} value */
