@@ -77,7 +77,7 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
     cells, cost = study.cells, study.cost()
     pictures = len(cells) if canvases else 0
     planned = pictures + len(cells) * request.replicates
-    stops = spread(range(min(width, planned), planned + 1), request.frames if streaming else 1)
+    stops = spread(range(1 if pictures else min(width, planned), planned + 1), request.frames if streaming else 1)
     drawing = memory = scoring = 0.0
     for canvas, draws in zip(canvases, study.draws, strict=False):
         drawing += (cost.fit + cost.point * len(canvas)) / len(canvases)

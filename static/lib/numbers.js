@@ -14,9 +14,10 @@ export function extent(...lists) {
   let low = Infinity;
   let high = -Infinity;
   for (const list of lists) {
-    for (let i = 0; i < list.length; i++) {
-      low = Math.min(low, list[i]);
-      high = Math.max(high, list[i]);
+    for (let i = 0, { length } = list; i < length; i++) {
+      const value = list[i];
+      low = Math.min(low, value);
+      high = Math.max(high, value);
     }
   }
   return [low, high];

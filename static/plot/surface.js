@@ -30,11 +30,21 @@ const layerDrawings = new WeakMap();
  */
 export const drawingsOn = (canvas) => layerDrawings.get(canvas)?.();
 
+/** @type {WeakMap<Element, (size: DOMRectReadOnly, fontSize: number) => void>} */
+const onResize = new WeakMap();
+/** One for all, so that surfaces which appear together are painted together. */
+const resizing = new ResizeObserver((changes) => {
+  const fontSize = rem();
+  for (const { target, contentRect } of changes) onResize.get(target)?.(contentRect, fontSize);
+});
+
 export class Surface {
   /** @type {Window} */
   window = { x: [0, 1], y: [0, 1] };
   #size = { width: 0, height: 0, fontSize: 14 };
   #layers;
+  /** The layers that are about to be painted. @type {Set<object>} */
+  #due = new Set();
 
   /**
    * @param {string} label what the picture shows; empty if it only decorates
@@ -55,10 +65,11 @@ export class Surface {
       { class: "surface", ...(label && { role: "img", "aria-label": label }) },
       ...canvases,
     );
-    new ResizeObserver(([{ contentRect }]) => {
-      this.#size = { width: contentRect.width, height: contentRect.height, fontSize: rem() };
+    onResize.set(this.element, ({ width, height }, fontSize) => {
+      this.#size = { width, height, fontSize };
       this.#paintAll();
-    }).observe(this.element);
+    });
+    resizing.observe(this.element);
     theme.watch(() => this.#paintAll());
   }
 
@@ -99,8 +110,13 @@ export class Surface {
     for (const layer of this.#layers.values()) this.#paint(layer);
   }
 
-  /** @param {{canvas: HTMLCanvasElement, marks: Mark[]}} layer */
-  #paint({ canvas, marks }) {
+  /**
+   * Drawing an image or a word makes the browser restyle the page first, if that has changed. So the marks are drawn
+   * after the present changes, and many surfaces share one restyling.
+   * @param {{canvas: HTMLCanvasElement, marks: Mark[]}} layer
+   */
+  #paint(layer) {
+    const { canvas, marks } = layer;
     const { width, height } = this.#size;
     // The browser blends every canvas that is shown into each frame, even an empty one.
     const stillEmpty = canvas.hidden && !marks.length;
@@ -109,10 +125,15 @@ export class Surface {
     const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
     if (canvas.width !== across || canvas.height !== down)
       Object.assign(canvas, { width: across, height: down });
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    context.setTransform(across / width, 0, 0, down / height, 0, 0);
-    context.clearRect(0, 0, width, height);
-    for (const draw of this.#drawings(marks)) draw(context);
+    if (this.#due.has(layer)) return;
+    this.#due.add(layer);
+    queueMicrotask(() => {
+      this.#due.delete(layer);
+      const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+      context.setTransform(across / width, 0, 0, down / height, 0, 0);
+      context.clearRect(0, 0, width, height);
+      for (const draw of this.#drawings(layer.marks)) draw(context);
+    });
   }
 
   /** @param {Mark[]} marks */

@@ -1,5 +1,6 @@
 /** The masthead's tabs: a few by name, and the labs in a menu. */
 
+import { online } from "../api/connection.js";
 import { el, newId, setText } from "../lib/dom.js";
 import { choices } from "../ui/choices.js";
 import { icon } from "../ui/icons.js";
@@ -13,9 +14,12 @@ export function tabPicker(tabs, onChoose) {
   const named = choices("Kind of problem", "tabs", options, onChoose);
   const labs = tabs.filter(({ lab }) => lab);
   const menu = el("div", { id: newId(), class: "lab-menu", popover: true });
-  const items = labs.map(({ id, title, lab }) => {
+  const items = labs.map(({ id, title, lab, load }) => {
     const attributes = { type: "button", value: id, popovertarget: menu.id, onclick: () => onChoose(id) };
-    return el("button", attributes, el("b", {}, title), " ", el("span", {}, lab));
+    // Its code is on the way by the time of the click. A failure has its own notice.
+    const approach = () => online.value && load().catch(() => {});
+    const ahead = { onpointerenter: approach, onfocus: approach };
+    return el("button", { ...attributes, ...ahead }, el("b", {}, title), " ", el("span", {}, lab));
   });
   menu.append(...items);
   const label = el("span", {}, "Labs");

@@ -4,6 +4,14 @@ import { gridRequest } from "../plot/grid.js";
 import { Sample } from "../plot/sample.js";
 import { Surface } from "../plot/surface.js";
 
+/** A browser has six connections to a server. The pictures wait in these three queues, and leave the rest free. */
+const queues = [0, 1, 2].map(() => /** @type {Promise<unknown>} */ (Promise.resolve()));
+
+/** @param {() => unknown} work */
+function inTurn(work) {
+  queues.push(Promise.resolve(queues.shift()).then(work).catch(problemsOf).catch(reportError));
+}
+
 /**
  * A small picture of a dataset at its default settings.
  * @param {Api.Entry} entry
@@ -20,7 +28,7 @@ export function thumbnail({ kind, inputs }) {
     surface.draw({ only: [...(truth ? sample.field(truth, 0.45) : []), ...points] }, sample.home);
     drawn = true;
   };
-  const attempt = () => online.value && !drawn && draw().catch(problemsOf);
+  const attempt = () => inTurn(() => online.value && !drawn && draw());
   const observer = new IntersectionObserver((changes) => {
     if (!changes.some(({ isIntersecting }) => isIntersecting)) return;
     observer.disconnect();
