@@ -33,11 +33,11 @@ def test_an_early_frame_is_named_and_none_of_its_numbers_is_shown(lab: Lab):
     early = lab.picture()
     assert early != before
     expect(lab.score("True")).to_have_text(error)
-    expect(lab.page.locator(".scoreboard")).to_have_css("opacity", "0.3")
+    expect(lab.page.locator(".card.errors")).to_have_css("opacity", "0.4")
 
     lab.page.evaluate("release()")
     expect(lab.position).to_have_text("Epoch 300 of 300")
     assert lab.picture() != early
     lab.expect_scores_of(lab.post("fit", data=DATA, model={"kind": "mlp"}))
-    expect(lab.page.locator(".scoreboard")).to_have_css("opacity", "1")
+    expect(lab.page.locator(".card.errors")).to_have_css("opacity", "1")
     expect(lab.page.locator(".stage .progress")).to_be_hidden()
