@@ -11,6 +11,7 @@ from server.glossary.search import Index
 from server.glossary.terms import GlossaryFormula, GlossaryTerm, formulas, glossary
 from server.lessons.answers import LessonAnswer
 from server.lessons.library import read_folders
+from server.web.constant import constant
 
 LONGEST_QUERY = 100
 
@@ -20,13 +21,12 @@ def add_glossary(app: FastAPI) -> None:
     indexed: list[LessonAnswer] = []
     index: Index | None = None
 
-    @app.get("/api/glossary", summary="The terms of the course, with model-translated Korean names")
-    def terms() -> list[GlossaryTerm]:
-        return glossary()
-
-    @app.get("/api/formulas", summary="The glossary's formulas, typeset")
-    def typeset_formulas() -> list[GlossaryFormula]:
-        return formulas()
+    summary = "The terms of the course, with model-translated Korean names"
+    app.get("/api/glossary", name="terms", summary=summary, response_model=list[GlossaryTerm])(constant(glossary))
+    summary = "The glossary's formulas, typeset"
+    app.get("/api/formulas", name="typeset_formulas", summary=summary, response_model=list[GlossaryFormula])(
+        constant(formulas)
+    )
 
     @app.get(
         "/api/search", summary="Lessons, terms, models and settings, best first", responses={422: {"model": Refused}}

@@ -23,6 +23,7 @@ from server.lessons.playground import opened
 from server.lessons.runs import sharing_training
 from server.limits import BODY_BYTES
 from server.scheduling.jobs import Job
+from server.web.constant import constant
 from server.web.page import FRESH
 from server.web.reference import REFUSALS
 
@@ -57,9 +58,10 @@ def add_lessons(
         entries = [LessonEntry(one.id, one.title, part, one.summary, one.goals) for one, part in picked]
         return Response(to_json(entries), media_type="application/json")
 
-    @app.get("/api/exercises", summary="The kinds of exercise, by part of the course")
-    def exercises() -> list[PartEntry]:
-        return listed_exercises()
+    summary = "The kinds of exercise, by part of the course"
+    app.get("/api/exercises", name="exercises", summary=summary, response_model=list[PartEntry])(
+        constant(listed_exercises)
+    )
 
     @app.get("/api/lessons/{lesson_id}", summary="One lesson", response_model=LessonAnswer, responses=MISSING)
     def lesson(lesson_id: str) -> Response:
