@@ -1,3 +1,4 @@
+import gc
 import json
 
 import pytest
@@ -13,6 +14,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 one_blas_thread()
+
+
+def pytest_collection_finish():
+    """What has been imported stays for good, and searching it for garbage again and again would slow every test."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def _no_constant(name):

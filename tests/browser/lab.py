@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+from contextlib import AbstractContextManager
 from itertools import pairwise
 from typing import Any
 
@@ -18,6 +19,16 @@ FOLLOW = """link => new Promise((done) => {
   if (location.hash === link) done();
   location.hash = link;
 })"""
+HOLD = """{
+  const [send, held] = [fetch, new RegExp(PATTERN)];
+  const untilAborted = (signal) =>
+    new Promise((_, reject) => signal?.addEventListener("abort", () => reject(signal.reason)));
+  window.fetch = (address, options) => (held.test(address) ? untilAborted(options?.signal) : send(address, options));
+}"""
+BUSY = ":is(#main, .panel:not([hidden]) > *)[aria-busy]"
+LOADED = f"() => !document.querySelector('{BUSY}')"
+SETTLED = f"{LOADED} && document.querySelector('.workspace')?.dataset.phase === 'complete'"
+PATIENCE_MS = 20_000
 
 
 def give_up(message: str) -> None:
@@ -55,13 +66,20 @@ class Lab:
 
     def loaded(self) -> None:
         """Waits until no tab or panel is still on its way."""
-        expect(self.page.locator(":is(#main, .panel:not([hidden]) > *)[aria-busy]")).to_have_count(0)
+        self._wait_until(LOADED)
 
     def settle(self) -> None:
         """Waits until the run of the present settings is in."""
-        self.loaded()
-        expect(self.page.locator(".workspace")).to_have_attribute("data-phase", "complete")
-        self.loaded()
+        self._wait_until(SETTLED)
+
+    def _wait_until(self, condition: str) -> None:
+        """`expect` would describe the whole page each time that it looked in vain, and look only twice a second."""
+        self.page.wait_for_function(condition, polling=100, timeout=PATIENCE_MS)
+
+    def holding(self, pattern: str) -> AbstractContextManager[Any]:
+        """In pages that load meanwhile, a request whose address matches is never sent or answered.
+        Playwright's own routes would hold up every other request too, and turn the browser's cache off."""
+        return self.page.add_init_script(HOLD.replace("PATTERN", json.dumps(pattern)))
 
     def post(self, path: str, **body: Any) -> dict[str, Any]:
         answer = self.page.request.post(f"{self.url}api/{path}", data={"grid": None} | body)

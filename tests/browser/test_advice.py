@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.advice
 MOONS, NEAREST = {"kind": "moons"}, {"kind": "knn", "k": 1}
 
 
@@ -64,9 +66,11 @@ def test_a_lessons_question_is_not_answered_by_the_bottom_line(lab):
 
 def test_advice_waits_while_the_server_is_full(new_lab):
     lab = new_lab()
+    lab.page.clock.install()
     lab.page.route("**/api/advise/stream", lambda route: route.fulfill(status=503, headers={"retry-after": "1"}))
     lab.open(data=MOONS, model=NEAREST)
     line = lab.page.locator(".verdict")
     expect(line).to_contain_text("Advice waits until the server is less busy.")
     lab.page.unroute_all()
+    lab.page.clock.fast_forward(10_000)  # It asks again once the server has been quiet for this long.
     expect(line).to_contain_text("Overfitting")

@@ -31,6 +31,7 @@ def damaged(chance, state):
     return link if chance.random() < 0.9 else link[:at] + chance.choice("A_%&=") + link[at + 1 :]
 
 
+@pytest.mark.advice
 @pytest.mark.parametrize("tab", ["classify", "cluster", "compare", "optimize", "convolution", "reinforce", "language"])
 def test_a_damaged_link_breaks_nothing(lab: Lab, tab):
     """A script error fails the test, as in every other."""

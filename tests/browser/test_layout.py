@@ -3,12 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.advice
 OVERFLOW = "element => [element.scrollWidth - element.clientWidth, element.scrollHeight - element.clientHeight]"
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
-def test_a_projector_shows_everything_without_scrolling(new_lab, width, height):
-    lab = new_lab(viewport={"width": width, "height": height})
+def test_a_projector_shows_everything_without_scrolling(lab, width, height):
+    lab.page.set_viewport_size({"width": width, "height": height})
     lab.open(options={"panel": "bias-variance", "replicates": "20"})
     expect(lab.page.locator(".study")).to_have_attribute("data-state", "done")
     for part in ["html", ".sections", '[data-panel="bias-variance"]', ".verdict"]:
@@ -18,18 +19,17 @@ def test_a_projector_shows_everything_without_scrolling(new_lab, width, height):
     assert plot["height"] == pytest.approx(plot["width"], abs=1)
 
 
-def test_a_phone_stacks_the_page_with_the_plot_first_and_probes_by_touch(new_lab):
-    lab = new_lab(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
-    lab.open(model={"kind": "tree"})
-    assert lab.page.evaluate("document.documentElement.scrollWidth") == 390
-    plot = lab.plot.bounding_box()
-    assert plot["y"] + plot["height"] < lab.page.locator(".sidebar").bounding_box()["y"]
-    lab.plot.tap()
-    expect(lab.page.locator(".tooltip .reason").first).to_be_visible()
+def test_a_phone_stacks_the_page_with_the_plot_first_and_probes_by_touch(phone):
+    phone.open(model={"kind": "tree"})
+    assert phone.page.evaluate("document.documentElement.scrollWidth") == 390
+    plot = phone.plot.bounding_box()
+    assert plot["y"] + plot["height"] < phone.page.locator(".sidebar").bounding_box()["y"]
+    phone.plot.tap()
+    expect(phone.page.locator(".tooltip .reason").first).to_be_visible()
 
 
-def test_the_theme_follows_the_system_until_it_is_switched(new_lab):
-    lab = new_lab(color_scheme="dark")
+def test_the_theme_follows_the_system_until_it_is_switched(lab):
+    lab.page.emulate_media(color_scheme="dark")
     lab.open(model={"kind": "knn"})
     expect(lab.page.locator("html")).to_have_attribute("data-theme", "dark")
     dark = lab.picture()

@@ -10,7 +10,7 @@ from server.lessons.tabs import TABS
 
 SHARES = 4  # of the course, so that several workers can take one each
 # Charts and studies take most of the time, and do not decide what a page opens with.
-UNNEEDED = ["*/plotly.min.js", *(f"*/api/{study}*" for study in ("bias-variance", "sweep", "cross-validate", "advise"))]
+STUDIES = "api/(bias-variance|sweep|cross-validate|advise)"
 MODULES = """const main = document.querySelector("script[type=module]").src;
   const modules = (...paths) => Promise.all(paths.map((path) => import(new URL(path, main))));"""
 # Loading the whole page for each state would take minutes. A new workspace, as the router makes it, is as fresh.
@@ -76,9 +76,9 @@ SLIDER_STOPS = """async (schemas) => {
 def test_every_page_opens_as_its_lesson_set_it(new_lab, share):
     lab = new_lab(reduced_motion="no-preference")
     network = lab.page.context.new_cdp_session(lab.page)  # Playwright's own routes would hold up every request.
-    network.send("Network.enable")
-    network.send("Network.setBlockedURLs", {"urls": UNNEEDED})
-    lab.page.goto(f"{lab.url}#lesson=pca&page=2")
+    network.send("Fetch.enable", {"patterns": [{"urlPattern": "*/plotly.min.js"}]})  # It waits for good.
+    with lab.holding(STUDIES):
+        lab.page.goto(f"{lab.url}#lesson=pca&page=2", wait_until="domcontentloaded")
     lab.settle()
     expect(lab.page.locator(".legends")).to_contain_text("Reconstructed from 1")
 

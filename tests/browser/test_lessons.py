@@ -1,7 +1,5 @@
 """Lessons, presenting and embedding."""
 
-import re
-
 from playwright.sync_api import expect
 
 from server.lessons.library import COURSE, read_folders
@@ -75,7 +73,8 @@ def test_a_link_keeps_the_page_of_a_lesson_and_what_the_learner_changed(lab: Lab
 
 def test_every_page_of_the_course_opens_and_fits_with_its_controls(lab: Lab):
     """Requests to compute are left unanswered: tests/server checks what the runs show."""
-    lab.page.route(re.compile(re.escape(lab.url) + "api/(?!lesson|health|catalog|datasets)"), lambda route: None)
+    with lab.holding("api/(?!lesson|health|catalog|datasets)"):
+        lab.page.goto(f"{lab.url}#lessons")
     faults = []
     for name, lesson in LESSONS.items():
         lab.page.goto(f"{lab.url}#lesson={name}")

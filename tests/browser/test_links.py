@@ -20,8 +20,7 @@ def test_a_link_of_version_1_still_opens(lab: Lab):
     lab.expect_scores_of(lab.post("fit", data=data, model=model, seed=2, until=30))
 
 
-def test_a_link_names_every_setting_and_restores_the_page(new_lab):
-    lab = new_lab()
+def test_a_link_names_every_setting_and_restores_the_page(lab, new_lab):
     lab.open(model={"kind": "knn"})
     lab.choose("Regress")
     lab.pick("model", "tree")

@@ -22,10 +22,10 @@ def file(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def own_server(browser, file):
-    started = Server("--models", str(file))
+def own_server(server, file):
+    """The usual server has compiled the kernels."""
+    started = Server("--models", str(file), warm_up=False)
     try:
-        started.wait_until_ready()
         yield started
     finally:
         started.stop()

@@ -29,6 +29,7 @@ def test_the_full_view_opens_with_a_network_learning_beside_its_diagram(new_lab)
     expect(lab.page.locator(".study")).to_have_attribute("data-state", "done")
 
 
+@pytest.mark.advice
 @pytest.mark.parametrize(("tab", "task"), [("classify", "classification"), ("regress", "regression")])
 def test_every_model_and_dataset_in_the_catalog_runs(lab: Lab, tab, task):
     catalog = lab.page.request.get(f"{lab.url}api/catalog").json()

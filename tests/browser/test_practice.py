@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.conftest import PHONE
 from tests.browser.lab import Lab
 
 SAMPLE = Path(__file__).with_name("progress-v1.json").read_text(encoding="utf-8")
@@ -110,7 +111,8 @@ def test_progress_is_recorded_merged_saved_and_cleared(lab: Lab):
     expect(home.get_by_role("link", name="Start", exact=True)).to_be_visible()
 
 
-def test_a_phone_with_blocked_storage_keeps_progress_for_the_visit(phone: Lab):
+def test_a_phone_with_blocked_storage_keeps_progress_for_the_visit(new_lab):
+    phone = new_lab(**PHONE)
     phone.page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw Error('No.'); } })")
     phone.follow("#test=review&kinds=knn-vote,information-gain&seed=1")
     for kind in ("knn-vote", "information-gain"):

@@ -68,8 +68,8 @@ def test_a_run_trained_further_comes_back_at_its_epoch(lab: Lab):
 
 
 @pytest.mark.parametrize("tab", ["regress", "cluster", "optimize"])
-def test_a_link_to_the_end_of_a_run_does_not_play_it(new_lab, tab):
-    lab = new_lab(reduced_motion="no-preference")
+def test_a_link_to_the_end_of_a_run_does_not_play_it(lab: Lab, tab):
+    lab.page.emulate_media(reduced_motion="no-preference")
     states = {
         "regress": {"data": SINE, "model": NETWORK},
         "cluster": {"data": {"kind": "groups"}, "model": {"kind": "kmeans"}},

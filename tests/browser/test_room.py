@@ -9,10 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import Server
-from tests.browser.conftest import USUAL, watched
+from tests.browser.conftest import PHONE, USUAL, watched
 from tests.browser.lab import state_in
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 LINE = {"data": {"kind": "sine", "n": 12}, "model": {"kind": "linear", "degree": 1}}
 LESSON = """
 title = "Lines"

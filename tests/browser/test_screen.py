@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import Lab
@@ -22,6 +23,7 @@ def computations(lab: Lab) -> list[tuple[str, dict]]:
     return asked
 
 
+@pytest.mark.advice
 def test_a_first_visit_is_simple_until_the_user_chooses_otherwise(lab: Lab):
     page, asked = lab.page, computations(lab)
     welcome = page.get_by_role("region", name="Welcome")
@@ -59,6 +61,7 @@ def test_a_first_visit_is_simple_until_the_user_chooses_otherwise(lab: Lab):
     expect(lab.position).to_have_text("Epoch 300 of 300")
 
 
+@pytest.mark.advice
 def test_a_card_takes_the_main_place_and_the_link_keeps_it(lab: Lab):
     page, asked = lab.page, computations(lab)
     chart, panel = (page.locator(f'[data-card="{name}"]') for name in ("chart", "panel"))

@@ -32,8 +32,8 @@ def open_file(lab: Lab, content: bytes) -> None:
     lab.page.locator(".share input[type=file]").set_input_files(file)
 
 
-def test_the_qr_code_reads_as_the_link_and_a_local_address_is_pointed_out(new_lab):
-    lab = new_lab(color_scheme="dark")
+def test_the_qr_code_reads_as_the_link_and_a_local_address_is_pointed_out(lab):
+    lab.page.emulate_media(color_scheme="dark")
     lab.open(model={"kind": "knn", "k": 9})
     lab.saved("state.window === null")
     lab.press("Share")
