@@ -14,11 +14,7 @@ from core.runtime.threads import one_blas_thread
 
 
 def main() -> None:
-    found = [
-        module.name
-        for module in pkgutil.iter_modules([str(Path(__file__).parent)])
-        if module.name not in ("__main__", "locustfile")
-    ]
+    found = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.name != "__main__"]
     modules = {name: importlib.import_module(f"benchmarks.{name}") for name in found}
     measures = {name: module.measure for name, module in modules.items() if hasattr(module, "measure")}
     if unknown := set(sys.argv[1:]) - set(measures):

@@ -31,7 +31,7 @@ Behaviour = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[Non
 def request(path: str, body: object, padding: int = 0) -> bytes:
     content = (body if isinstance(body, bytes) else json.dumps(body).encode()) + b" " * padding
     head = f"POST /api/{path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nConnection: close\r\n"
-    return f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content
+    return f"{head}Cache-Control: no-store\r\nContent-Length: {len(content)}\r\n\r\n".encode() + content
 
 
 def stalling(sent: bytes) -> Behaviour:
@@ -93,13 +93,14 @@ def cases() -> dict[str, tuple[int, Behaviour]]:
 
 
 def student(server: Server) -> list[object]:
+    """It keeps its connection, as a browser does."""
     process, times, failed, memory = psutil.Process(server.process.pid), [], 0, 0
-    end = time.perf_counter() + SECONDS
+    end, ask = time.perf_counter() + SECONDS, posting(f"{server.url}api/fit", SMALL)
     while (start := time.perf_counter()) < end:
         try:
-            posting(f"{server.url}api/fit", SMALL)()
+            ask()
         except (RuntimeError, OSError, HTTPException):
-            failed += 1
+            failed, ask = failed + 1, posting(f"{server.url}api/fit", SMALL)
         times.append(time.perf_counter() - start)
         for _ in range(10):
             memory = max(memory, process.memory_info().rss)

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import subprocess
 import sys
 import time
@@ -14,7 +15,8 @@ from urllib.parse import urlsplit
 import httpx
 
 FIRST_START_SECONDS = 600
-JSON = {"content-type": "application/json"}
+NO_STORE = {"cache-control": "no-store"}  # A stored answer must never be timed.
+JSON = {"content-type": "application/json"} | NO_STORE
 WITHOUT_WARM_UP = """
 from core.runtime.threads import one_blas_thread
 from server.command import main
@@ -48,12 +50,14 @@ def link_to(state: dict[str, Any]) -> str:
 
 
 class Server:
-    def __init__(self, *options: str, warm_up: bool = True) -> None:
-        """With no warm-up it is ready at once, and loads only the kernels that its requests need."""
+    def __init__(self, *options: str, warm_up: bool = True, store: bool = False) -> None:
+        """With no warm-up it is ready at once, and loads only the kernels that its requests need. With no `store` it
+        computes every answer anew, also for a browser."""
         program = ["-m", "server"] if warm_up else ["-c", WITHOUT_WARM_UP]
         command = [sys.executable, *program, "--port", "0", "--no-browser", *options]
         self.started = time.perf_counter()
-        self.process = subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, text=True)
+        environment, folder = os.environ | {"BOUNDARYLAB_STORE_MB": "" if store else "0"}, Path(__file__).parents[1]
+        self.process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True)
         self.url = next(word for word in self.process.stdout.readline().split() if word.startswith("http"))
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=FIRST_START_SECONDS)
 

@@ -26,6 +26,7 @@ from server.limits import BODY_BYTES
 from server.own_models.registry import Registry
 from server.rooms.registry import Rooms
 from server.rooms.routes import add_rooms
+from server.scheduling.computations import Work
 from server.scheduling.jobs import Job, Jobs
 from server.scheduling.memory import Memory
 from server.scheduling.transfers import Transfers
@@ -51,10 +52,12 @@ def create_app(
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         warm_up.start()
         expiring = asyncio.create_task(rooms.keep_expiring())
+        tidying = asyncio.create_task(app.state.memory.keep_tidy(jobs.let_go))
         try:
             yield
         finally:
             expiring.cancel()
+            tidying.cancel()
             warm_up.stop()
 
     app = FastAPI(
@@ -105,7 +108,7 @@ def _catalog_with_labs() -> Catalog:
 
 def _handler(jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> Callable[..., Any]:
     async def compute(body: Any) -> Response:
-        return Job(jobs, endpoint.frames(body, streaming), streaming, endpoint.interactive)
+        return Job(jobs, Work.of(endpoint, body, streaming))
 
     compute.__annotations__["body"] = endpoint.request
     return compute

@@ -1,5 +1,6 @@
 """Limits on a request as a whole. Those on single fields stand with the fields."""
 
+import os
 from collections.abc import Callable
 from contextvars import ContextVar
 
@@ -8,17 +9,21 @@ from core.spec import InvalidSettings
 BODY_BYTES = 16 * 2**20
 BODY_CONTAINERS = 300_000
 WORK_SECONDS = 120  # of one core, as forecast before anything runs
-DEADLINE_SECONDS = 180  # on the clock, for a forecast that was too hopeful
+DEADLINE_SECONDS = 180  # on the clock, without waits for other work. It is for a forecast that was too hopeful.
+READING_SECONDS = 190  # that a client may keep its answer waiting, in all
 MEMORY_BYTES = 600 * 10**6  # as forecast, for one request
 SHARED_BYTES = 400 * 10**6  # for all that are open, unless one needs more by itself
 SPARE_BYTES = 50 * 10**6  # besides those, for small bodies and small fits
 CONNECTIONS = 2048
 # A client has stalled if it takes a second to send or read a part, and is given up on if it takes half a minute.
 PART_BYTES, STALLED_SECONDS, GIVE_UP_SECONDS = 2**16, 1, 30
-QUEUED_STUDIES = 128
-QUEUE_SECONDS, SMALL_FIT_SECONDS = 2, 0.02  # as forecast: the longest queue of fits, and one that is never long
-AT_WORK = 4  # streams, and long studies, for each core. With more, none would finish while its reader still waits.
-LONG_STUDY_SECONDS, LONG_FIT_SECONDS = 0.05, 1  # as forecast
+OPEN_WORK = 512  # studies, streams and tables that are being computed or are waiting to be
+QUEUE_SECONDS, SMALL_FIT_SECONDS = 2, 0.02  # as forecast: the longest queue of small fits, and one that is always small
+AT_WORK = 4  # long studies for each core, and twice as many long fits. With more, none would finish in good time.
+LONG_SECONDS = {"fit": 1, "result": 5, "stream": 20}  # as forecast: for a fit, a study with one answer, and its stream
+STORE_BYTES = int(float(os.environ.get("BOUNDARYLAB_STORE_MB") or 32) * 10**6)  # With 0, requests share nothing.
+STORED_ANSWER_BYTES = 12 * 10**6  # the largest that is stored, or that a late request can join
+SHARED_BODY_BYTES = 10**6  # as claimed: a body of 50 kB
 
 # Told the seconds and bytes of work that is within the limits. The server's raises if it has no room just now.
 reserve: ContextVar[Callable[[float, float], None]] = ContextVar("reserve", default=lambda seconds, memory: None)

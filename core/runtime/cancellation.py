@@ -2,6 +2,7 @@
 them, by raising from a hook. Without a hook, as in a notebook, it does nothing."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -14,6 +15,8 @@ SLICE = 0.01  # seconds of work between pauses
 Item = TypeVar("Item")
 
 hook: ContextVar[Callable[[], None]] = ContextVar("hook", default=lambda: None)
+# `with aside.get()():` goes around a wait for something else than the processor, so that other work can have it.
+aside: ContextVar[Callable[[], AbstractContextManager[object]]] = ContextVar("aside", default=nullcontext)
 
 
 def pause() -> None:

@@ -40,6 +40,10 @@ def _executor(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="study")
 
 
+# Gives the threads for the next few tasks; or None, as on a busy server, to run them on the caller's own.
+helpers: ContextVar[Callable[[], ThreadPoolExecutor | None]] = ContextVar("helpers", default=lambda: _executor(THREADS))
+
+
 def in_order(
     task: Callable[[int], Result],
     count: int,
@@ -99,8 +103,15 @@ def _results(
 
     try:
         for batch in batches:
+            if not (executor := helpers.get()()):
+                while waiting:
+                    yield from oldest()
+                with BLAS:
+                    results = run(batch)
+                yield from results
+                continue
             with BLAS:
-                waiting.append(_executor(THREADS).submit(copy_context().run, run, batch))
+                waiting.append(executor.submit(copy_context().run, run, batch))
                 BLAS.hold(waiting[-1])
             waiting[-1].add_done_callback(BLAS.release)
             if len(waiting) > 2 * THREADS:

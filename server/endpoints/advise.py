@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from core.advice import Advice, Advisor
-from core.advice.advisor import STAGE_SECONDS
 from core.models.fitted import Status
 from server.api.answers import Answer
 from server.api.requests import ModelRequest
 from server.endpoints.endpoint import Endpoint
-from server.limits import check_work, reserve
+from server.limits import check_work
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,6 @@ class AdviceFrame(Advice, Answer):
 
 
 def frames(request: ModelRequest, streaming: bool) -> Iterator[AdviceFrame]:
-    reserve.get()(STAGE_SECONDS, 0)  # Planning takes milliseconds, so a full server says so before it.
     advisor = Advisor(request.data, request.model, request.seed)
     cost = advisor.cost()
     check_work(cost.fit, cost.memory, "Use fewer points, or a smaller model.", "model")
@@ -39,4 +37,5 @@ ENDPOINT = Endpoint(
             "model": {"kind": "linear", "degree": 0},
         },
     },
+    gradual=False,
 )

@@ -21,7 +21,8 @@ class Endpoint(Generic[Request]):
     frames: Callable[[Request, bool], Iterator[object]]
     examples: Mapping[str, Body]  # shown in /docs, and run at start-up and by the tests
     streams: bool = True
-    interactive: bool = False  # follows a control as it moves, so it goes ahead of studies; not on their threads
+    gradual: bool = True  # Its stream has an early frame to show, which a busy server computes ahead of the rest.
+    interactive: bool = False  # follows a control as it moves, so it goes ahead of studies
     lab: bool = False  # has a tab of its own, whose controls come from the request's schema in the catalog
     # More requests for start-up, to reach kernels that the examples do not. Each list is compiled on one core.
     warm_up_requests: Callable[[], Sequence[Sequence[Body]]] = list

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, HTTPException, Response, params
+from fastapi import FastAPI, HTTPException, Request, Response, params
 from fastapi.responses import FileResponse
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
@@ -20,8 +20,9 @@ from server.lessons.goals import Outcome, Task, evaluate
 from server.lessons.library import COURSE, Loaded, read_folders
 from server.lessons.pictures import file_of
 from server.lessons.playground import opened
-from server.lessons.runs import sharing_training
+from server.lessons.runs import lines_of, sharing_training
 from server.limits import BODY_BYTES
+from server.scheduling.computations import Work
 from server.scheduling.jobs import Job
 from server.web.constant import constant
 from server.web.page import FRESH
@@ -88,12 +89,13 @@ def add_lessons(
         max_body_size=BODY_BYTES,
         dependencies=dependencies,
     )
-    async def goal(body: GoalRequest) -> Response:
+    async def goal(body: GoalRequest, request: Request) -> Response:
         task = Task.on_page((await run_in_threadpool(find, body.lesson)).source, body.page)
         if not task:
             raise HTTPException(404, "that page of the lesson has no goal")
-        return Job(app.state.jobs, _frames(task, body.state), streaming=False, interactive=task.is_quick())
 
+        def frames() -> Iterator[Outcome]:
+            lines_of.set(lambda *asked: app.state.jobs.lines_of(Work.of(*asked), request.scope))
+            yield evaluate(task, body.state, sharing_training(opened(task.start)))
 
-def _frames(task: Task, state: dict[str, Any]) -> Iterator[Outcome]:
-    yield evaluate(task, state, sharing_training(opened(task.start)))
+        return Job(app.state.jobs, Work(frames, streaming=False, interactive=task.is_quick()))

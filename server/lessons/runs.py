@@ -1,6 +1,7 @@
 """The request that a run stands for, and its answer, through the code that answers the API."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -86,9 +87,15 @@ def _reseeded(value: Any, shift: int) -> Any:
     return value.model_copy(update=members)
 
 
+# How a request is computed. The server's way shares the work with identical requests, as a whole room's checks are.
+lines_of: ContextVar[Callable[[Endpoint[Any], Spec, bool], Iterable[bytes]]] = ContextVar(
+    "lines_of", default=lambda endpoint, body, stream: map(to_json, endpoint.frames(body, stream))
+)
+
+
 def answer_to(request: Request) -> Any:
     """As a client would read it. Raises InvalidSettings."""
-    frames = [orjson.loads(to_json(frame)) for frame in endpoint_of(request.path).frames(request.body, request.stream)]
+    frames = [orjson.loads(line) for line in lines_of.get()(endpoint_of(request.path), request.body, request.stream)]
     return frames if request.stream else frames[-1]
 
 

@@ -1,6 +1,7 @@
 """Runs the application on a socket that is already listening."""
 
 import asyncio
+import math
 import socket
 import sys
 import time
@@ -14,6 +15,7 @@ from server import limits
 from server.scheduling.memory import limit_heaps
 
 OTHER_FILES = 64  # that the process may have open besides its connections
+RESTED_SECONDS = 0.1  # from an answer to the next request. A program in a loop asks again at once.
 
 
 class Connection(H11Protocol):
@@ -24,17 +26,24 @@ class Connection(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.app_state = self.app_state | {"hang_up": transport.abort}
-        self._active_at = time.monotonic()
+        self.app_state = self.app_state | {"hang_up": transport.abort, "rested": self._rested}
+        self._active_at, self._answered_at = time.monotonic(), math.inf
         if len(self.connections) > self.most:
             unwanted = min(cast(set[Connection], self.connections), key=Connection._priority)
             self.connections.discard(unwanted)
             unwanted.transport.abort()
 
     def on_response_complete(self) -> None:
-        self._active_at = time.monotonic()
+        self._active_at = self._answered_at = time.monotonic()
         self.cycle.body = bytearray()  # What was refused unread would stay for as long as the connection.
         super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.app_state = {}  # It refers to this connection, which would then wait for the garbage collector.
+
+    def _rested(self) -> bool:
+        return time.monotonic() > self._answered_at + RESTED_SECONDS
 
     def _priority(self) -> tuple[bool, float]:
         """The idle go first, and the oldest first. A new connection has a moment to send its request."""

@@ -1,160 +1,261 @@
-"""Decides which requests are admitted, and whose work goes first.
+"""Decides whose work goes first.
 
-There are three priorities. INTERACTIVE work, for a control that somebody has just moved, goes ahead of all else. In the
-time that is left, a run's frames (STREAM) and studies (BACKGROUND) take turns. Work that turns out long is demoted.
-Scheduling is cooperative: work can be made to wait only where it calls `pause()`.
+Work runs on a thread, and only while it has a *turn*. There is one turn for each core, since more threads would only
+queue for Python's lock. Scheduling is cooperative: work gives its turn back where it calls `pause()`.
+
+There is a queue for each kind of work. Each queue has a share of the processor, and one that has had less than its
+share goes first. Within a queue, whoever needs least or has had least goes first. That is weighted fair queueing.
 """
 
 import math
 import threading
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
-import anyio
-
+from core.runtime.cancellation import SLICE
 from core.runtime.threads import THREADS
 from server import limits
-from server.scheduling.memory import Claim, Full
 
-INTERACTIVE, STREAM, BACKGROUND = range(3)
-DEMOTE_AFTER = (0.3, 2.0, float("inf"))  # seconds, not counting those spent waiting
-# How many may compute at once. More would only queue for Python's lock. Studies mostly wait for their shared threads.
-SLOTS = (THREADS + 1, THREADS, 16 * THREADS)
-TURN = 0.05  # seconds, for frames and then for studies
-# Seconds. However many fits come, frames and studies that have waited so long are owed so long a turn.
-LONGEST_WAIT, OWED_TURN = 1.0, 4 * TURN
-REFUSALS_A_SECOND, LONGEST_DELAY = 40, 5.0
+# All in seconds.
+OVERDUE = 0.05  # Work that has not paused for so long may be waiting for a lock, so its turn goes to another.
+UNKNOWN = 0.05  # what work is taken to need until it has made its forecast
+HEAD_START = 0.1  # of the processor, for a client that has rested since its last answer
+
+
+@dataclass(eq=False)
+class Queue:
+    burst: float  # How far it may run ahead of its share after a quiet time. The more, the sooner its work starts.
+    # Up to this much of what a task still needs counts as if it had had it. So short work is finished one task after
+    # another, the shortest first. That is best where half an answer is of no use.
+    foresight: float
+    ageing: float  # However many newcomers go first, each task gets this part of an equal share.
+    tasks: set["Task"] = field(default_factory=set)  # running or waiting
+    waiting: dict["Task", float] = field(default_factory=dict)  # with the rank of each; the least goes first
+    used: float = 0.0  # seconds of the processor, divided by its share
+    clock: float = 0.0  # what a task that had always been here would be owed by now
 
 
 class Scheduler:
-    def __init__(self) -> None:
-        self.busy = [0, 0, 0]  # by priority: computing, or queueing to. A request whose reader stalls is not.
-        self.slots = [anyio.Semaphore(count, fast_acquire=True) for count in SLOTS]
-        self.changed = threading.Condition()
-        self.owed_until = -math.inf  # Until then, frames and studies go on beside the fits.
-        self._refusing_until = -math.inf
+    def __init__(self, turns: int = THREADS, now: Callable[[], float] = time.monotonic) -> None:
+        self.turns, self.now, self.lock = turns, now, threading.Lock()
+        self.plots = Queue(1.0, foresight=0.2, ageing=1)  # for a control that somebody has just moved
+        self.first_frames = Queue(0.5, foresight=0, ageing=1)  # a study's first estimate; a run's frames
+        self.later_frames = Queue(0.1, foresight=0, ageing=0.5)  # a study's better estimates
+        self.results = Queue(0.1, foresight=2, ageing=1)  # long work with one answer, such as advice
+        self.queues = (self.plots, self.first_frames, self.later_frames, self.results)
+        self.running: set[Task] = set()
+        self.threads = self._new_threads()
+        self._most_used, self._watching = 0.0, False
 
-    def refusal_delay(self) -> float:
-        """Seconds to delay a 503: none for a room of people, but enough to slow a program that retries at once."""
-        now = time.monotonic()
-        self._refusing_until = min(max(now - 1, self._refusing_until) + 1 / REFUSALS_A_SECOND, now + LONGEST_DELAY)
-        return max(0, self._refusing_until - now)
+    @property
+    def open(self) -> int:
+        """How many tasks are running or waiting to. One whose reader stalls is not."""
+        return sum(len(queue.tasks) for queue in self.queues)
 
-    def must_wait(self, priority: int) -> bool:
-        if priority == INTERACTIVE:
+    def shares(self) -> dict[Queue, float]:
+        """They grow with a queue's length, within bounds. Plots have between a half and three quarters."""
+        weights = {
+            self.first_frames: min(2 * len(self.first_frames.tasks), 16),
+            self.later_frames: min(len(self.later_frames.tasks), 3),
+            self.results: min(len(self.results.tasks), 2),
+        }
+        others = max(1, sum(weights.values()))
+        weights[self.plots] = plots = min(max(len(self.plots.tasks), others), 3 * others)
+        return {queue: weight / (plots + others) for queue, weight in weights.items()}
+
+    def end_idle_threads(self) -> None:
+        with self.lock:
+            self.threads.shutdown(wait=False)  # Those at work go on.
+            self.threads = self._new_threads()
+
+    def _new_threads(self) -> ThreadPoolExecutor:
+        """Work that has begun keeps its thread while it waits."""
+        return ThreadPoolExecutor(2 * limits.CONNECTIONS, thread_name_prefix="job")
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Around every change to the queues. It counts the time used so far, and afterwards deals out the turns."""
+        with self.lock:
+            self._count_time()
+            yield
+            self._deal()
+            if not self._watching and any(queue.waiting for queue in self.queues):
+                self._watching = True
+                self.threads.submit(self._watch)
+
+    def _count_time(self) -> None:
+        now, shares = self.now(), self.shares()
+        for task in self.running:
+            seconds, task.counted_at, queue = now - task.counted_at, now, task.queue
+            task.had += seconds * task.width
+            queue.used += seconds * task.width / shares[queue]
+            queue.clock += seconds * task.width * queue.ageing / len(queue.tasks)
+
+    def _deal(self) -> None:
+        for queue in self.queues:
+            queue.used = max(queue.used, self._most_used - queue.burst)
+        while queues := [queue for queue in self.queues if queue.waiting]:
+            queue = min(queues, key=lambda queue: queue.used)
+            task = min(queue.waiting, key=queue.waiting.__getitem__)
+            if not self._make_room(task):
+                return
+            self._most_used = max(self._most_used, queue.used)
+            del queue.waiting[task]
+            self.running.add(task)
+            task.take_turn()
+
+    def _make_room(self, task: "Task") -> bool:
+        """A new plot need not wait for longer work to pause. It starts beside it, and that pauses when it next can."""
+        now = self.now()
+        holders = [other for other in self.running if now < other.turn_ends + OVERDUE]
+        taken = sum(other.width for other in holders)
+        if taken + task.width <= self.turns:
+            return True
+        if taken > self.turns or task.queue is not self.plots or task.begun:
             return False
-        now = time.monotonic()
-        whose_turn = STREAM if now // TURN % 2 else BACKGROUND
-        behind_fits = self.busy[INTERACTIVE] and now >= self.owed_until
-        return bool(behind_fits or (priority != whose_turn and self.busy[whose_turn]))
+        longer = [other for other in holders if other.queue is not self.plots or other.length > UNKNOWN]
+        for other in longer:
+            other.turn_ends = min(other.turn_ends, now)
+        return bool(longer)
 
-    def wait(self, priority: int) -> None:
-        """Until this priority may go on. All who wait share one owed turn, so fits lose no more when they are many."""
-        began = time.monotonic()
-        with self.changed:
-            while self.must_wait(priority):
-                if (now := time.monotonic()) >= max(began, self.owed_until) + LONGEST_WAIT:
-                    self.owed_until = now + OWED_TURN
-                    self.changed.notify_all()
-                else:
-                    self.changed.wait(TURN - now % TURN)
+    def _watch(self) -> None:
+        """Deals out the turns of overdue work, for as long as anybody waits."""
+        while True:
+            time.sleep(OVERDUE / 2)
+            with self.lock:
+                self._count_time()
+                self._deal()
+                if not any(queue.waiting for queue in self.queues):
+                    self._watching = False
+                    return
 
 
 class Task:
-    """One request, as the scheduler sees it."""
+    """One computation, as the scheduler sees it. `work` is run on a thread, from its first turn."""
 
-    def __init__(self, scheduler: Scheduler, priority: int) -> None:
-        self.scheduler, self.priority = scheduler, priority
-        self._started_long = False
-        self._spent = self._since = 0.0
-        self._thread: int | None = None
-        self._slot: anyio.Semaphore | None = None
+    def __init__(self, scheduler: Scheduler, queue: Queue, work: Callable[[], object], rested: bool = False) -> None:
+        self.scheduler, self.queue = scheduler, queue
+        self.listeners = 1  # Work that several wait for is charged to them in equal parts.
+        self.width = 1  # how many turns it takes
+        self.had, self.needs = 0.0, UNKNOWN  # seconds of one core in this queue: so far, and in all as forecast
+        self.counted_at, self.turn_ends = 0.0, -math.inf
+        self.long: str | None = None  # the kind of long work among which it has a place
+        self.ended = False
+        self._work: Callable[[], object] | None = work
+        self._timed_from = self._queued_at = scheduler.now()
+        self._arrival, self._head_start = 0.0, HEAD_START if rested else 0
+        self._may_run, self._aside = threading.Event(), 0
+        self._helpers: ThreadPoolExecutor | None = None
 
-    def admit(self) -> None:
-        """Raises `Full` if its queue is too long. A plain fit always gets a place: it may be a small one."""
-        longest_queue = (math.inf, limits.AT_WORK * THREADS, limits.QUEUED_STUDIES)[self.priority]
-        if self.scheduler.busy[self.priority] >= longest_queue:
-            raise Full
+    @property
+    def begun(self) -> bool:
+        return self._work is None
 
-    def reserve(self, claim: Claim, seconds: float, memory: float) -> None:
-        """Room for work with this forecast. Studies cannot take the room of long fits, which end up among them."""
-        scheduler, study = self.scheduler, self.priority == BACKGROUND
-        long = not self._started_long and seconds > self._long_seconds()
-        if long and scheduler.busy[BACKGROUND] > limits.AT_WORK * THREADS * (1 if study else 2):
-            raise Full
-        self._started_long = self._started_long or long
-        claim.grow(memory, evicts_above=math.inf if study or self._started_long else 0)
-        if long and scheduler.busy[self.priority] > SLOTS[self.priority]:  # Others queue for its slot.
-            while self.priority < BACKGROUND:
-                self._demote()
+    @property
+    def seconds(self) -> float:
+        """On the clock since it started, without those in which it waited for a turn."""
+        return self.scheduler.now() - self._timed_from
 
-    def _long_seconds(self) -> float:
-        """What counts as long. The more fits there are in the queue, the less each may keep the others waiting."""
-        if self.priority == BACKGROUND:
-            return limits.LONG_STUDY_SECONDS
-        share = (
-            limits.QUEUE_SECONDS / max(1, self.scheduler.busy[INTERACTIVE])
-            if self.priority == INTERACTIVE
-            else math.inf
-        )
-        return min(limits.LONG_FIT_SECONDS, max(limits.SMALL_FIT_SECONDS, share))
+    @property
+    def length(self) -> float:
+        return max(self.had, self.needs)
 
-    @contextmanager
-    def busy(self) -> Iterator[None]:
-        """Around each piece of its work, from the moment that it queues: those behind it must not slip in between."""
-        self._count(self.priority, 1)
-        try:
-            yield
-        finally:
-            self._count(self.priority, -1)
+    @property
+    def due(self) -> bool:
+        """Whether it must call `wait_for_turn` before it goes on."""
+        return self.scheduler.now() >= self.turn_ends
 
-    @asynccontextmanager
-    async def in_slot(self) -> AsyncIterator[None]:
-        """First come, first served. Whoever waits here holds no thread."""
-        slot = self.scheduler.slots[self.priority]
-        await slot.acquire()
-        self._slot = slot
-        try:
-            yield
-        finally:
-            self._release_slot()
+    def start(self) -> None:
+        with self.scheduler.changing():
+            self._enter(self.queue)
 
-    def _release_slot(self) -> None:
-        if self._slot:
-            self._slot.release()
-        self._slot = None
+    def take_turn(self) -> None:
+        """For the scheduler to call."""
+        self.counted_at = self.scheduler.now()
+        self._timed_from += self.counted_at - self._queued_at
+        self.turn_ends = self.counted_at + SLICE
+        self._may_run.set()
+        if self._work:
+            self.scheduler.threads.submit(self._work)
+            self._work = None
 
-    @contextmanager
-    def timed(self) -> Iterator[None]:
-        """On the thread that does the work."""
-        self._thread, self._since = threading.get_ident(), time.monotonic()
-        try:
-            yield
-        finally:
-            self._spent += time.monotonic() - self._since
-            self._thread = None
+    def give_way(self) -> None:
+        """Ends its turn. It gets the next at once if nobody should go first."""
+        with self.scheduler.changing():
+            if self in self.queue.tasks:
+                self._queue_up()
 
     def wait_for_turn(self) -> None:
-        """Waits while others go first. Any thread that works for it may call this."""
-        scheduler, own = self.scheduler, self._thread == threading.get_ident()
-        if own and self._spent + time.monotonic() - self._since > DEMOTE_AFTER[self.priority]:
-            self._demote()
-        if scheduler.must_wait(self.priority):
-            began = time.monotonic()
-            scheduler.wait(self.priority)
-            if own:
-                self._since += time.monotonic() - began
+        """Any thread that works for it may call this. It returns at once when the task has ended."""
+        self.give_way()
+        self._may_run.wait()
 
-    def _demote(self) -> None:
-        self._count(self.priority, -1)
-        self.priority += 1
-        self._count(self.priority, 1)
-        if self._slot:
-            anyio.from_thread.run_sync(self._release_slot)
+    def forecast(self, seconds: float) -> None:
+        self.needs = self.had + seconds
 
-    def _count(self, priority: int, change: int) -> None:
-        with self.scheduler.changed:
-            self.scheduler.busy[priority] += change
-            if not self.scheduler.busy[priority]:
-                self.scheduler.changed.notify_all()
+    def move_to(self, queue: Queue) -> None:
+        """It begins there as a newcomer."""
+        with self.scheduler.changing():
+            if self in self.queue.tasks:
+                self._leave()
+                self.had = 0
+                self._enter(queue)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Around a wait for anything but the processor. It holds no turn meanwhile, and waits for one afterwards."""
+        with self.scheduler.changing():
+            self._aside += 1
+            self._leave()
+        try:
+            yield
+        finally:
+            with self.scheduler.changing():
+                self._aside -= 1
+                if not self._aside and not self.ended:
+                    self._queue_up()
+            self._may_run.wait()
+
+    def helpers(self) -> ThreadPoolExecutor | None:
+        """Threads for a study's next fits, if there are cores to spare. With them, it takes every turn."""
+        with self.scheduler.lock:
+            spare = self.scheduler.open < self.scheduler.turns and not self.ended
+            self.width = self.scheduler.turns if spare else 1
+        if spare and not self._helpers:
+            self._helpers = ThreadPoolExecutor(self.scheduler.turns, thread_name_prefix="study")
+        return self._helpers if spare else None
+
+    def end(self) -> bool:
+        """Gives whether its work had begun. If not, it never will."""
+        with self.scheduler.changing():
+            begun, self.ended, self._work = self.begun, True, None
+            self._leave()
+        return begun
+
+    def end_helpers(self) -> None:
+        if self._helpers:
+            self._helpers.shutdown(wait=False, cancel_futures=True)
+
+    def _enter(self, queue: Queue) -> None:
+        self.queue, self._arrival = queue, queue.clock
+        self._queue_up()
+
+    def _queue_up(self) -> None:
+        seconds = min(self.length, self.had + self.queue.foresight)
+        if self not in self.queue.waiting:
+            self._queued_at = self.scheduler.now()
+        self.scheduler.running.discard(self)
+        self.queue.tasks.add(self)
+        self.queue.waiting[self] = self._arrival - self._head_start + seconds / self.listeners
+        self.turn_ends = -math.inf
+        self._may_run.clear()
+
+    def _leave(self) -> None:
+        self.scheduler.running.discard(self)
+        self.queue.tasks.discard(self)
+        self.queue.waiting.pop(self, None)
+        self.turn_ends = math.inf
+        self._may_run.set()

@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
-from core.runtime.cancellation import pause
+from core.runtime.cancellation import aside, pause
 from server.api.answers import Problem
 from server.api.errors import refused
+from server.scheduling.computations import Work
 from server.scheduling.jobs import Job, Jobs
 from server.tables import read_table
 from server.tables.table import MOST_BYTES, Options, Table
@@ -47,7 +49,7 @@ def add_tables(app: FastAPI, jobs: Jobs, refusals: dict[int | str, dict[str, Any
             return Response(status_code=400)
         if content is None:
             return refused(413, [Problem(["body"], TOO_LARGE, "http_413")])
-        return Job(jobs, _frames(content, options), streaming=False)
+        return Job(jobs, Work(partial(_frames, content, options), streaming=False))
 
 
 async def _content(request: Request) -> bytes | None:
@@ -64,8 +66,9 @@ async def _content(request: Request) -> bytes | None:
 
 def _frames(content: bytes, options: Options) -> Iterator[Table]:
     turn = _small_turn if unpacked_size(content) <= SMALL_BYTES else _large_turn
-    while not turn.acquire(timeout=0.05):
-        pause()
+    with aside.get()():
+        while not turn.acquire(timeout=0.05):
+            pause()
     try:
         table = read_table(content, options)
     finally:

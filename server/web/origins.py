@@ -37,8 +37,8 @@ class Origins:
             app,
             allowed,
             allow_methods=["GET", "POST", "PUT"],
-            allow_headers=["Authorization"],
-            expose_headers=["Retry-After"],
+            allow_headers=["Authorization", "Cache-Control"],
+            expose_headers=["Retry-After", "Cache-Status"],
             allow_private_network=True,
         )
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.models import MODELS
 from core.spec import kind_of
 from server.endpoints import ENDPOINTS
-from server.scheduling import jobs
+from server.scheduling import computations
 from tests.server import awkward
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "40"))
@@ -28,8 +28,8 @@ STREAMS = {endpoint.path for endpoint in ENDPOINTS if endpoint.streams}
 @pytest.fixture
 def written(monkeypatch):
     """The frames as they were before they became JSON."""
-    frames, write = [], jobs.to_json
-    monkeypatch.setattr(jobs, "to_json", lambda frame: frames.append(frame) or write(frame))
+    frames, write = [], computations.to_json
+    monkeypatch.setattr(computations, "to_json", lambda frame: frames.append(frame) or write(frame))
     return frames
 
 
@@ -48,7 +48,7 @@ def test_an_answer_is_finite(api, written, path, kinds):
         assert status != "running", body
         if status == "error":  # A study may meet a draw that it must refuse.
             assert path != "fit", body
-            assert written[-1].detail != [jobs.FAULT], body
+            assert written[-1].detail != [computations.FAULT], body
         answered.append(body)
         return written[-1]
 

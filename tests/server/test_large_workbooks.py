@@ -65,8 +65,8 @@ def test_entities_are_not_expanded():
 
 
 def test_a_small_file_does_not_wait_for_a_large_one(api, monkeypatch):
-    monkeypatch.setattr("server.scheduling.jobs.DEADLINE_SECONDS", 20)
+    monkeypatch.setattr("server.limits.DEADLINE_SECONDS", 20)
     with route._large_turn:
         assert api.http.post("/api/tables", content=workbook_with(ROWS)).status_code == 200
-        monkeypatch.setattr("server.scheduling.jobs.DEADLINE_SECONDS", 0.2)
+        monkeypatch.setattr("server.limits.DEADLINE_SECONDS", 0.2)
         assert "stopped after" in api.http.post("/api/tables", content=workbook_with(ROWS * 10_000)).text

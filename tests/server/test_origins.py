@@ -65,7 +65,8 @@ def test_no_other_site_is_answered_by_default(api):
 def test_a_named_site_may_post_json_and_read_when_to_retry(http):
     asking = {"access-control-request-method": "POST", "access-control-request-headers": "content-type"}
     assert http.options("/api/fit", headers={"origin": NAMED} | asking).status_code == 200
-    assert http.get("/api/health", headers={"origin": NAMED}).headers["access-control-expose-headers"] == "Retry-After"
+    exposed = http.get("/api/health", headers={"origin": NAMED}).headers["access-control-expose-headers"]
+    assert exposed == "Retry-After, Cache-Status"
 
 
 def test_origins_are_written_as_browsers_write_them():

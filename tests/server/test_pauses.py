@@ -10,7 +10,7 @@ import pytest
 
 from core.runtime import cancellation
 from server.endpoints import code
-from server.scheduling.jobs import Abandoned
+from server.scheduling.computations import Abandoned
 from server.tables.table import Options, Report
 from server.tables.workbook import workbook_rows
 

@@ -10,7 +10,6 @@ import sys
 import threading
 import time
 from contextlib import ExitStack
-from contextvars import copy_context
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -23,7 +22,8 @@ from benchmarks.serving import Server, connect
 from core import __version__
 from core.runtime import cancellation
 from server.logs import logger
-from server.scheduling.jobs import FAULT, Job
+from server.scheduling.computations import Work
+from server.scheduling.jobs import Job
 from server.scheduling.memory import Claim, Memory
 
 ROOT = Path(__file__).parents[2]
@@ -34,7 +34,7 @@ def python(*arguments):
 
 
 def scope():
-    return {"type": "http", "claim": Claim(Memory(), pytest.fail)}
+    return {"type": "http", "headers": [], "claim": Claim(Memory(), pytest.fail)}
 
 
 def test_version():
@@ -160,8 +160,9 @@ def test_a_fault_is_logged_without_its_message(api, caplog, monkeypatch):
         yield float(text)
 
     monkeypatch.setattr(logger, "handlers", [caplog.handler])
-    job = Job(api.app.state.jobs, failing("SECRET"), streaming=False)
-    assert copy_context().run(job._next, 0).problem is FAULT  # A job's hooks must not stay for the next test.
+    secret = "SECRET"
+    with pytest.raises(RuntimeError):
+        api.app.state.jobs.lines_of(Work(lambda: failing(secret), streaming=False), scope())
     assert "in failing" in caplog.text
     assert "ValueError" in caplog.text
     assert "SECRET" not in caplog.text
@@ -209,9 +210,9 @@ def test_an_abandoned_stream_lets_go_of_its_work_at_once(api):
         gone.set()
         await anyio.sleep_forever()
 
-    job = Job(api.app.state.jobs, endless(), streaming=True)  # It outlives the request, as it may in a cycle.
+    job = Job(api.app.state.jobs, Work(endless, streaming=True))  # It outlives the request, as it may in a cycle.
     anyio.run(job, scope(), leave, send)
-    assert closed == [True]
+    until(lambda: closed)
 
 
 @pytest.mark.parametrize("streaming", [False, True])
@@ -234,9 +235,7 @@ def test_a_client_that_leaves_stops_its_work(api, streaming):
     async def send(message):
         await anyio.sleep(0)
 
-    rescued = []
-    rescue = threading.Timer(30, lambda: (rescued.append(True), stopped.set()))
-    rescue.start()
-    anyio.run(Job(api.app.state.jobs, endless(), streaming), scope(), leave, send)
-    rescue.cancel()
-    assert (stopped.is_set(), rescued, api.app.state.jobs.scheduler.busy) == (True, [], [0, 0, 0])
+    anyio.run(Job(api.app.state.jobs, Work(endless, streaming)), scope(), leave, send)
+    in_time = stopped.wait(30)
+    stopped.set()
+    assert (in_time, api.app.state.jobs.computations.scheduler.open) == (True, 0)

@@ -1,7 +1,7 @@
 import pytest
 
 from server import limits
-from server.scheduling import jobs
+from server.scheduling import computations
 
 TWO = {"kind": "points", "x": [[0], [1]], "y": [0, 1]}
 LARGE_NETWORK = {"kind": "mlp", "hidden": [64] * 10, "training": {"epochs": 100_000}}
@@ -99,26 +99,40 @@ def test_a_body_past_the_limit(api, piece, count):
 
 
 def test_a_full_server_says_when_to_come_back(api, monkeypatch):
-    monkeypatch.setattr(limits, "AT_WORK", 0)
+    monkeypatch.setattr(limits, "OPEN_WORK", 0)
     response = api.http.post("/api/fit/stream", json={})
     assert (response.status_code, response.headers["retry-after"]) == (503, "2")
 
 
+@pytest.mark.parametrize(
+    ("path", "long", "short"),
+    [
+        ("bias-variance/stream", {"replicates": 1500}, {"replicates": 2}),
+        ("bias-variance", {"replicates": 1500}, {"replicates": 2}),
+        ("fit", {"model": {"kind": "mlp", "training": {"epochs": 100_000}}}, {}),
+    ],
+)
+def test_with_no_room_for_long_work_short_work_still_runs(api, monkeypatch, path, long, short):
+    monkeypatch.setattr(limits, "AT_WORK", 0)
+    statuses = [api.http.post(f"/api/{path}", json=body | {"grid": None}).status_code for body in (long, short)]
+    assert statuses == [503, 200]
+
+
 def test_work_past_the_deadline_is_stopped(api, monkeypatch):
-    monkeypatch.setattr(jobs, "DEADLINE_SECONDS", 0)
+    monkeypatch.setattr(limits, "DEADLINE_SECONDS", 0)
     assert "stopped after" in api.refusal("fit")[1]
 
 
 def test_a_fault_after_the_first_frame_ends_the_stream_and_logs_no_data(api, monkeypatch, caplog):
     written = []
 
-    def failing_second(frame, write=jobs.to_json):
+    def failing_second(frame, write=computations.to_json):
         written.append(frame)
         if len(written) == 2:
             raise ValueError("a user's " + "secret")
         return write(frame)
 
-    monkeypatch.setattr(jobs, "to_json", failing_second)
+    monkeypatch.setattr(computations, "to_json", failing_second)
     assert [frame["status"] for frame in api.stream("fit", grid=None)] == ["running", "error"]
     assert "ValueError" in caplog.text
     assert "user's secret" not in caplog.text

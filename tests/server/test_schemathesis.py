@@ -10,7 +10,6 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from server import limits
-from server.scheduling import jobs
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
 LONGEST_QUERY = 2**16  # httpx sends none that is longer.
@@ -20,7 +19,7 @@ CHECKS = [not_a_server_error, checks.status_code_conformance, checks.response_sc
 @pytest.mark.parametrize("mode", schemathesis.GenerationMode, ids=lambda mode: mode.value)
 def test_every_operation(api, monkeypatch, subtests, mode):
     monkeypatch.setattr(limits, "WORK_SECONDS", 0.3)
-    monkeypatch.setattr(jobs, "DEADLINE_SECONDS", 5)
+    monkeypatch.setattr(limits, "DEADLINE_SECONDS", 5)
 
     def check(case):
         sent = case.as_transport_kwargs(base_url=str(api.http.base_url))

@@ -15,6 +15,7 @@ import pytest
 import uvicorn
 
 from benchmarks.greedy import LONG_STREAM, MB, SMALL, request
+from benchmarks.serving import NO_STORE
 from server import limits
 from server.scheduling import transfers
 from server.scheduling.connections import Connection, Server
@@ -44,7 +45,9 @@ def lab(api):
         thread.start()
         stack.callback(thread.join)
         stack.callback(setattr, server, "should_exit", True)
-        http = httpx.Client(base_url=f"http://127.0.0.1:{address[1]}/api/", trust_env=False, timeout=60)
+        http = httpx.Client(
+            base_url=f"http://127.0.0.1:{address[1]}/api/", headers=NO_STORE, trust_env=False, timeout=60
+        )
         yield SimpleNamespace(
             connect=connect,
             waiting=waiting,
@@ -52,7 +55,7 @@ def lab(api):
             http=stack.enter_context(http),
             connections=server.server_state.connections,
         )
-    assert not memory.claims
+    until(lambda: not memory.claims)
 
 
 def answer(client):
@@ -74,9 +77,10 @@ STALLED = {
 @pytest.mark.parametrize("sent", STALLED.values(), ids=STALLED)
 def test_a_stalled_client_keeps_no_fit_out_and_loses_its_memory_to_a_study(lab, monkeypatch, sent):
     monkeypatch.setattr(limits, "SHARED_BYTES", 0)
+    monkeypatch.setattr(limits, "SPARE_BYTES", 20e6)
     monkeypatch.setattr(limits, "STALLED_SECONDS", 1000)
     lab.connect(sent)
-    until(lambda: lab.waiting() and lab.memory.claimed > 40e6)
+    until(lambda: lab.waiting() and lab.memory.claimed > 10e6)
     study = SMALL | {"replicates": 2}
     assert lab.http.post("fit", json=SMALL).status_code == 200
     assert lab.http.post("fit/stream", json=SMALL).status_code == 200
