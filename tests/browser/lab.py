@@ -81,6 +81,10 @@ class Lab:
         Playwright's own routes would hold up every other request too, and turn the browser's cache off."""
         return self.page.add_init_script(HOLD.replace("PATTERN", json.dumps(pattern)))
 
+    def stop_painting(self) -> None:
+        """Until the next load. The page is still laid out and its canvases are drawn, but no frame of it is."""
+        self.page.evaluate("document.documentElement.style.opacity = 0")
+
     def post(self, path: str, **body: Any) -> dict[str, Any]:
         answer = self.page.request.post(f"{self.url}api/{path}", data={"grid": None} | body)
         assert answer.ok, answer.text()

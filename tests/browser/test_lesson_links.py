@@ -82,6 +82,7 @@ def test_every_page_opens_as_its_lesson_set_it(new_lab, share):
     lab.settle()
     expect(lab.page.locator(".legends")).to_contain_text("Reconstructed from 1")
 
+    lab.stop_painting()
     states = {}
     for name, lesson in list(read_folders([COURSE])[0].items())[share::SHARES]:
         for page in lesson.shown.pages:

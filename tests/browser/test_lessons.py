@@ -75,6 +75,7 @@ def test_every_page_of_the_course_opens_and_fits_with_its_controls(lab: Lab):
     """Requests to compute are left unanswered: tests/server checks what the runs show."""
     with lab.holding("api/(?!lesson|health|catalog|datasets)"):
         lab.page.goto(f"{lab.url}#lessons")
+    lab.stop_painting()
     faults = []
     for name, lesson in LESSONS.items():
         lab.page.goto(f"{lab.url}#lesson={name}")
