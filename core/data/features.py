@@ -159,8 +159,14 @@ def _factors(kind: int, order: int, inputs: int) -> Ints:
     return np.array(features, np.int64).reshape(-1, inputs)
 
 
+def bounds(x: Floats) -> tuple[Floats, Floats]:
+    """The least and the greatest of each input. NumPy finds them far sooner along rows than down a few columns."""
+    columns = np.ascontiguousarray(x.T)
+    return columns.min(axis=1), columns.max(axis=1)
+
+
 def _extent(x: Floats) -> tuple[Floats, Floats]:
-    low, high = x.min(axis=0), x.max(axis=0)
+    low, high = bounds(x)
     return low, np.where(high - low > 1e-200, high - low, 1)
 
 
@@ -168,8 +174,13 @@ def _extent(x: Floats) -> tuple[Floats, Floats]:
 def _products(kind: int, factors: Ints, centre: Floats, unit: Floats, x: Floats, skipped: int) -> Floats:
     """(features, points), leaving out the factors of input `skipped`."""
     points, inputs = x.shape
-    features, t = np.ones((len(factors), points)), np.empty(points)
-    table = np.ones((factors.max() + 1 if len(factors) else 1, points))
+    features, t, highest = np.empty((len(factors), points)), np.empty(points), 0
+    for f in range(len(factors)):
+        for j in range(inputs):
+            highest = max(highest, factors[f, j])
+    table, begun = np.empty((highest + 1, points)), np.zeros(len(factors), np.int64)
+    for i in range(points):
+        table[0, i] = 1.0
     for j in range(inputs):
         if j == skipped:
             continue
@@ -190,7 +201,11 @@ def _products(kind: int, factors: Ints, centre: Floats, unit: Floats, x: Floats,
                     table[k, i] = 2 * table[2, i] * table[k - 2, i] - (table[k - 4, i] if k > 3 else 0.0)
         for f in range(len(factors)):
             if factors[f, j]:
-                feature, factor = features[f], table[factors[f, j]]
+                feature, factor, has_factors = features[f], table[factors[f, j]], begun[f]
                 for i in range(points):
-                    feature[i] *= factor[i]
+                    feature[i] = feature[i] * factor[i] if has_factors else factor[i]
+                begun[f] = 1
+    for f in range(len(factors)):
+        for i in range(0 if begun[f] else points):
+            features[f, i] = 1.0
     return features

@@ -12,7 +12,7 @@ from scipy.linalg import lapack, qr, solve_triangular
 
 from core.arrays import Floats
 from core.gradient import factoring
-from core.gradient.matrices import cholesky, solve_upper
+from core.gradient.matrices import cholesky, solve_upper, weighted_products
 from core.runtime.cancellation import pause
 from core.runtime.compiling import jit, summing_jit
 
@@ -74,7 +74,8 @@ class Design:
         """The transformed features z, with the constant 1 as the last; and the matrix that turns weights on z back
         into weights on the features and an intercept."""
         features, rank = transform.shape
-        z, back = np.ones((rank + 1, len(self.shares))), np.zeros((features + 1, rank + 1))
+        z, back = np.empty((rank + 1, len(self.shares))), np.zeros((features + 1, rank + 1))
+        z[-1] = 1
         for band in factoring.bands(len(self.shares)) if self._large else [slice(None)]:
             np.matmul(transform.T, self.centred[:, band], out=z[:-1, band])
         back[:-1, :-1], back[-1, :-1], back[-1, -1] = transform, -self.mean @ transform, 1
@@ -87,7 +88,11 @@ class Design:
 
 @summing_jit
 def _centre(features: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
-    shares, mean, size = weights / weights.sum(), np.empty(len(features)), np.empty(len(features))
+    shares, mean, size, total = np.empty(len(weights)), np.empty(len(features)), np.empty(len(features)), 0.0
+    for i in range(len(weights)):
+        total += weights[i]
+    for i in range(len(weights)):
+        shares[i] = weights[i] / total
     for f in range(len(features)):
         feature, first, shift, squares = features[f], features[f, 0], 0.0, 0.0
         for i in range(len(shares)):
@@ -104,7 +109,7 @@ def _centre(features: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
 def _quick_whitening(centred: Floats, shares: Floats, size: Floats, l2: float) -> tuple[Floats, float]:
     """T is the inverse of a Cholesky factor. Also returns a bound on the condition number."""
     count = len(centred)
-    gram = _by_point(centred, shares) @ centred.T
+    gram = weighted_products(centred, shares)
     for f in range(count):
         gram[f, f] += l2
     lower, transform, condition = cholesky(gram, 1e-30), np.empty((count, count)), 0.0
@@ -128,15 +133,6 @@ def _quick_whitening_in_bands(centred: Floats, shares: Floats, size: Floats, l2:
         return transform, np.inf if singular else float((transform**2).sum(axis=1) @ (size**2 + l2))
 
 
-@jit
-def _by_point(matrix: Floats, factors: Floats) -> Floats:
-    product = np.empty_like(matrix)
-    for f in range(len(matrix)):
-        for i in range(len(factors)):
-            product[f, i] = matrix[f, i] * factors[i]
-    return product
-
-
 @summing_jit
 def _least_squares(
     centred: Floats, mean: Floats, shares: Floats, transform: Floats, targets: Floats, l2: float
@@ -144,7 +140,7 @@ def _least_squares(
     """Solves, then solves again for what is left over, which removes most of the rounding error."""
     features, rank = transform.shape
     solution = np.zeros((features + 1, targets.shape[1]))
-    residual, whitened = np.empty(len(shares)), np.empty(rank)
+    residual = np.empty(len(shares))
     for k in range(targets.shape[1]):
         level = 0.0
         for _ in range(2):
@@ -153,8 +149,8 @@ def _least_squares(
                 residual[i] = targets[i, k] - level
                 shift += shares[i] * residual[i]
             level += shift
-        for _ in range(2):
-            whitened[:] = 0
+        for again in range(2):
+            whitened = np.zeros(rank)
             for f in range(features):
                 correlation = -l2 * solution[f, k]
                 for i in range(len(shares)):
@@ -166,7 +162,7 @@ def _least_squares(
                 for r in range(rank):
                     change += transform[f, r] * whitened[r]
                 solution[f, k] += change
-                for i in range(len(shares)):
+                for i in range(0 if again else len(shares)):
                     residual[i] -= change * centred[f, i]
         for f in range(features):
             level -= solution[f, k] * mean[f]

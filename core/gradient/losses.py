@@ -42,7 +42,7 @@ class Loss:
 
     def targets(self, y: np.ndarray) -> Floats:
         if self.classes > 2:
-            return np.where(y[:, None] == np.arange(self.classes), 1.0, -1.0)
+            return (2 * np.eye(self.classes) - 1).take(y, 0)
         return (2.0 * y - 1 if self.classes else y).reshape(-1, 1)
 
     def mean(self, scores: Floats, y: np.ndarray) -> float:

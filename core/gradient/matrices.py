@@ -6,6 +6,7 @@ from core.arrays import Floats
 from core.runtime.compiling import jit, summing_jit
 
 BLAS_FROM = 2000  # multiplications: below this, calling BLAS costs more than the product itself
+BLOCK = 512  # points at a time: they stay in the processor's cache
 
 
 @jit
@@ -27,6 +28,53 @@ def multiply(a: Floats, b: Floats, out: Floats) -> None:
                 s01, s11, s21, s31 = s01 + a0 * b1, s11 + a1 * b1, s21 + a2 * b1, s31 + a3 * b1
             out[i0, j0], out[i1, j0], out[i2, j0], out[i3, j0] = s00, s10, s20, s30
             out[i0, j1], out[i1, j1], out[i2, j1], out[i3, j1] = s01, s11, s21, s31
+
+
+@summing_jit
+def weighted_products(rows: Floats, weights: Floats) -> Floats:
+    """(rows * weights) @ rows.T. That is symmetric, so only one half is worked out. It goes three rows by three, to
+    keep nine sums in registers; at the edges, the last row is simply done again."""
+    count, points = rows.shape
+    sums, last = np.zeros((count + 2, count + 2)), count - 1
+    for start in range(0, points, BLOCK):
+        for a in range(0, count, 3):
+            for b in range(0, a + 1, 3):
+                s00 = s01 = s02 = s10 = s11 = s12 = s20 = s21 = s22 = 0.0
+                for i in range(np.uint64(start), np.uint64(min(start + BLOCK, points))):
+                    w = weights[i]
+                    a0, a1, a2 = w * rows[a, i], w * rows[min(a + 1, last), i], w * rows[min(a + 2, last), i]
+                    b0, b1, b2 = rows[b, i], rows[min(b + 1, last), i], rows[min(b + 2, last), i]
+                    s00, s01, s02 = s00 + a0 * b0, s01 + a0 * b1, s02 + a0 * b2
+                    s10, s11, s12 = s10 + a1 * b0, s11 + a1 * b1, s12 + a1 * b2
+                    s20, s21, s22 = s20 + a2 * b0, s21 + a2 * b1, s22 + a2 * b2
+                for place, total in enumerate((s00, s01, s02, s10, s11, s12, s20, s21, s22)):
+                    sums[a + place // 3, b + place % 3] += total
+    products = np.empty((count, count))
+    for a in range(count):
+        for b in range(a + 1):
+            products[a, b] = products[b, a] = sums[a, b]
+    return products
+
+
+@summing_jit
+def dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@jit
+def combinations(weights: Floats, rows: Floats) -> Floats:
+    """weights @ rows, for a few long rows. BLAS would spend longer copying them than multiplying."""
+    sums = np.zeros((len(weights), rows.shape[1]))
+    for start in range(0, rows.shape[1], BLOCK):
+        for k in range(len(weights)):
+            for r in range(len(rows)):
+                weight = weights[k, r]
+                for i in range(np.uint64(start), np.uint64(min(start + BLOCK, rows.shape[1]))):
+                    sums[k, i] += weight * rows[r, i]
+    return sums
 
 
 @summing_jit

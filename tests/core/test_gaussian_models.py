@@ -7,6 +7,8 @@ from sklearn.naive_bayes import GaussianNB
 
 from core.data.sample import Data
 from core.models import LDA, QDA, GaussianProcess, NaiveBayes
+from core.models.probabilistic.covariance import LowRank
+from core.models.probabilistic.gaussians import Gaussians
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
 PAIRS = [
@@ -50,6 +52,24 @@ def test_gaussian_process(data):
     ours, x = GaussianProcess(length_scale=0.4, amplitude=1.5, noise=0.3).fit(data), 2 * elsewhere(data)
     np.testing.assert_allclose([ours.predict(x), ours.deviation(x)], theirs.predict(x, return_std=True), atol=1e-9)
     assert ours.details().log_marginal_likelihood == pytest.approx(theirs.log_marginal_likelihood_value_)
+
+
+@pytest.mark.parametrize(("inputs", "length", "noise"), [(1, 0.1, 0.2), (1, 1, 0.01), (2, 1.5, 0.2), (3, 12, 0.2)])
+def test_a_gaussian_process_on_many_points_needs_few_features_for_the_same_answer(inputs, length, noise):
+    random = np.random.default_rng(0)
+    x, weights = random.uniform(-1, 1, (600, inputs)), random.integers(1, 4, 600)
+    x[0], y = 2, np.sin(2 * x.sum(axis=1)) + noise * random.normal(size=600)
+    ours = GaussianProcess(length_scale=length, noise=noise).fit(Data.of(x, y).weighted(weights))
+    theirs = GaussianProcessRegressor(RBF(length), alpha=noise**2 / weights, optimizer=None).fit(x, y)
+    assert isinstance(ours.predictor.covariance, LowRank)
+    at = random.uniform(-3, 3, (50, inputs))
+    np.testing.assert_allclose([ours.predict(at), ours.deviation(at)], theirs.predict(at, return_std=True), atol=1e-7)
+    assert ours.details().log_marginal_likelihood == pytest.approx(theirs.log_marginal_likelihood_value_, rel=1e-8)
+
+
+def test_a_gaussian_has_collapsed_if_it_is_flat_in_any_direction():
+    covariances = np.array([[[1, 0.999], [0.999, 1]], [[1, 1], [1, 1]], [[1, 0], [0, 1e-12]], [[1e-6, 0], [0, 1]]])
+    assert Gaussians(np.full(4, 0.25), np.zeros((4, 2)), covariances).collapsed() == [1, 2]
 
 
 def test_gaussian_process_follows_the_unit_of_the_users_values():

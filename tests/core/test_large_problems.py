@@ -7,7 +7,7 @@ import pytest
 
 from core.gradient import factoring, newton
 from core.models import QDA, GaussianProcess, Linear
-from core.models.probabilistic import gaussian_process, gaussians
+from core.models.probabilistic import covariance, gaussians
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES
 
 
@@ -39,7 +39,7 @@ def test_pieces_give_the_same_fit(monkeypatch, model, data):
     monkeypatch.setattr(factoring, "LONG", 0)
     monkeypatch.setattr(newton, "PIECE", 17)
     monkeypatch.setattr(factoring, "BAND", 4)
-    monkeypatch.setattr(gaussian_process, "FACTORED_AT_ONCE", 0)
+    monkeypatch.setattr(covariance, "FACTORED_AT_ONCE", 0)
     monkeypatch.setattr(gaussians, "SLICE", 0)
     pieces = model.fit(data)
     assert pieces.status == whole.status == "done"

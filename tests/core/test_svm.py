@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, SVR
 
-from core.data import Gaussians, Moons, Sine
+from core.data import Blobs, Gaussians, Moons, Sine
 from core.data.sample import Data
 from core.models import SVM
+from core.models.kernels import POLY, Kernel
 from core.models.svm import dual
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
@@ -52,6 +53,30 @@ def test_a_small_cache_changes_nothing(monkeypatch):
     roomy = lead(SVM().fit(TWO_CLASSES), TWO_CLASSES.x)
     monkeypatch.setattr(dual, "CACHE_BYTES", 1)
     np.testing.assert_array_equal(lead(SVM().fit(TWO_CLASSES), TWO_CLASSES.x), roomy)
+
+
+@pytest.mark.parametrize("cache_bytes", [1, 10**6, dual.CACHE_BYTES])
+def test_pairs_solved_together_are_each_as_if_alone(monkeypatch, cache_bytes):
+    """On enough points that rows of K are written over, whether the pairs take turns or share their memory."""
+    monkeypatch.setattr(dual, "CACHE_BYTES", cache_bytes)
+    data, model = Blobs(n=1500, classes=3, noise=0.6).splits().train, SVM(c=10, gamma=2)
+    (*_, last), alone = model.steps(data), [model.fit(data.among(pair)) for pair in dual.pairs_of(3)]
+    for together in (model.fit(data), last):
+        expected = np.concatenate([fitted.predictor.machines.beta for fitted in alone])
+        np.testing.assert_array_equal(together.predictor.machines.beta, expected)
+
+
+@pytest.mark.parametrize(("inputs", "degree", "coef0"), [(1, 8, 1.0), (2, 3, 0.0), (3, 4, 2.5), (2, 3, -1.0)])
+def test_sums_of_a_polynomial_kernel_follow_its_formula(inputs, degree, coef0):
+    random, starts = np.random.default_rng(0), np.array([0, 120, 120, 300])
+    centres, coefficients, x = (
+        random.normal(size=(300, inputs)),
+        random.normal(size=300),
+        random.normal(size=(9, inputs)),
+    )
+    terms = coefficients[:, None] * (0.7 * centres @ x.T + coef0) ** degree
+    sums = Kernel(POLY, 0.7, degree, coef0).expansions(centres, coefficients, starts, x)
+    np.testing.assert_allclose(sums, [part.sum(axis=0) for part in np.split(terms, starts[1:-1])], rtol=1e-9)
 
 
 @pytest.mark.parametrize("settings", KERNELS[:3])

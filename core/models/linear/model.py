@@ -50,7 +50,8 @@ class Linear(LinearSettings, title="Linear"):
     def _solve(self, data: Data, run: Run, l2: float) -> Iterator[Step]:
         """The exact solver: the normal equation for the squared loss, and Newton's method for the rest."""
         features, loss = self.feature_map(data.x, run.seed, l2), self.loss_for(data.classes)
-        design, targets = Design.of(_bounded(features, data.x), data.weights), loss.targets(data.y)
+        design, targets = Design.of(_features_at(features, data.x), data.weights), loss.targets(data.y)
+        _check_size(design.size)
         transform = design.rescaling() if self.l1 else design.whitening(l2)
         fitted, warnings = self._predictor(data, run, features, l2), () if l2 else _rank_warnings(transform, data)
         if loss.kind == SQUARED and not self.l1:
@@ -83,7 +84,8 @@ class Linear(LinearSettings, title="Linear"):
         mean, deviation = (y_scaling.mean[0], float(y_scaling.deviation[0])) if y_scaling else (0.0, 1.0)
 
         def examples(split: Data) -> Examples:
-            x, targets = np.ascontiguousarray(_bounded(features, split.x).T), loss.targets(split.y)
+            x, targets = np.ascontiguousarray(_features_at(features, split.x).T), loss.targets(split.y)
+            _check_size(x)
             targets = y_scaling.points(targets) if y_scaling else targets
             return Examples(x, targets, split.weights / split.weights.mean())
 
@@ -149,12 +151,14 @@ def _usual_decay(data: Data) -> float:
     return 0.5 / float(data.weights.sum())
 
 
-def _bounded(feature_map: FeatureMap, x: Floats) -> Floats:
-    features = in_slices(feature_map, x, feature_map.point_seconds)
-    if features.size and not max(features.max(), -features.min()) < LARGEST_FEATURE:
+def _features_at(feature_map: FeatureMap, x: Floats) -> Floats:
+    return in_slices(feature_map, x, feature_map.point_seconds)
+
+
+def _check_size(features: Floats) -> None:
+    if not max(features.max(initial=0), -features.min(initial=0)) < LARGEST_FEATURE:
         message = "These powers of the inputs are too large to compute with. Lower the degree."
         raise InvalidSettings(message, "model", "degree")
-    return features
 
 
 def _rank_warnings(transform: Floats, data: Data) -> tuple[str, ...]:

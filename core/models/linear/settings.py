@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import model_validator
 
 from core.arrays import Floats
-from core.data.features import POLYNOMIAL, RADIAL, SINE, FeatureMap, Products, RandomRamps, count_features
+from core.data.features import POLYNOMIAL, RADIAL, SINE, FeatureMap, Products, RandomRamps, bounds, count_features
 from core.data.sample import Shape
 from core.gradient import newton
 from core.gradient.forecasts import descent_cost
@@ -169,8 +169,8 @@ class LinearSettings(ClassWeighted):
         centre = np.zeros(x.shape[1])
         if self.degree > 1 and not (l2 or self.l1 or self.resumable):
             # Powers of 2020 to 2026 are too alike to tell apart. Those of x - 2023 make the same curves.
-            low, high = np.ascontiguousarray(x.T).min(axis=1), np.ascontiguousarray(x.T).max(axis=1)
-            centre = np.where((np.abs(low + high) > 8 * (high - low)) & (high > low), (low + high) / 2, 0)
+            for j, (low, high) in enumerate(zip(*(ends.tolist() for ends in bounds(x)), strict=True)):
+                centre[j] = (low + high) / 2 if abs(low + high) > 8 * (high - low) > 0 else 0
         return Products.polynomial(self.degree, centre)
 
     def feature_count(self, shape: Shape) -> int:

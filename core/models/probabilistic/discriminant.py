@@ -48,7 +48,9 @@ class GaussianClassifier(ClassWeighted):
     )
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
-        own = Gaussians.of(data.x, (data.y == np.arange(data.classes)[:, None]) * data.weights)
+        memberships = np.zeros((data.classes, len(data)))
+        memberships[data.y, np.arange(len(data))] = data.weights
+        own = Gaussians.of(data.x, memberships)
         covariances = self.constrained(own.covariances, own.priors)
         if self.shrinkage:
             inputs = data.x.shape[1]
@@ -56,7 +58,7 @@ class GaussianClassifier(ClassWeighted):
             covariances = (1 - self.shrinkage) * covariances + self.shrinkage * circles
         if data.columns and (indicators := data.columns.indicators):
             covariances[:, indicators, indicators] += self.indicator_variance
-        gaussians = replace(own, covariances=covariances)
+        gaussians = Gaussians(own.priors, own.means, covariances)
         yield Step(0, FittedGaussianClassifier(gaussians), "done", (COLLAPSED,) if gaussians.collapsed() else ())
 
     @abstractmethod
@@ -126,9 +128,8 @@ class FittedGaussianClassifier(Predictor):
         self.gaussians = gaussians
 
     def scores(self, x: Inputs) -> Floats:
-        logits = self.gaussians.log_joint(points_of(x))
-        logits -= logits.max(axis=0)  # Far from every class, all would otherwise be clipped alike.
-        return logits
+        # Far from every class, all the logs would otherwise be clipped alike.
+        return self.gaussians.log_joint(points_of(x), less_largest=True)
 
     def details(self) -> GaussianDetails:
         return GaussianDetails(self.gaussians.priors, self.gaussians.means, self.gaussians.covariances)

@@ -5,7 +5,8 @@ the training points, plus noise^2 on its diagonal, and k that between them and x
 
     mean  k' K^-1 y    and    variance  amplitude^2 - k' K^-1 k.
 
-(Rasmussen and Williams, Gaussian Processes for Machine Learning, algorithm 2.1.)
+(Rasmussen and Williams, Gaussian Processes for Machine Learning, algorithm 2.1.) covariance.py solves the equations
+in K.
 """
 
 from collections.abc import Iterator
@@ -13,24 +14,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky, solve_triangular
 
 from core.arrays import Floats
 from core.data.grid import Inputs, points_of
 from core.data.sample import Data, Shape
 from core.data.scaling import Scaling
-from core.gradient.factoring import factor_in_place
 from core.models.contract import Cost, Model, Run, automatic_facts
 from core.models.fitted import Step
 from core.models.kernels import RBF, Kernel, kernel_matrix
 from core.models.predictor import Predictor
+from core.models.probabilistic.covariance import Covariance, factored
 from core.models.widths import rbf_gamma
 from core.runtime.cancellation import in_slices
 from core.spec import InvalidSettings, Real, setting
 from core.views import Band, Facts, Reason, View
 
 MOST_POINTS = 4000
-FACTORED_AT_ONCE = 2000  # points
 LEAST_NOISE = 1e-10  # as a share of the prior's variance: with none, K is singular to within rounding
 
 
@@ -79,17 +78,14 @@ class GaussianProcess(Model, title="Gaussian process"):
         y = unit.points(data.y.reshape(-1, 1))[:, 0]
         chosen = self.automatic(data, run.seed)
         kernel = Kernel(RBF, 0.5 / (self.length_scale or chosen["length_scale"]) ** 2)
-        matrix = kernel_matrix(kernel, data.x, np.ascontiguousarray(data.x.T))  # K over amplitude^2
-        matrix.flat[:: len(y) + 1] += max((self.noise / self.amplitude) ** 2, LEAST_NOISE) / data.weights
-        if len(y) > FACTORED_AT_ONCE:
-            lower = factor_in_place(matrix.T)
-        else:
-            lower = cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-        alpha = cho_solve((lower, True), y, check_finite=False)  # K^-1 y, times amplitude^2
+        noise = max((self.noise / self.amplitude) ** 2, LEAST_NOISE) / data.weights
+        covariance = factored(kernel, data.x, noise)  # K over amplitude^2
+        alpha = covariance.solve(y)  # K^-1 y, times amplitude^2
         data_fit = float(y @ alpha) / (2 * self.amplitude**2)
-        complexity = np.log(np.sqrt(2 * np.pi) * self.amplitude * unit.deviation[0] * lower.diagonal()).sum()
-        evidence = -data_fit - float(complexity)
-        yield Step(0, Posterior(kernel, data.x, alpha, lower, self.amplitude, unit, evidence, chosen))
+        scale = np.sqrt(2 * np.pi) * self.amplitude * unit.deviation[0]
+        complexity = covariance.log_determinant() / 2 + len(y) * float(np.log(scale))
+        evidence = -data_fit - complexity
+        yield Step(0, Posterior(kernel, data.x, alpha, covariance, self.amplitude, unit, evidence, chosen))
 
     def automatic(self, data: Data, seed: int) -> dict[str, float]:
         """Half the gamma that a support vector machine takes, since this follows the points more closely."""
@@ -127,7 +123,7 @@ class Posterior(Predictor):
     kernel: Kernel
     x: Floats
     alpha: Floats
-    lower: Floats  # the Cholesky factor of K over amplitude^2
+    covariance: Covariance  # K over amplitude^2
     amplitude: float
     unit: Scaling
     evidence: float  # the log marginal likelihood
@@ -140,8 +136,7 @@ class Posterior(Predictor):
         columns = np.ascontiguousarray(self.x.T)
 
         def at(x: Floats) -> Floats:
-            v = solve_triangular(self.lower, kernel_matrix(self.kernel, x, columns).T, lower=True, check_finite=False)
-            return np.sqrt(np.maximum(1 - (v**2).sum(axis=0), 0))
+            return np.sqrt(np.maximum(1 - self.covariance.explained(kernel_matrix(self.kernel, x, columns).T), 0))
 
         return self.amplitude * self.unit.deviation * in_slices(at, points_of(x), _deviation_seconds(len(self.x)))
 
