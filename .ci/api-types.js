@@ -14,7 +14,7 @@ const isPacked = ({ $ref, additionalProperties }) =>
 function asReceived(_, node) {
   if (!node?.type?.length && !node?.anyOf && !node?.oneOf && !node?.$ref) return node;
   const { title, description, default: usual, minItems, maxItems, prefixItems, ...schema } = node;
-  // The page asks for base64, and api/client.js decodes it.
+  // The page never asks for lists, and api/client.js decodes the other encodings.
   if (schema.anyOf?.some(isPacked) && schema.anyOf.some(({ type }) => type === "array"))
     schema.anyOf = [{ tsType: "Api.TypedArray" }, ...schema.anyOf.filter(({ type }) => type === "null")];
   // An answer has every field, even those with a default.

@@ -32,6 +32,7 @@ from server.scheduling.memory import Memory
 from server.scheduling.transfers import Transfers
 from server.startup.warmup import WarmUp
 from server.tables.route import add_tables
+from server.web.compression import Compression
 from server.web.origins import Origins
 from server.web.page import add_page
 from server.web.qr import add_qr
@@ -67,6 +68,7 @@ def create_app(
         exception_handlers={RequestValidationError: on_invalid, HTTPException: on_http_error},
     )
     app.add_middleware(BodyLimits)
+    app.add_middleware(Compression)
     app.state.memory = Memory()
     app.add_middleware(Transfers, app.state.memory)
     app.add_middleware(Origins, origins, loopback)

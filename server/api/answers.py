@@ -37,8 +37,23 @@ class TypedArray:
     """Such as "128,128"."""
 
 
+@dataclass(frozen=True)
+class PackedArray:
+    """An array as the whole steps by which each value misses a prediction from the others. See docs/api.md."""
+
+    dtype: Literal["u1", "f4", "f8"]
+    shape: str
+    axes: int
+    """How many of the last axes make one picture: 1 or 2."""
+    method: Literal["differences", "interpolation"]
+    low: float
+    step: float | None
+    """A value is `low` plus so many steps. If null, their count holds the bits of the exact `f4` value."""
+    digits: str
+
+
 Nested = list[float] | list[list[float]] | list[list[list[float]]]
-Array = Annotated[NDArray[Any], written_as(Nested)] | TypedArray
+Array = Annotated[NDArray[Any], written_as(Nested)] | TypedArray | PackedArray
 
 
 @dataclass(frozen=True)

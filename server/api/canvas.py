@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from contourpy import LineType, contour_generator
@@ -18,11 +18,21 @@ from core.scores import LARGEST_SCORE, Scores
 from core.spec import InvalidSettings
 from core.views import ClassLines, Levels, View
 from server.api.answers import Area, Array, GridAnswer, Lines
-from server.api.encoding import encoded
+from server.api.encoding import encoded, rounded
+from server.api.packing import packed
 from server.api.planes import pairing_cost, plane_for
+from server.api.polylines import simplified
 from server.api.requests import GridRequest
 
 HALVINGS = 4  # A boundary that jumps is placed to within 1/32 of a cell.
+
+# How the `packed` encoding rounds. A "rough" picture is one step of a run that is being played.
+Fidelity = Literal["exact", "fine", "rough"]
+LINE_TOLERANCES = {"fine": 1 / 32, "rough": 1 / 20}  # in cells. Vertices are rounded by a quarter of that.
+CURVE_LEVELS = 2**16  # so many that a curve can be magnified
+MAP_LEVELS = 256  # as many as a scale has colours
+# In a rough picture, by whether the model is smooth. Interpolation leaves no bands, so it can take longer steps.
+STRENGTH_STEPS, SURFACE_LEVELS = {False: 2, True: 4}, {False: 96, True: 256}
 
 Predict = Callable[[Floats], Answers]
 
@@ -91,6 +101,18 @@ class Canvas:
     def traces_lines(self) -> bool:
         return self.request.lines and self.area.y is not None
 
+    @property
+    def packs(self) -> bool:
+        return self.request.encoding == "packed"
+
+    @property
+    def axes(self) -> int:
+        return len(self.layout.shape)
+
+    @cached_property
+    def target_range(self) -> float:
+        return float(np.ptp(self._train.usable().y))
+
     def seconds(self, outputs: int) -> float:
         """To draw and write out one frame."""
         numbers = 2 + (outputs if self.request.probability else 0)
@@ -129,35 +151,65 @@ class Canvas:
         return self.grid(fitted.scores(self.centres), None if fitted.predictor.smooth else fitted.predict)
 
     def map(self, values: Answers) -> Array:
-        """From (points,) or (maps, points)."""
-        return encoded(values.reshape(*values.shape[:-1], *self.layout.shape), self.request.encoding)
+        """From (points,) or (maps, points), with nothing rounded."""
+        return encoded(self.shaped(values), self.request.encoding, axes=self.axes)
 
-    def grid(self, scores: Scores, predict: Predict | None = None, views: Sequence[View] = ()) -> GridAnswer:
+    def term_map(self, values: Floats) -> Array:
+        """For values that are drawn on a scale of their own."""
+        if self.packs and self.area.y:
+            return rounded(self.shaped(values), float(np.ptp(values)) / MAP_LEVELS, self.axes)
+        return self.map(values)
+
+    def value_map(self, values: Floats, fidelity: Fidelity = "fine", smooth: bool = False) -> Array:
+        """For predictions, which are drawn on the scale of the targets, however far they stray from it."""
+        if not self.packs or fidelity == "exact":
+            return self.map(values)
+        if self.area.y:
+            step = self.target_range / (SURFACE_LEVELS[smooth] if fidelity == "rough" else MAP_LEVELS)
+        else:
+            step = min(self.target_range, float(np.ptp(values))) / CURVE_LEVELS
+        return rounded(self.shaped(values), step, self.axes, smooth and fidelity == "rough")
+
+    def _strength_map(self, strength: Floats, winners: Answers, fidelity: Fidelity, smooth: bool) -> Array:
+        if self.packs and fidelity == "rough":
+            # A reader drops the sign. With it, the map passes smoothly through 0 at most boundaries.
+            percent = strength * (100 - 200 * (winners & 1)) if smooth else 100 * strength
+            return packed(self.shaped(percent), "u1", self.axes, 0, STRENGTH_STEPS[smooth], smooth)
+        return self.map((100 * strength + 0.5).astype(np.uint8))
+
+    def shaped(self, values: Answers) -> Answers:
+        return values.reshape(*values.shape[:-1], *self.layout.shape)
+
+    def grid(
+        self, scores: Scores, predict: Predict | None = None, views: Sequence[View] = (), fidelity: Fidelity = "fine"
+    ) -> GridAnswer:
         """`predict` is for a model whose scores jump: it is asked where, between two cells, they do."""
         if scores.scale == "value":
-            return GridAnswer(**self.cells, value=self.map(scores.values[0]))
-        probability = scores.probability
+            return GridAnswer(**self.cells, value=self.value_map(scores.values[0], fidelity, not predict))
+        probability, winners = scores.probability, scores.predicted
         strength = (scores if probability is None else Scores(probability, "probability", scores.threshold)).strength
         leads = [lead for view in views if isinstance(view, Levels) for lead in view.leads]
         levels = class_lines = None
         if self.traces_lines and (own := next((view for view in views if isinstance(view, ClassLines)), None)):
-            class_lines = [self._lines(self._contours(row, own.score)) for row in scores.values]
+            class_lines = [self._lines(self._contours(row, own.score), fidelity) for row in scores.values]
         if leads and self.traces_lines:
             first, second = scores.values[scores.values[:, 0] >= -LARGEST_SCORE]  # the two that it was trained on
-            levels = self._lines([line for lead in leads for line in self._contours(second - first, lead)])
+            levels = self._lines([line for lead in leads for line in self._contours(second - first, lead)], fidelity)
         return GridAnswer(
             **self.cells,
-            class_index=self.map(scores.predicted),
-            strength=self.map((100 * strength + 0.5).astype(np.uint8)),
+            class_index=self.map(winners),
+            strength=self._strength_map(strength, winners, fidelity, not predict),
             probability=self.map(probability) if self.request.probability and probability is not None else None,
-            boundary=self.boundary(scores, predict) if self.traces_lines else None,
+            boundary=self._boundary(scores.decision, winners, predict, fidelity) if self.traces_lines else None,
             levels=levels,
             class_lines=class_lines,
         )
 
-    def boundary(self, scores: Scores, predict: Predict | None = None) -> Lines:
+    def boundary(self, scores: Scores, predict: Predict | None = None, fidelity: Fidelity = "fine") -> Lines:
+        return self._boundary(scores.decision, scores.predicted, predict, fidelity)
+
+    def _boundary(self, values: Floats, winners: Answers, predict: Predict | None, fidelity: Fidelity) -> Lines:
         """Each stretch once: where two classes meet, it is taken from the outline of the later one."""
-        winners, values = scores.predicted, scores.decision
         present = np.bincount(winners).nonzero()[0]
         outlines = []
         leads = None if predict or len(present) < 2 else _leads(values, winners)
@@ -167,7 +219,7 @@ class Canvas:
             if k != present[-1]:
                 lines = [part for line in lines for part in self._clear_of(winners > k, line)]
             outlines += self._pinned(lines, inside, k, predict) if predict and lines else lines
-        return self._lines(outlines)
+        return self._lines(outlines, fidelity)
 
     def _clear_of(self, marked: Answers, line: Floats) -> list[Floats]:
         """The parts of a line that pass no marked cell, each one vertex longer, so that they reach a junction."""
@@ -200,7 +252,16 @@ class Canvas:
         cells = np.arange(self.request.size)
         return np.interp(corners[:, 0], cells, self.layout.xs), np.interp(corners[:, 1], cells, self.layout.ys)
 
-    def _lines(self, lines: list[Floats]) -> Lines:
-        x, y = self._placed(np.concatenate([np.empty((0, 2)), *lines]))
-        starts = np.cumsum([0, *map(len, lines)])[:-1]
-        return Lines(encoded(x, self.request.encoding), encoded(y, self.request.encoding), starts)
+    def _lines(self, lines: list[Floats], fidelity: Fidelity) -> Lines:
+        vertices, starts = np.concatenate([np.empty((0, 2)), *lines]), np.cumsum([0, *map(len, lines)])[:-1]
+        if not self.packs or fidelity == "exact":
+            x, y = (encoded(places, self.request.encoding) for places in self._placed(vertices))
+            return Lines(x, y, starts)
+        vertices, starts = simplified(vertices, starts, tolerance := LINE_TOLERANCES[fidelity])
+        x, y = (
+            packed(places, "f8", 1, float(centres[0]), step)
+            if (step := tolerance / 2 * float(centres[-1] - centres[0]) / (len(centres) - 1)) > 1e-250
+            else encoded(places, "packed")
+            for places, centres in zip(self._placed(vertices), (self.layout.xs, self.layout.ys), strict=True)
+        )
+        return Lines(x, y, starts)

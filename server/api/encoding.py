@@ -1,6 +1,7 @@
 """Answers as bytes."""
 
 import base64
+import math
 from typing import Literal
 
 import numpy as np
@@ -9,8 +10,10 @@ from pydantic import BaseModel
 
 from core.arrays import Floats, Ints
 from server.api.answers import Array, TypedArray
+from server.api.packing import packed
+from server.api.requests import Encoding
 
-Encoding = Literal["list", "base64"]
+MOST_STEPS = 2**24  # between an array's lowest and highest value. More would save nothing.
 
 
 def to_json(answer: object) -> bytes:
@@ -26,15 +29,32 @@ def _plain(value: object) -> object:
     raise TypeError(type(value))
 
 
-def encoded(values: Floats | Ints, encoding: Encoding, exact: bool = False) -> Array:
+def encoded(values: Floats | Ints, encoding: Encoding, exact: bool = False, axes: int = 1) -> Array:
     """Whole numbers must be below 256. Others take four bytes each, unless they must be `exact` or that would
-    blur their differences."""
+    blur their differences. The last one or two `axes` make a picture, whose neighbouring values are alike."""
     if encoding == "list":
         return np.ascontiguousarray(values)
     dtype: Literal["u1", "f4", "f8"] = "u1"
     if values.dtype.kind == "f":
-        low, high = (values.min(), values.max()) if values.size else (0, 1)
-        size = max(-low, high)
-        dtype = "f4" if not exact and 1e-20 < size < 1e20 and high - low > 0.01 * size else "f8"
-    packed = base64.b64encode(values.astype("<" + dtype).tobytes()).decode()
-    return TypedArray(dtype, packed, ",".join(map(str, values.shape)))
+        dtype = "f8" if exact else _float_type(*_extent(values))
+    if encoding == "packed" and dtype != "f8":
+        return packed(values, dtype, axes, step=1 if dtype == "u1" else None)
+    text = base64.b64encode(values.astype("<" + dtype).tobytes()).decode()
+    return TypedArray(dtype, text, ",".join(map(str, values.shape)))
+
+
+def rounded(values: Floats, step: float, axes: int = 1, smooth: bool = False) -> Array:
+    """Packed, to within half a step. Unless the values are `smooth`, the lowest and the highest stay as they are."""
+    low, high = _extent(values)
+    if not 1e-250 < high - low <= MOST_STEPS * step:
+        return encoded(values, "packed", axes=axes)
+    return packed(values, _float_type(low, high), axes, low, (high - low) / math.ceil((high - low) / step), smooth)
+
+
+def _extent(values: Floats | Ints) -> tuple[float, float]:
+    return (float(values.min()), float(values.max())) if values.size else (0, 1)
+
+
+def _float_type(low: float, high: float) -> Literal["f4", "f8"]:
+    size = max(-low, high)
+    return "f4" if 1e-20 < size < 1e20 and high - low > 0.01 * size else "f8"

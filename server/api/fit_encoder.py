@@ -15,6 +15,7 @@ from server.api.answers import FitFrame, NaiveFit, Query
 from server.api.canvas import Canvas, Predict
 from server.api.plotted_points import PointChecker
 from server.api.requests import FitRequest
+from server.api.running_frames import rounded_view, with_rounded_roc, without_roc
 from server.api.views import RequestedViews
 
 SATURATED = f"Some predictions are beyond ±{LARGEST_SCORE:.0e}, and are given as that."
@@ -40,10 +41,19 @@ class FitEncoder:
         check_curves(request.curves, evaluation.scores)
         curves = self.evaluator.curves(evaluation, request.curves, request.costs) if last and request.curves else None
         asked_for = self.requested_views.views(fitted, offers, last) if self.requested_views else []
-        views, shown, grid = fitted.views(), [evaluation.scores], None
+        views, shown, grid = fitted.views() if last or request.running_views else [], [evaluation.scores], None
+        metrics, naive = evaluation.metrics, self.naive
+        if not (last or request.running_roc):
+            metrics, naive = without_roc(metrics), naive and replace(naive, metrics=without_roc(naive.metrics))
+        if not last and self.canvas and self.canvas.packs:
+            metrics, views = with_rounded_roc(metrics), [rounded_view(view, self.canvas) for view in views]
         if self.canvas and self.on_cells:
             shown.append(self.on_cells.scores(fitted).at_threshold(request.threshold))
-            grid = self.canvas.grid(shown[-1], self._predict_between_cells(fitted), views)
+            # A warp can magnify the boundary a hundred times.
+            exact = last or ("warp" in request.views and bool(self.splits.classes))
+            grid = self.canvas.grid(
+                shown[-1], self._predict_between_cells(fitted), views, "exact" if exact else "rough"
+            )
             if not self.canvas.area.y and (deviation := fitted.deviation(self.canvas.centres)) is not None:
                 grid = replace(grid, deviation=self.canvas.map(deviation))
         saturated = any(s.scale == "value" and np.abs(s.values).max() >= LARGEST_SCORE for s in shown)
@@ -55,11 +65,11 @@ class FitEncoder:
             classes=self.splits.classes,
             has_probabilities=evaluation.scores.scale in ("probability", "logit"),
             threshold=request.threshold,
-            metrics=evaluation.metrics,
+            metrics=metrics,
             curves=curves,
             loss_name=predictor.loss_name,
             diagnosis=evaluation.diagnosis if self.request.member is None else None,
-            naive=self.naive,
+            naive=naive,
             labelled_share=evaluation.labelled_share,
             grid=grid,
             points=self.checker.check(fitted, evaluation.scores) if self.checker else None,

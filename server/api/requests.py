@@ -31,6 +31,7 @@ def frames_setting(default: int, most: int) -> Any:
 
 Range = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_rising)]
 Column = Annotated[Int, Field(ge=0)]
+Encoding = Literal["list", "base64", "packed"]
 
 
 class PlaneRequest(Spec):
@@ -55,8 +56,8 @@ class GridRequest(PlaneRequest):
     """The cells on which to draw."""
 
     size: Int = Field(128, ge=2, le=512, description="Cells a side.")
-    encoding: Literal["list", "base64"] = Field(
-        "list", description="Nested lists, or Plotly typed arrays, which are far smaller and quicker."
+    encoding: Encoding = Field(
+        "list", description="Nested lists; Plotly typed arrays, which are far smaller; or packed for a screen."
     )
     x: Range | None = Field(None, description="The left and right edge. By default, all points fit inside.")
     y: Range | None = Field(None, description="The bottom and top edge.")
@@ -70,6 +71,7 @@ class GridRequest(PlaneRequest):
 class DataRequest(Spec):
     data: AnyDataset = Moons()
     grid: GridRequest | None = Field(None, description="Where to draw the best possible predictor.")
+    held_out: StrictBool = Field(True, description="Include the validation and test points.")
 
 
 class ModelRequest(Spec):
@@ -117,6 +119,8 @@ class FitRequest(DecisionRequest):
         [], max_length=16, description="Kinds of view to add to each frame's `views`, from among its `offered`."
     )
     focus: Focus = Focus()
+    running_roc: StrictBool = Field(True, description="Whether a stream's running frames have `roc` in their metrics.")
+    running_views: StrictBool = Field(True, description="Whether they have the views that come without being named.")
     curves: list[CurveName] = Field([], max_length=16, description="Curves to add to the last frame.")
     costs: Costs = Field(Costs(), description="For the `cost` curve.")
     member: Int | None = Field(
@@ -142,3 +146,4 @@ class BiasVarianceRequest(ModelRequest):
     )
     query_plane: PlaneRequest | None = QUERY_PLANE
     frames: Int = frames_setting(20, most=200)
+    grid_frames: Int = Field(200, ge=1, le=200, description="The most frames that have their `grid`. The last has.")

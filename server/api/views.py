@@ -5,20 +5,26 @@ from typing import Any
 
 import numpy as np
 
+from core.arrays import Answers
 from core.data.dataset import Splits
 from core.models.fitted import Fitted
 from core.runtime.cancellation import pause
 from core.spec import InvalidSettings
 from core.views import View
-from core.views.offered import Bulk
+from core.views.offered import Bulk, Members, NetworkLayer, Neuron, Warp
 from core.views.offers import Offer, Offers
+from server.api.answers import Array
 from server.api.canvas import Canvas
-from server.api.encoding import Encoding, encoded
+from server.api.encoding import encoded, rounded
+from server.api.packing import packed
 from server.api.requests import FitRequest, GridRequest
 from server.limits import check_work
 
 MOST_MAPPED = 4_000_000  # numbers in the maps of one frame's views
 LARGEST_SHOWN = 1e150
+# How the `packed` encoding rounds a running frame's pictures.
+SHADE_STEP = 6  # of the 255 shades of a unit
+WARP_LEVELS = 2048
 
 
 class RequestedViews:
@@ -40,8 +46,8 @@ class RequestedViews:
         for offer in wanted.values():
             if offer and (last or not offer.steady):
                 pause()
-                with np.errstate(over="ignore", invalid="ignore"):  # `_packed` bounds what a diverged model gives.
-                    views.append(_packed(offer.make(viewpoint), self.canvas.request.encoding))
+                with np.errstate(over="ignore", invalid="ignore"):  # `_written` bounds what a diverged model gives.
+                    views.append(_written(offer.make(viewpoint), canvas, last))
         return views
 
     def _admitted(self, kind: str, offers: Offers) -> Offer:
@@ -65,15 +71,31 @@ class RequestedViews:
         check_work(seconds, 48 * maps * cells, "Ask for fewer views or frames, or use a smaller model.", "views")
 
 
-def _packed(value: Any, encoding: Encoding, bulk: bool = False) -> Any:
+def _written(value: Any, canvas: Canvas, last: bool, bulk: tuple[type, str] | None = None) -> Any:
     """A view, or a part of one, with every number finite and each `Bulk` field written as the grid's maps are."""
     if isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
         value = np.clip(np.where(np.isnan(value), 0, value), -LARGEST_SHOWN, LARGEST_SHOWN)
     if bulk:
-        return encoded(value, encoding)
+        return _packed(value, canvas, last, bulk) if canvas.packs else encoded(value, canvas.request.encoding)
     if isinstance(value, list):
-        return [_packed(item, encoding) for item in value]
+        return [_written(item, canvas, last) for item in value]
     if not is_dataclass(value) or isinstance(value, type):
         return value
-    parts = {field.name: _packed(getattr(value, field.name), encoding, field.type is Bulk) for field in fields(value)}
-    return replace(value, **parts)
+    bulks = {field.name: (type(value), field.name) if field.type is Bulk else None for field in fields(value)}
+    return replace(value, **{name: _written(getattr(value, name), canvas, last, bulks[name]) for name in bulks})
+
+
+def _packed(values: Answers, canvas: Canvas, last: bool, field: tuple[type, str]) -> Array:
+    """Only what is merely drawn is rounded: the page prints and exports weights and margins."""
+    if field == (NetworkLayer, "shades") and canvas.area.y and not last:
+        return packed(canvas.shaped(values), "u1", canvas.axes, 0, SHADE_STEP, smooth=True)
+    if field in ((Warp, "cells"), (Warp, "points")) and not last:
+        step, on_cells = float(np.ptp(values, axis=1).min()) / WARP_LEVELS, field[1] == "cells"
+        return rounded(canvas.shaped(values), step, canvas.axes, smooth=True) if on_cells else rounded(values, step)
+    if field == (Members, "maps") and values.dtype.kind == "f":
+        return canvas.value_map(values)
+    if field == (Neuron, "values"):
+        return canvas.term_map(values)
+    if field in ((NetworkLayer, "shades"), (Warp, "cells"), (Members, "maps")):
+        return canvas.map(values)
+    return encoded(values, "packed")

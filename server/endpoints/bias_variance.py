@@ -27,8 +27,9 @@ def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarian
     canvas = Canvas.of(request.grid, request.data, splits)
     query = query_points(request.query, splits, request.query_plane)
     stops = spread(range(min(FIRST_FRAME, count), count + 1), request.frames if streaming else 1)
+    drawn = {stops[round(place)] for place in np.linspace(len(stops) - 1, 0, request.grid_frames)}
     cost = study.cost(len(query) + (len(canvas) if canvas else 0))
-    drawing = len(stops) * 4 * canvas.seconds(study.shape.outputs) if canvas else 0
+    drawing = len(drawn) * 4 * canvas.seconds(study.shape.outputs) if canvas else 0
     drawing += canvas.plane_seconds + count * canvas.preparing_seconds if canvas else 0
     darts = count * len(query) * study.shape.outputs
     memory = cost.memory + 50 * darts + (canvas.scoring_bytes(study.shape.outputs) if canvas else 0)
@@ -54,7 +55,7 @@ def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarian
             disagreement=terms.disagreement,
             standard_error=terms.standard_error,
             grid=_maps(canvas, estimate.cells, estimate.sketches, bool(splits.classes))
-            if canvas and estimate.cells
+            if canvas and estimate.cells and estimate.replicates in drawn
             else None,
             query=None
             if request.query is None
@@ -64,7 +65,7 @@ def frames(request: BiasVarianceRequest, streaming: bool) -> Iterator[BiasVarian
 
 def _maps(canvas: Canvas, terms: PointTerms, sketches: list[Any], classifying: bool) -> TermMaps:
     def drawn(values: Floats | None) -> Array | None:
-        return None if values is None else canvas.map(values)
+        return None if values is None else canvas.term_map(values)
 
     parts = [part for part in (terms.noise, terms.bias, terms.variance) if part is not None]
     return TermMaps(
@@ -75,7 +76,7 @@ def _maps(canvas: Canvas, terms: PointTerms, sketches: list[Any], classifying: b
         bias=drawn(terms.bias),
         variance=drawn(terms.variance),
         disagreement=drawn(terms.disagreement),
-        curves=drawn(np.array(sketches)) if sketches and not classifying else None,
+        curves=canvas.value_map(np.array(sketches)) if sketches and not classifying else None,
         boundaries=sketches if sketches and classifying else None,
     )
 

@@ -21,6 +21,7 @@ from server.limits import check_work
 HELD_OUT = 500
 AT_EACH_SHIFT = 200
 SAMPLES = 12
+DECIMALS = 9  # of a weight that is rounded, which halves its bytes
 DIVERGED = (
     "Training diverged: the steps overshoot, so the weights blew up. These are the last sound ones. "
     "Try a smaller learning rate."
@@ -47,7 +48,9 @@ class ConvolutionRequest(Spec):
     training: ImageTraining = ImageTraining()
     seed: Int = seed_setting("Fixes the images, the first weights and the batches.")
     frames: Int = frames_setting(24, most=200)
-    encoding: Encoding = Field("list", description="Of `samples`: nested lists, or a Plotly typed array.")
+    encoding: Encoding = Field(
+        "list", description="Of `samples`. With `packed`, a running frame's weights also have only nine decimals."
+    )
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,9 @@ def frames(request: ConvolutionRequest, streaming: bool) -> Iterator[Convolution
     held_out += [shapes.draw(AT_EACH_SHIFT, key_for(seed, Purpose.TEST, 1), shift) for shift in range(FARTHEST + 1)]
     for snapshot in networks.train(train, training, seed, stops):
         cnn, mlp = np.transpose([networks.accuracies(snapshot, images) for images in held_out]).tolist()
+        weights = [snapshot.cnn, snapshot.mlp]
+        if request.encoding == "packed" and snapshot.updates < training.updates and not snapshot.diverged:
+            weights = [part.round(DECIMALS) for part in weights]
         yield ConvolutionFrame(
             status="diverged" if snapshot.diverged else "done" if snapshot.updates == training.updates else "running",
             warnings=[DIVERGED] if snapshot.diverged else [],
@@ -96,7 +102,7 @@ def frames(request: ConvolutionRequest, streaming: bool) -> Iterator[Convolution
             cnn=Standing(networks.cnn.size, cnn[0], cnn[1:]),
             mlp=Standing(networks.mlp.size, mlp[0], mlp[1:]),
             samples=encoded(train.pixels[:SAMPLES], request.encoding),
-            checkpoint=ImageCheckpoint(cnn=snapshot.cnn.tolist(), mlp=snapshot.mlp.tolist()),
+            checkpoint=ImageCheckpoint(cnn=weights[0].tolist(), mlp=weights[1].tolist()),
         )
 
 

@@ -31,8 +31,8 @@ def frames(request: DataRequest, streaming: bool) -> Iterator[DataAnswer]:
         classes=splits.classes,
         columns=list(map(_column, splits.train.columns or unnamed(splits.train.x.shape[1]))),
         train=_split(splits.train, splits.classes),
-        validation=_split(splits.validation, splits.classes) if splits.validation else None,
-        test=_split(splits.test, splits.classes) if splits.test else None,
+        validation=_split(splits.validation, splits.classes) if splits.validation and request.held_out else None,
+        test=_split(splits.test, splits.classes) if splits.test and request.held_out else None,
         augmented=_split(whole.take(np.arange(len(usable), len(whole))), splits.classes)
         if whole is not usable
         else None,

@@ -54,7 +54,7 @@ class DescendRequest(Spec):
     )
     seed: Int = seed_setting("Fixes which points each batch holds.")
     grid: MapRequest | None = Field(None, description="Where to draw the surface, and with it the model's points.")
-    encoding: Encoding = Field("list", description="Nested lists, or Plotly typed arrays, for every array.")
+    encoding: Encoding = Field("list", description="Nested lists, Plotly typed arrays or packed, for every array.")
 
 
 @dataclass(frozen=True)
@@ -172,8 +172,9 @@ def _map(landscape: Landscape, request: MapRequest, encoding: Encoding) -> LossM
     lines = [line for level in (np.arange(CONTOURS) + 0.5) / CONTOURS for line in generator.lines(level)]
     corners, starts = np.concatenate([np.empty((0, 2)), *lines]), np.cumsum([0, *map(len, lines)])[:-1]
     contours = Lines(encoded(corners[:, 0], encoding), encoded(corners[:, 1], encoding), starts)
-    shades = encoded(np.rint(255 * shade).astype(np.int64), encoding)
-    return LossMap(request.size, Area(x, y), lattice.xs, lattice.ys, encoded(loss, encoding), shades, contours)
+    shades = encoded(np.rint(255 * shade).astype(np.int64), encoding, axes=2)
+    losses = encoded(loss, encoding, axes=2)
+    return LossMap(request.size, Area(x, y), lattice.xs, lattice.ys, losses, shades, contours)
 
 
 def _points(model: TwoWeights, classes: list[int | str] | None, encoding: Encoding) -> ModelPoints:

@@ -27,7 +27,7 @@ class FeatureMapsRequest(Spec):
     checkpoint: ImageCheckpoint | None = Field(
         None, description="From an answer of /api/convolution. Without one, the networks are untrained."
     )
-    encoding: Encoding = Field("list", description="Of images and maps: nested lists, or Plotly typed arrays.")
+    encoding: Encoding = Field("list", description="Of images and maps: nested lists, Plotly typed arrays or packed.")
 
 
 @dataclass(frozen=True)

@@ -154,6 +154,13 @@ ENDPOINT = Endpoint(
             "model": {"kind": "knn"},
             "grid": {"size": 8, "columns": "best", "others": "follow", "points": True},
         },
+        "A run to be played, in few bytes": {
+            "data": {"kind": "moons", "n": 50},
+            "model": {"kind": "mlp", "hidden": [4], "training": {"epochs": 20}},
+            "grid": {"size": 16, "encoding": "packed", "probability": False, "lines": True},
+            "frames": 3,
+            "running_roc": False,
+        },
         "A cubic through a sine": {
             "data": {"kind": "sine", "n": 30},
             "model": {"kind": "linear", "degree": 3},

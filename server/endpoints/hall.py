@@ -110,7 +110,7 @@ def frames(request: HallRequest, streaming: bool) -> Iterator[HallAnswer]:
         bias=result.bias,
         variance=result.variance,
         main=canvas.grid(main) if canvas and main else None,
-        curves=canvas.map(np.array(sketches)) if canvas and sketches and not splits.classes else None,
+        curves=canvas.value_map(np.array(sketches)) if canvas and sketches and not splits.classes else None,
         boundaries=sketches if sketches and splits.classes else None,
     )
 

@@ -3,7 +3,7 @@ declare namespace Api {
   type Answers = import("./answers.js").Answers;
   type Item<List extends unknown[] | null> = NonNullable<NonNullable<List>[number]>;
   type ByKind<Union extends { kind: string }> = { [Member in Union as Member["kind"]]: Member };
-  type TypedArray = Uint8Array | Float32Array | Float64Array;
+  type TypedArray = Uint8Array | Uint8ClampedArray | Float32Array | Float64Array;
   type Numbers = ArrayLike<number>;
 
   type Data = Answers["data"];
@@ -19,8 +19,8 @@ declare namespace Api {
   /** The page makes lines of its own too, from plain arrays. */
   type Lines = Omit<NonNullable<Grid["boundary"]>, "x" | "y"> & Record<"x" | "y", Numbers>;
 
-  /** The page sets `sketch` on a frame that has its scores, but no picture. */
-  type Fit = Answers["fit"] & { sketch?: boolean };
+  /** The page sets `sketch` on a frame that has its scores but no picture, and `rounded` on one whose maps are. */
+  type Fit = Answers["fit"] & { sketch?: boolean; rounded?: boolean };
   type Frame = Pick<Fit, "status" | "warnings">;
   type FitMetrics = Fit["metrics"];
   type Metrics = FitMetrics["train"];
