@@ -1,8 +1,7 @@
 /** Requests to the server. Typed arrays in answers arrive decoded, flat, last index fastest. */
 import { Signal } from "../lib/signal.js";
 import { sleep } from "../lib/timing.js";
-
-const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
+import { fromBase64, unpacked } from "./arrays.js";
 
 /** How many requests a full server has told to come back later. */
 export const serverBusy = new Signal(0);
@@ -22,12 +21,8 @@ export class Unreachable extends Error {}
 /** @param {Api.Setting} node */
 function decode(node) {
   if (node === null || typeof node !== "object" || typeof (node[0]?.[0] ?? node[0]) === "number") return node;
-  if (typeof node.bdata === "string") {
-    const text = atob(node.bdata);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    return new ARRAYS[/** @type {keyof typeof ARRAYS} */ (node.dtype)](bytes.buffer);
-  }
+  if (typeof node.bdata === "string") return fromBase64(node);
+  if (typeof node.digits === "string" && "dtype" in node) return unpacked(node);
   for (const key of Object.keys(node)) node[key] = decode(node[key]);
   return node;
 }

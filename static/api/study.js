@@ -17,9 +17,13 @@ export class Study {
   /** What `frame` answers. @type {object | null} */
   #answered = null;
 
-  /** @param {string} path its endpoint */
-  constructor(path) {
+  /**
+   * @param {string} path its endpoint
+   * @param {(before: Frame, frame: Frame) => Frame} completed gives a frame what it leaves to the one before
+   */
+  constructor(path, completed = (_, frame) => frame) {
     this.path = path;
+    this.completed = completed;
   }
 
   get problems() {
@@ -45,9 +49,12 @@ export class Study {
     this.#requester.run(
       async (signal) => {
         this.state.set("starting");
+        /** @type {Frame[]} */
+        let newest = [];
         for await (const batch of stream(this.path, { ...request, ...extras }, signal)) {
           this.#answered = request;
-          this.frame.set(batch.at(-1));
+          newest = [[...newest, ...batch].reduce(this.completed)];
+          this.frame.set(newest[0]);
           this.state.set("running");
         }
         this.state.set("done");

@@ -12,7 +12,7 @@ const [CELLS, FEWEST_CELLS] = [128, 24];
  */
 export const gridRequest = (window, inputs, size = inputs === 1 ? 512 : CELLS) => ({
   size,
-  encoding: "base64",
+  encoding: "packed",
   probability: false,
   lines: true,
   ...(window && { x: window.x, y: inputs === 1 ? null : window.y }),

@@ -2,7 +2,11 @@
 
 /**
  * @typedef {Record<string, string | number | boolean | null | undefined>} Row by column name
- * @typedef {{name: string, rows: () => Row[] | null | undefined}} ExportTable
+ *
+ * @typedef {object} ExportTable
+ * @property {string} name
+ * @property {() => Row[] | null | undefined} rows
+ * @property {() => (() => Promise<Row[]>) | null} [exact]
  */
 
 /** @type {WeakMap<Element, ExportTable[]>} */
@@ -13,10 +17,11 @@ const tables = new WeakMap();
  * @param {HTMLElement} element
  * @param {string} name
  * @param {ExportTable["rows"]} rows called only on export; gives none while there is no result
+ * @param {ExportTable["exact"]} [exact] if those rows are rounded, gives what fetches the exact ones
  */
-export function addExportTable(element, name, rows) {
+export function addExportTable(element, name, rows, exact) {
   element.dataset.table = "";
-  tables.set(element, [...(tables.get(element) ?? []), { name, rows }]);
+  tables.set(element, [...(tables.get(element) ?? []), { name, rows, exact }]);
 }
 
 /** The tables behind what is on screen. */
@@ -24,5 +29,5 @@ export const exportTables = () =>
   [...document.querySelectorAll("[data-table]")]
     .filter((element) => element.checkVisibility())
     .flatMap((element) => tables.get(element) ?? [])
-    .map(({ name, rows }) => ({ name, rows: rows() ?? [] }))
+    .map(({ name, rows, exact }) => ({ name, rows: rows() ?? [], fetchExact: exact?.() }))
     .filter(({ rows }) => rows.length);

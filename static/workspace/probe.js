@@ -9,12 +9,13 @@ import { valueText } from "../plot/axes.js";
 import { untilOf } from "../plot/grid.js";
 import { classKey, clusterKey, keyElement } from "../plot/legend.js";
 import { curve, pin, rings } from "../plot/marks.js";
+import { hasRoundedValues, makeExact } from "./exact-values.js";
 
 /** @import { Surface } from "../plot/surface.js" */
 /** @import { Experiment } from "./experiment.js" */
 /** @import { Sample } from "../plot/sample.js" */
 
-/** @typedef {{prediction?: Api.Label, probability?: number[], reason?: Api.Reason | null, row?: number[]}} Reading */
+/** @typedef {{prediction?: Api.Label, probability?: number[], reason?: Api.Reason | null, row?: number[], rounded?: boolean}} Reading */
 
 const REST_MS = 90;
 const CLASSES_LISTED = 3;
@@ -27,7 +28,8 @@ const OUTLINE = { colour: "ink", width: 1.8 };
  * @param {number[]} point
  * @returns {Reading}
  */
-function readGrid({ grid, classes }, [x, y]) {
+function readGrid(frame, [x, y]) {
+  const { grid, classes } = frame;
   if (!grid) return {};
   const { area, size } = grid;
   const [column, row] = [shareOf(area.x, x), area.y ? shareOf(area.y, y) : 0].map((share) =>
@@ -39,6 +41,7 @@ function readGrid({ grid, classes }, [x, y]) {
     prediction: grid.class_index
       ? (classes?.[grid.class_index[cell]] ?? grid.class_index[cell])
       : grid.value?.[cell],
+    rounded: hasRoundedValues(frame),
   };
 }
 
@@ -71,7 +74,7 @@ const isRectangle = ({ axes }, { low, high }) =>
  * @param {number[]} inputs
  * @param {Reading} reading
  */
-function describe(sample, inputs, { prediction, probability = [], reason, row }) {
+function describe(sample, inputs, { prediction, probability = [], reason, row, rounded }) {
   const { classes, axes, home, range } = sample;
   const place = inputs
     .map((value, axis) => axes.text(axes.columns[axis], value, axis ? home.y : home.x))
@@ -85,7 +88,7 @@ function describe(sample, inputs, { prediction, probability = [], reason, row })
     el(
       "p",
       { class: "headline" },
-      el("b", {}, clusters ? `Cluster ${prediction ?? "…"}` : `Predicts ${answer}`),
+      el("b", {}, clusters ? `Cluster ${prediction ?? "…"}` : `Predicts ${rounded ? "about " : ""}${answer}`),
       inputs.length > 1 ? `at (${place})` : `at ${place}`,
     ),
     ...likeliest.map(([index, share]) =>
@@ -146,7 +149,8 @@ export function probe({ run, frame, featured, pointed, player }, surface) {
     const [point, shown] = [pointed.value, frame.value];
     tooltip.hidden = !point || !shown || Boolean(featured.value && !("probed" in featured.value));
     if (tooltip.hidden || !point || !shown || !run.value) return surface.draw({ probe: [] });
-    const { sample, spec } = run.value;
+    const now = run.value;
+    const { sample, spec } = now;
     show(sample, point, readGrid(shown, point));
     if (player.playing.value) return;
     const request = {
@@ -167,6 +171,7 @@ export function probe({ run, frame, featured, pointed, player }, surface) {
         reason: reasons?.[0],
         row: x?.[0],
       });
+      await makeExact(now, shown, signal);
     });
   });
 

@@ -1,6 +1,7 @@
 /** The numbers behind the plot and the curves, for export. */
 import { addExportTable } from "../ui/export-tables.js";
 import { MEASURES } from "./errors.js";
+import { hasRoundedValues, makeExact } from "./exact-values.js";
 
 /**
  * Every point, with the split that it is in.
@@ -75,6 +76,14 @@ export function addRunTables(element, { run, frame }) {
     element,
     "Predictions over the plot",
     () => frame.value && run.value && cellRows(frame.value, run.value.sample.axes),
+    () => {
+      const [shown, now] = [frame.value, run.value];
+      if (!shown || !now || !hasRoundedValues(shown)) return null;
+      return async () => {
+        await makeExact(now, shown);
+        return cellRows(shown, now.sample.axes) ?? [];
+      };
+    },
   );
   addExportTable(element, "Errors", () => run.value?.frames.map(errorRow));
 }

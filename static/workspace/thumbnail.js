@@ -18,7 +18,8 @@ function inTurn(work) {
  */
 export function thumbnail({ kind, inputs }) {
   const surface = new Surface("");
-  const request = { data: { kind, n: inputs === 1 ? 50 : 130 }, grid: gridRequest(null, 2, 40) };
+  const grid = { ...gridRequest(null, 2, 40), lines: false };
+  const request = { data: { kind, n: inputs === 1 ? 50 : 130 }, grid, held_out: false };
   let drawn = false;
   const draw = async () => {
     const sample = new Sample(await ask("data", request));

@@ -28,7 +28,7 @@ import { quickFit } from "./quick-fit.js";
  */
 
 const FRAMES = 150;
-const SKETCHES = 50;
+const SKETCHES = { grid: null, frames: 50, running_roc: false, running_views: false };
 const MOST_FRAMES_KEPT = 600;
 /** While a slider is dragged, a fit this young may finish: aborting every one would paint nothing. */
 const GRACE_MS = 150;
@@ -56,6 +56,8 @@ export class Trainer {
   /** Whether some of the run's frames are still those of an earlier threshold. */
   deciding = false;
 
+  /** Whether ROC curves are shown, and whether some of the run's pictures came without theirs. */
+  #roc = { shown: false, lacking: false };
   /** Whether the server refused a threshold for these settings. */
   #noThreshold = false;
   /** Whether the settings have moved on since `run` was made. */
@@ -90,7 +92,7 @@ export class Trainer {
     this.deciding = false;
     this.filming.set(!preview);
     this.#queue(async (signal) => {
-      this.#noThreshold = false;
+      this.#noThreshold = this.#roc.lacking = false;
       // The best pair takes time to find, so it is named if it is known.
       const known = this.#sampleOf(spec.data, axes);
       const request = {
@@ -124,7 +126,7 @@ export class Trainer {
       if (this.filming.value) return this.#stream(run, request, signal);
       this.#filmLater(request);
       await this.#requester.debounce(signal);
-      await this.#stream(run, { ...spec, grid: null, frames: SKETCHES }, signal);
+      await this.#stream(run, { ...spec, ...SKETCHES }, signal);
     });
   }
 
@@ -132,6 +134,23 @@ export class Trainer {
   film() {
     this.filming.set(true);
     if (this.#filmJob) this.#queue(this.#filmJob);
+  }
+
+  /**
+   * ROC curves can outweigh the pictures, so the steps come with them only while they are shown. A complete run that
+   * lacks them is fetched again, unless other work is under way.
+   * @param {boolean} shown
+   * @param {Window | null} window
+   */
+  showRoc(shown, window) {
+    const run = this.run.value;
+    this.#roc.shown = shown;
+    if (!shown || !this.#roc.lacking || run?.phase !== "complete" || this.unfinished || this.#outdated)
+      return;
+    this.#roc.lacking = false;
+    this.#queue((signal) =>
+      this.#stream(run, { ...run.spec, grid: gridOver(window, run.sample.axes) }, signal),
+    );
   }
 
   /**
@@ -203,7 +222,8 @@ export class Trainer {
       ]);
       if (!fit) this.filming.set(true);
       /** @param {Api.Fit} frame */
-      const redrawn = (frame) => (fit && frame.step === shown.step ? { ...frame, grid: fit.grid } : frame);
+      const redrawn = (frame) =>
+        fit && frame.step === shown.step ? { ...frame, grid: fit.grid, rounded: false } : frame;
       const next = {
         ...run,
         ...drawn,
@@ -243,12 +263,7 @@ export class Trainer {
       if (!isSingle(run)) {
         if (!this.filming.value) this.#filmLater(request);
         await this.#requester.debounce(signal);
-        await this.#stream(
-          next,
-          this.filming.value ? request : { ...run.spec, grid: null, frames: SKETCHES },
-          signal,
-          kept,
-        );
+        await this.#stream(next, this.filming.value ? request : { ...run.spec, ...SKETCHES }, signal, kept);
       }
       if (!this.#requester.superseded) this.deciding = false;
     });
@@ -382,10 +397,12 @@ export class Trainer {
   async #receive(run, request, signal, kept) {
     /** @type {Api.Fit[]} */
     let fresh = [];
-    for await (const batch of stream("fit", { frames: FRAMES, ...request }, signal)) {
+    const running_roc = this.#roc.shown;
+    if (request.grid && !running_roc) this.#roc.lacking = true;
+    for await (const batch of stream("fit", { frames: FRAMES, running_roc, ...request }, signal)) {
       if (this.#requester.superseded) return;
       this.#requester.endGrace();
-      fresh = [...fresh, ...(request.grid ? batch : batch.map(sketchOf))];
+      fresh = [...fresh, ...batch.map(request.grid ? pictureOf : sketchOf)];
       const [first, last] = [fresh[0], fresh[fresh.length - 1]];
       const ended = last.status !== "running";
       const frames = [
@@ -421,6 +438,9 @@ function withClasses(run) {
   const { classes } = run.final ?? run.frames[0];
   return same(classes, data.classes) ? run : { ...run, sample: new Sample({ ...data, classes }, asked) };
 }
+
+/** @type {(frame: Api.Fit) => Api.Fit} */
+const pictureOf = (frame) => ({ ...frame, rounded: frame.status === "running" });
 
 /** @param {Api.Fit} frame */
 const sketchOf = (frame) => ({ ...frame, grid: null, sketch: true });

@@ -63,11 +63,19 @@ export function showExport() {
   const pictures = figures().map(({ name, element }) =>
     downloadRow(name, "", { png: () => pngOf(element), svg: () => svgOf(element) }, () => withAxes(element)),
   );
-  const tables = exportTables().map(({ name, rows }) =>
-    downloadRow(name, `${chosen(rows.length)} ${rows.length === 1 ? "row" : "rows"}`, {
-      csv: () => csv(rows),
-    }),
-  );
+  const tables = exportTables().map(({ name, rows, fetchExact }) => {
+    const withExactRows = async () => {
+      const exact = fetchExact ? await fetchExact().catch(() => null) : rows;
+      setText(
+        problem,
+        exact ? "" : "The exact values could not be fetched, so nothing was saved. Try again.",
+      );
+      rows = exact ?? rows;
+      return Boolean(exact);
+    };
+    const note = `${chosen(rows.length)} ${rows.length === 1 ? "row" : "rows"}`;
+    return downloadRow(name, note, { csv: () => csv(rows) }, withExactRows);
+  });
   openSheet(
     "Export",
     "export",

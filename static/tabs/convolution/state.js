@@ -40,7 +40,7 @@ export class ConvolutionState {
         visible.value && run && frame
           ? { picture, filters: run.spec.filters, checkpoint: frame.checkpoint }
           : null,
-        async (request) => this.seen.set(await ask("feature-maps", { ...request, encoding: "base64" })),
+        async (request) => this.seen.set(await ask("feature-maps", { ...request, encoding: "packed" })),
       );
     });
     effect([this.spec, visible], () => {
@@ -74,7 +74,7 @@ export class ConvolutionState {
     this.#trainer.run(async (signal) => {
       /** @type {Api.Convolution[]} */
       let frames = [];
-      for await (const batch of stream("convolution", { ...spec, encoding: "base64" }, signal)) {
+      for await (const batch of stream("convolution", { ...spec, encoding: "packed" }, signal)) {
         frames = [...frames, ...batch];
         const final = frames.find(({ status }) => status !== "running") ?? null;
         this.#trainer.clearProblems();

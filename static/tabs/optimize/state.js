@@ -210,7 +210,7 @@ export class OptimizeState {
   async #fetch({ map, race }) {
     const before = this.run.value;
     const kept = before && same(map, this.#mapped) ? { grid: before.grid, model: before.model } : null;
-    const answer = await ask("descend", { ...map, ...race, encoding: "base64", ...(kept && { grid: null }) });
+    const answer = await ask("descend", { ...map, ...race, encoding: "packed", ...(kept && { grid: null }) });
     const frames = framesOf(answer);
     this.#mapped = map;
     this.run.set({

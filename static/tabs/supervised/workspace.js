@@ -1,6 +1,7 @@
 /** The Classify and Regress tabs: a workspace with error curves, the side panels and a pin. */
 
 import { ownModels } from "../../api/own-models.js";
+import { effect } from "../../lib/signal.js";
 import { modelScene } from "../../views/model-scene.js";
 import { dock } from "../../workspace/dock.js";
 import { Experiment } from "../../workspace/experiment.js";
@@ -25,6 +26,11 @@ const tab =
     const { kind } = ownModels.value.models.find(({ tasks }) => tasks.includes(task)) ?? {};
     const experiment = new Experiment(host, task, kind ? { ...opening, model: { kind } } : opening);
     if (!kind) experiment.options.set(options);
+    const { trainer } = experiment;
+    if (task === "classification")
+      effect([experiment.options, trainer.busy], () =>
+        trainer.showRoc(experiment.options.value.panel === "metrics", experiment.window.value),
+      );
     const pin = new Pin(experiment);
     const errors = curves(experiment, pin);
     const { surface, ...workspace } = workspaceOf(host, experiment, modelScene, [

@@ -18,6 +18,7 @@ import { gridOver, untilOf } from "../../plot/grid.js";
  * @typedef {object} FeedOptions
  * @property {number} [cells] a side of the grid that the view's maps lie on
  * @property {boolean} [lines] whether that grid needs its boundary
+ * @property {boolean} [heavy] whether to skip frames that playback rushes past, until it is paused or slowed
  * @property {object} [focus]
  * @property {"shown" | "last"} [only] the frame to fetch, if not all: "last" suits a view that never changes
  *
@@ -35,6 +36,7 @@ const SETTLE_MS = 250;
 /** While a slider is dragged, a frame may take this long to finish: aborting every one would show nothing. */
 const GRACE_MS = 300;
 const END = Infinity;
+const LIGHT = { running_roc: false, running_views: false };
 
 /**
  * @param {Api.Setting} node
@@ -48,6 +50,13 @@ function bytesOf(node) {
 
 /** @param {Api.Fit} frame */
 const keyOf = (frame) => untilOf(frame) ?? END;
+
+/**
+ * Playback speeds up, and these frames still come ten to thirty times a second.
+ * @param {number} key
+ * @param {number} index
+ */
+const isKeyframe = (key, index) => key === END || index % (index < 20 ? 1 : index < 60 ? 2 : 4) === 0;
 
 /** @template View */
 export class Feed {
@@ -75,6 +84,8 @@ export class Feed {
   /** Whether a stream has failed, so that frames must come one by one. */
   #singly = false;
   #refused = false;
+  /** Whether only the keyframes are wanted. */
+  #skipping = false;
 
   /**
    * @param {Experiment} experiment
@@ -87,8 +98,19 @@ export class Feed {
     this.#kind = kind;
     this.#optionsOf = optionsOf;
     online.watch(() => online.value && this.#restart(null));
-    const { run, frame, window } = experiment;
-    effect([...signals, run, frame, window, online, this.#one.busy, this.#rest.busy], () => this.#update());
+    const { run, frame, window, player } = experiment;
+    const watched = [
+      ...signals,
+      run,
+      frame,
+      window,
+      player.rest,
+      player.playing,
+      online,
+      this.#one.busy,
+      this.#rest.busy,
+    ];
+    effect(watched, () => this.#update());
   }
 
   /** @param {object | null} request */
@@ -118,7 +140,14 @@ export class Feed {
 
     const key = options.only === "last" ? END : keyOf(frame);
     if (this.#refused) return this.fresh.set(false);
-    const viewFrame = this.viewFrames.value.get(key);
+    this.#skipping =
+      Boolean(options.heavy) &&
+      run.frames.length > 100 &&
+      player.rest.value === null &&
+      player.speed.value >= 1;
+    const standIns = this.#skipping && player.playing.value ? run.frames.map(keyOf).filter(isKeyframe) : [];
+    const kept = this.viewFrames.value;
+    const viewFrame = kept.get(key) ?? kept.get(standIns.findLast((own) => own <= key) ?? key);
     this.fresh.set(Boolean(viewFrame));
     if (viewFrame) {
       this.viewFrame.set(viewFrame);
@@ -166,8 +195,14 @@ export class Feed {
   #fetchRest({ frames, sample, phase }, key, example) {
     if (phase !== "complete" || this.fetching.value || this.#singly) return;
     if (frames.some(({ sketch }) => sketch)) return this.#experiment.trainer.film();
-    const [keys, room] = [frames.map(keyOf), roomFor(example)];
-    const here = Math.max(0, keys.indexOf(key));
+    const [keys, room] = [
+      frames.map(keyOf).filter((own, i) => !this.#skipping || isKeyframe(own, i)),
+      roomFor(example),
+    ];
+    const here = Math.max(
+      0,
+      keys.findLastIndex((own) => own <= key),
+    );
     const wanted = [...keys.slice(here), ...keys.slice(0, here)].slice(0, room);
     const soon = room < keys.length ? wanted.slice(0, Math.ceil(room / 2)) : wanted;
     if (soon.every((step) => this.viewFrames.value.has(step))) return;
@@ -179,7 +214,7 @@ export class Feed {
       // Those ahead come first, since playback needs them; the earlier ones follow in another stream.
       const missing = wanted.filter((step) => step !== END && !this.viewFrames.value.has(step));
       const steps = missing.some((step) => step >= key) ? missing.filter((step) => step >= key) : missing;
-      for await (const batch of stream("fit", { ...this.#request, steps }, signal)) {
+      for await (const batch of stream("fit", { ...this.#request, steps, ...LIGHT }, signal)) {
         this.#keep(batch.map((frame) => [keyOf(frame), this.#viewFrameOf(frame, sample)]));
         this.#update();
       }

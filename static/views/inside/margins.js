@@ -34,7 +34,7 @@ const WINDOW = { x: [-3.2, 6.2], y: [-0.2, 4.4] };
 function create({ experiment, feed }) {
   const names = Object.keys(LOSSES);
   const wanted = experiment.option("margin_loss", ["trained", ...names]);
-  const { viewFrame } = feed("margins");
+  const { viewFrame } = feed("margins", () => ({ heavy: true }));
   const [axes, surface] = [new Chart("", MARGINS, 0), new Surface("Four losses against the margin.")];
   const [means, note] = [names.map(() => el("b")), remark()];
   const options = Object.entries(LOSSES).map(([value, { title, colour }], i) => {

@@ -133,7 +133,7 @@ function create({ experiment, feed, overlay }) {
       0,
       ...Object.values(spec.model).filter(Array.isArray).flat().filter(Number.isInteger),
     );
-    return { cells: sample.inputs === 1 ? 48 : widest <= 10 ? 32 : widest <= 24 ? 16 : 10 };
+    return { cells: sample.inputs === 1 ? 48 : widest <= 10 ? 32 : widest <= 24 ? 16 : 10, heavy: true };
   });
   /** @type {Wiring | null} */
   let wiring = null;

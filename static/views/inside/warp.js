@@ -88,7 +88,7 @@ function create({ experiment, feed, overlay }) {
   let last = Infinity;
   const { viewFrame, problems } = feed(
     "warp",
-    () => ({ cells: CELLS, lines: true, focus: { layer: layer.value } }),
+    () => ({ cells: CELLS, lines: true, heavy: true, focus: { layer: layer.value } }),
     [layer],
   );
   // The chosen layer has been taken out of the network.

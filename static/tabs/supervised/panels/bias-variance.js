@@ -25,6 +25,11 @@ const PICTURES = /** @type {const} */ (["fits", ...TERMS]);
 const REPLICATES = ["20", "50", "200", "1000"];
 const LOSS_NAMES = { zero_one: "0-1 loss", brier: "Brier loss", squared: "Squared loss" };
 const MAP_CELLS = 80;
+/** The maps outweigh all else, so only so many frames have them. */
+const GRID_FRAMES = 4;
+
+/** @type {(before: Api.Study, frame: Api.Study) => Api.Study} */
+const withMaps = (before, frame) => ({ ...frame, grid: frame.grid ?? before.grid });
 
 /**
  * The point that the darts are thrown at: the one last clicked, or one near the middle.
@@ -64,7 +69,7 @@ function ringAt(sample, target, darts) {
  */
 function studies(experiment, shown, loss, replicates) {
   /** @type {Study<Api.Study>[]} */
-  const [whole, darts] = [new Study("bias-variance"), new Study("bias-variance")];
+  const [whole, darts] = [new Study("bias-variance", withMaps), new Study("bias-variance")];
   const request = () => {
     const axes = experiment.axesOf(experiment.spec.value);
     const grid = gridOver(null, axes, axes.inputs === 1 ? undefined : MAP_CELLS);
@@ -92,7 +97,7 @@ function studies(experiment, shown, loss, replicates) {
     if (!shown.value || !calm.value || !experiment.settled || !sample) return;
     const target = targetOf(experiment, sample);
     const query = sample.axes.queryOf(target);
-    whole.start(request(), query);
+    whole.start(request(), { ...query, grid_frames: GRID_FRAMES });
     if (!whole.answers(request()) || isAimedAt(whole.frame.value, target)) darts.reset();
     else darts.start({ ...request(), ...query }, { grid: null });
   });

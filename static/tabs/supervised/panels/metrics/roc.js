@@ -13,6 +13,8 @@ export function rocChart() {
     element,
     /** @param {Api.Metrics} metrics */
     show({ roc, auc, confusion, recall }) {
+      // A step that was fetched while the panel was closed has its curves a moment later.
+      element.classList.toggle("stale", auc !== null && !roc);
       const curves = (roc ?? []).map((one) =>
         curve(one.false_positive_rate, one.true_positive_rate, strokeOf(one.class_index)),
       );
@@ -21,7 +23,7 @@ export function rocChart() {
       const words =
         auc === null
           ? "ROC needs points of two classes."
-          : `ROC: ${curves.length > 1 ? "mean " : ""}AUC ${fixed(auc, 3)}`;
+          : `ROC: ${(roc ? curves.length > 1 : confusion?.length !== 2) ? "mean " : ""}AUC ${fixed(auc, 3)}`;
       show([DIAGONAL, ...curves, ...mark], words);
     },
   };
