@@ -8,13 +8,12 @@ headers included, until the page has asked for nothing for a while: so they incl
 import shutil
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.serving import Server
 from benchmarks.timing import print_table
+from benchmarks.traffic import Traffic
 
 NETWORKS = {
     "loopback": None,
@@ -39,40 +38,9 @@ const hasCharts = () => hasPicture() && [...document.querySelectorAll(":is(.stag
 window.drawn = Promise.all([rendered(hasPicture), rendered(hasCharts)]);"""
 
 
-@dataclass
-class Traffic:
-    """What the browser's network log says of each request."""
-
-    computed: set[str] = field(default_factory=set)
-    sizes: dict[str, int] = field(default_factory=dict)
-    latest: float = 0.0
-
-    def sent(self, event: dict[str, Any]) -> None:
-        self.sizes[event["requestId"]], self.latest = 0, time.monotonic()
-        if event["request"]["method"] == "POST":
-            self.computed.add(event["requestId"])
-
-    def received(self, event: dict[str, Any]) -> None:
-        self.sizes[event["requestId"]] += event["encodedDataLength"]
-        self.latest = time.monotonic()
-
-    def finished(self, event: dict[str, Any]) -> None:
-        self.sizes[event["requestId"]], self.latest = event["encodedDataLength"], time.monotonic()
-
-    def cells(self) -> list[str]:
-        computed = sum(self.sizes[request] for request in self.computed)
-        return [str(len(self.sizes)), f"{(sum(self.sizes.values()) - computed) / 1e6:.2f}", f"{computed / 1e6:.2f}"]
-
-
-def watch_traffic(page: Page, network: dict[str, float] | None) -> Traffic:
-    session, traffic = page.context.new_cdp_session(page), Traffic()
-    session.on("Network.requestWillBeSent", traffic.sent)
-    session.on("Network.dataReceived", traffic.received)
-    session.on("Network.loadingFinished", traffic.finished)
-    session.send("Network.enable")
-    if network:
-        session.send("Network.emulateNetworkConditions", {"offline": False, **network})
-    return traffic
+def cells(traffic: Traffic) -> list[str]:
+    computed = sum(transfer.size for transfer in traffic.transfers.values() if transfer.posted)
+    return [str(len(traffic.transfers)), f"{(traffic.size - computed) / 1e6:.2f}", f"{computed / 1e6:.2f}"]
 
 
 def visit(browser: Browser, address: str, script: str, network: dict[str, float] | None) -> list[str]:
@@ -80,12 +48,12 @@ def visit(browser: Browser, address: str, script: str, network: dict[str, float]
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page = context.new_page()
         page.add_init_script(f"{script};{WATCH}")
-        traffic = watch_traffic(page, network)
+        traffic = Traffic(page, network)
         page.goto(address, wait_until="commit")
         times = [f"{milliseconds:,.0f}" for milliseconds in page.evaluate("drawn")]
         while network and time.monotonic() < traffic.latest + QUIET_SECONDS:
             page.wait_for_timeout(100)
-        return [*times, *(traffic.cells() if network else ["", "", ""])]
+        return [*times, *(cells(traffic) if network else ["", "", ""])]
 
 
 def rows(browser: Browser, server: Server) -> Iterator[list[str]]:
