@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from fastapi import Depends, FastAPI, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -33,6 +33,7 @@ from server.scheduling.transfers import Transfers
 from server.startup.warmup import WarmUp
 from server.tables.route import add_tables
 from server.web.compression import Compression
+from server.web.constant import constant
 from server.web.origins import Origins
 from server.web.page import add_page
 from server.web.qr import add_qr
@@ -78,11 +79,14 @@ def create_app(
     async def health() -> Health:
         return Health(warm_up.ready, warm_up.compiling, warm_up.progress, __version__)
 
+    built_in = constant(_catalog_with_labs)
+
     @app.get("/api/catalog", summary="The datasets and models, with their settings", response_model=Catalog)
-    def get_catalog() -> Response:
+    def get_catalog(request: Request) -> Response:
+        if not own_models:
+            return built_in(request)
         listed = _catalog_with_labs()
-        if own_models:
-            listed = replace(listed, models=[*listed.models, *described(own_models.current()).models], own_models=True)
+        listed = replace(listed, models=[*listed.models, *described(own_models.current()).models], own_models=True)
         return Response(to_json(listed), media_type="application/json")
 
     dependencies = [Depends(making_available(own_models))] if own_models else []

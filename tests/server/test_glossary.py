@@ -5,6 +5,8 @@ import pkgutil
 import re
 from collections import Counter, defaultdict
 
+import pytest
+
 from server.glossary.terms import glossary
 
 TERMS = glossary()
@@ -47,3 +49,10 @@ def test_every_formula_is_typeset_with_its_symbols(api):
     assert list(served) == [term.term for term in TERMS if term.symbols]
     for formula, symbols in served.values():
         assert (formula["tag"], formula["attributes"]["display"], symbols["tag"]) == ("math", "block", "p")
+
+
+@pytest.mark.parametrize("path", ["glossary", "formulas", "exercises", "catalog"])
+def test_an_answer_that_is_kept_is_compressed_only_for_a_client_that_asks(api, path):
+    plain, packed = (api.http.get(f"/api/{path}", headers={"accept-encoding": way}) for way in ("identity", "gzip"))
+    assert [answer.headers.get("content-encoding") for answer in (plain, packed)] == [None, "gzip"]
+    assert (packed.json(), packed.headers["content-type"]) == (plain.json(), "application/json")
