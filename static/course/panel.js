@@ -122,6 +122,11 @@ export function startLessonPanel(address) {
   addEventListener("resize", fit);
   document.fonts.addEventListener("loadingdone", fit);
   presenting.watch(fit);
+  // A goal's numbers come later, and may take another line.
+  new ResizeObserver(() => {
+    const column = panel.parentElement;
+    if (presenting.value && column && column.scrollHeight > column.clientHeight) fit();
+  }).observe(end);
   const rule = document.head.appendChild(el("style"));
 
   /** @type {Api.LessonPage | undefined} */

@@ -35,7 +35,7 @@ export function tabPicker(tabs, onChoose) {
       const lab = labs.find((tab) => tab.id === id);
       named.show(id);
       setText(label, lab?.title ?? "Labs");
-      opener.ariaLabel = lab ? `Labs: ${lab.title}` : null;
+      opener.ariaLabel = lab ? `Labs: ${lab.title}` : "Labs";
       opener.classList.toggle("current", Boolean(lab));
       for (const item of items) item.ariaCurrent = item.value === id ? "page" : null;
     },

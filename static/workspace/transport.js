@@ -5,6 +5,7 @@ import { capitalized, chosen } from "../lib/format.js";
 import { effect } from "../lib/signal.js";
 import { linkButton } from "../ui/buttons.js";
 import { transportBar } from "../ui/timeline/transport.js";
+import { isHandMade } from "./hand-made.js";
 import { epochsToAdd, rateChanges, trainFurther } from "./midway.js";
 import { timeAxis } from "./time-axis.js";
 import { isSingle } from "./trainer.js";
@@ -37,7 +38,9 @@ export function transport(experiment, phaseOf) {
     const named = [text, phaseOf?.(frame.value)].filter(Boolean).join(": ");
     const early = trainer.early.value?.frames[0];
     if (early) bar.show(`${capitalized(early.step_name)} ${chosen(early.step)} so far`, 1, single);
-    else bar.show(single ? "Fitted in one step" : named, share, single);
+    else if (single)
+      bar.show(`Fitted ${isHandMade(run.value.spec.model) ? "by hand" : "in one step"}`, share, true);
+    else bar.show(named, share);
     const extra = epochsToAdd(experiment);
     further.hidden = extra <= 0;
     setText(further, `Train ${extra} more`);

@@ -89,7 +89,7 @@ def test_every_tab_and_panel_an_export_and_a_lesson_work_in_firefox(firefox, ser
         assert value("document.documentElement.scrollWidth <= innerWidth"), tab.get_attribute("value")
 
     value('location.hash = "#lesson=backpropagation&page=3"')
-    until_says(".working", "δ = ")
+    until_says(".arithmetic", "δ = ")
     elements("body")[0].send_keys(PAGE_DOWN)
     until('document.querySelector(".lesson math")?.getBoundingClientRect().width')
     assert elements(".notice") == []

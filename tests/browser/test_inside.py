@@ -129,7 +129,7 @@ def test_the_lift_and_the_weights_path(lab):
     lab.pick("model", "linear")
     path = lab.page.locator('[data-view="weight_path"]')
     expect(path).to_have_attribute("data-state", "fresh")
-    path.locator(".surface").click()
+    path.get_by_role("img").click()
     assert lab.saved("state.model.l2")["model"]["l2"] == 0.01
 
 

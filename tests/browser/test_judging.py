@@ -20,7 +20,7 @@ def expect_fit(lab: Lab, **body):
 def test_the_threshold_moves_everything_at_once_and_is_kept(lab: Lab):
     lab.open(data=RARE, model=BOOSTING, step=4)
     baseline = expect_fit(lab, until=4)["metrics"]["validation"]["baseline_error"]
-    expect(lab.score("Validation")).to_have_attribute("data-baseline", f"baseline {lab.percent(baseline)}")
+    expect(lab.score("Validation")).to_have_attribute("data-note", f"baseline {lab.percent(baseline)}")
     slider, before, position = lab.setting("threshold").get_by_role("slider"), lab.picture(), lab.position.inner_text()
     with lab.page.expect_response(lambda answer: '"thresholds"' in (answer.request.post_data or "")):
         slider.focus()

@@ -17,6 +17,10 @@ def test_a_projector_shows_everything_without_scrolling(lab, width, height):
     plot = lab.plot.bounding_box()
     assert plot["width"] >= 520 * height / 720
     assert plot["height"] == pytest.approx(plot["width"], abs=1)
+    lab.page.evaluate("() => { Element.prototype.requestFullscreen = async () => {}; }")  # The size stays.
+    lab.press("Present")
+    for part in ["html", '[data-panel="bias-variance"]', ".verdict"]:
+        assert lab.page.locator(part).evaluate(OVERFLOW) == [0, 0], part
 
 
 def test_a_phone_stacks_the_page_with_the_plot_first_and_probes_by_touch(phone):
@@ -26,6 +30,9 @@ def test_a_phone_stacks_the_page_with_the_plot_first_and_probes_by_touch(phone):
     assert plot["y"] + plot["height"] < phone.page.locator(".sidebar").bounding_box()["y"]
     phone.plot.tap()
     expect(phone.page.locator(".tooltip .reason").first).to_be_visible()
+    masthead = phone.page.locator("#masthead").bounding_box()
+    phone.open_tab(tab="optimize", steps=5)
+    assert phone.page.locator("#masthead").bounding_box() == masthead
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(lab):

@@ -1,6 +1,6 @@
 /** The presenter's side of a room: what the members are shown, when a lesson's question is a poll, and the indicator. */
 import "./styles.js";
-import { el, setText } from "../../lib/dom.js";
+import { byId, el, setText } from "../../lib/dom.js";
 import { effect } from "../../lib/signal.js";
 import { action } from "../../ui/buttons.js";
 import { notify } from "../../ui/notices.js";
@@ -107,7 +107,8 @@ export function resume(address, saved, barButton) {
       inviting = Boolean(document.querySelector(".invitation[open]"));
     });
   }
-  const indicator = document.body.appendChild(action("", invite, "room-indicator"));
+  const indicator = action("", invite, "room-indicator");
+  byId("main").before(indicator);
   const inBar = barButton.firstElementChild ?? el("span");
   effect([host.present, host.problem, host.ended, broadcast.withheld], () => {
     const state = host.problem.value ? "reconnecting" : `${host.present.value} here`;

@@ -19,7 +19,7 @@ const LONGEST_LINK = 1e6;
  * @param {string} label of the button
  */
 function copyable(title, text, label) {
-  const field = el("textarea", { readonly: true, rows: 2, "aria-label": title }, text);
+  const field = el("textarea", { readonly: true, rows: 1, wrap: "off", "aria-label": title }, text);
   return el("section", {}, el("h3", {}, title), field, copyButton(label, field));
 }
 

@@ -115,7 +115,7 @@ export function howMany(experiment, shown) {
   const [clusters, shares, rest] = [againstK(experiment, shown), bars(), el("p", { class: "note" })];
   const components = el(
     "div",
-    { class: "explained" },
+    { class: "variances" },
     el("h3", {}, "Explained variance", el("span", {}, "and its share")),
     shares.element,
     rest,

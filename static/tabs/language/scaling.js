@@ -109,7 +109,7 @@ export function scalingPanel(state, visible) {
         : `True loss. The dashed line is the entropy, ${fixed(frame.entropy, 3)}.`;
     say(
       words,
-      `${loss} Both axes are logarithmic. The parameters are those of the ${frame.size_setting}s ${sizes}.`,
+      `${loss} Both axes are logarithmic. To vary the parameters, the ${frame.size_setting} is set to ${sizes}.`,
     );
   });
   addExportTable(results, "Scaling", () => {

@@ -98,7 +98,7 @@ function surprises({ reading, token, options }) {
     if (grew) line.scrollTop = line.scrollHeight;
     say(words, aboutSurprise(reading.value));
   });
-  const title = el("h3", {}, "Surprise ", el("span", {}, "at each token, in nats: −ln of its probability"));
+  const title = el("h3", {}, "Surprise ", el("span", {}, "in nats: minus log probability"));
   const element = el("div", {}, title, line, words);
   addExportTable(element, "Surprise", () => {
     const { prompt = [], surprise, true_surprise } = reading.value ?? {};
@@ -180,7 +180,7 @@ function nextTokens(state) {
       true: true_next?.[i],
     }));
   });
-  return el("div", {}, el("h3", {}, "Next token ", el("span", {}, "its probability")), table);
+  return el("div", {}, el("h3", {}, "Next token ", el("span", {}, "and its probability")), table);
 }
 
 /** @param {LanguageState} state */

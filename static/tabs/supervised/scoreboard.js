@@ -10,14 +10,14 @@ import { baselineHelp, MEASURES } from "../../workspace/errors.js";
  */
 export function scoreboard({ frame, task }) {
   const format = errorFormat(task);
-  const scores = MEASURES.map(({ label, term, help, unknown = "", stroke, error, baseline }) => {
-    const value = el("dd", { style: `color: var(--${stroke.colour})`, "data-term": term });
+  const scores = MEASURES.map(({ label, term = "", help, unknown = "", stroke, error, baseline }) => {
+    const value = el("dd", { style: `color: var(--${stroke.colour})` });
     effect([frame], () => {
       const number = frame.value ? error(frame.value.metrics) : undefined;
       setText(value, number === undefined ? "–" : format(number));
       const floor = frame.value && baseline?.(frame.value.metrics);
-      if (typeof floor === "number") value.dataset.baseline = `baseline ${format(floor)}`;
-      else delete value.dataset.baseline;
+      if (frame.value && number === undefined) value.dataset.note = "unknown";
+      else value.dataset.note = typeof floor === "number" ? `baseline ${format(floor)}` : term;
       value.title =
         frame.value && number === undefined ? unknown : baseline ? `${help} ${baselineHelp(task)}` : "";
     });

@@ -142,7 +142,7 @@ function create({ experiment, feed, overlay }) {
   const back = iconButton("back", "Previous step of backpropagation", () => move(-1));
   const on = iconButton("forward", "Next step of backpropagation", () => move(1));
   const [title, count, words] = [el("b"), el("span", { class: "count instruction" }), remark()];
-  words.classList.add("working");
+  words.classList.add("arithmetic");
   const rewind = instruction(linkButton("Rewind the training", () => experiment.player.seek(0)));
   const fitted = el("span", {}, "This point is already fitted, so the error term δ is near 0. ", rewind);
 

@@ -8,7 +8,7 @@ import { throttle } from "../../lib/timing.js";
 import { Chart, insideStyle } from "../../plot/chart.js";
 import { lettering } from "../../plot/diagram.js";
 import { curve, rings } from "../../plot/marks.js";
-import { classColour, colour } from "../../plot/palette.js";
+import { classColour } from "../../plot/palette.js";
 import { Surface } from "../../plot/surface.js";
 import { addExportTable } from "../../ui/export-tables.js";
 import { pictureBox, remark, say } from "../../ui/panel-parts.js";
@@ -19,18 +19,19 @@ import { changeModel } from "./network/editing.js";
 
 /** @typedef {Api.Views["weight_path"]} View */
 
-const MARGINS = { l: 2.8, r: 0.9, t: 0.3, b: 1.5 };
+const MARGINS = { l: 1.1, r: 2.6, t: 0.3, b: 1.5 };
+/** The names stand to the left of the chart, and reach up to the lines. */
+const NAME_MARGINS = { ...MARGINS, l: 0, r: -1.4 };
 /** With a weight larger than this the axis is asinh: linear near zero, and logarithmic beyond. */
 const LARGEST_LINEAR = 20;
 const LINE_COLOURS = ["validation", "variance", "bias", "negative", "good", "noise"];
 
 /**
- * Each line's name at its left end, the largest first, as far as there is room.
- * @param {number} x
+ * Each line's name beside its left end, the largest first, as far as there is room.
  * @param {{name: string, heights: number[], paint: string}[]} paths
  * @returns {Mark}
  */
-const nameMarks = (x, paths) => (pen) => {
+const nameMarks = (paths) => (pen) => {
   /** @type {number[]} */
   const taken = [];
   for (const { name, heights, paint } of paths.toSorted(
@@ -39,13 +40,8 @@ const nameMarks = (x, paths) => (pen) => {
     const y = pen.y(heights[0]);
     if (taken.some((other) => Math.abs(other - y) < 0.9 * pen.fontSize)) continue;
     taken.push(y);
-    lettering(pen, 0.86 * pen.fontSize, "left", paint);
-    Object.assign(pen.context, { strokeStyle: colour("card"), lineWidth: 5 }).strokeText(
-      name,
-      pen.x(x) + 3,
-      y,
-    );
-    pen.context.fillText(name, pen.x(x) + 3, y);
+    lettering(pen, 0.82 * pen.fontSize, "right", paint);
+    pen.context.fillText(name, pen.x(1), y, pen.x(1));
   }
 };
 
@@ -68,6 +64,12 @@ function create({ experiment, feed, open }) {
     new Chart("", MARGINS, 0),
     new Surface("Each weight against the strength of the penalty."),
   ];
+  const names = new Surface("");
+  const margin = el(
+    "div",
+    { class: "path-names" },
+    el("div", { class: "within", style: insideStyle(NAME_MARGINS) }, names.element),
+  );
   const [words, present] = [remark(), el("div")];
   surface.element.addEventListener("click", (event) => {
     const decay = Number((10 ** surface.pointAt(event)[0]).toPrecision(1));
@@ -102,17 +104,19 @@ function create({ experiment, feed, open }) {
             ),
           ];
     const traces = paths.map(({ heights, paint }) => curve(x, heights, { colour: paint, width: 2.2 }));
-    surface.draw({ only: [...traces, ...now, nameMarks(x[0], paths)] }, window);
+    surface.draw({ only: [...traces, ...now] }, window);
+    names.draw({ only: [nameMarks(paths)] }, { x: [0, 1], y: window.y });
+    margin.style.setProperty("--letters", String(Math.max(0, ...paths.map(({ name }) => name.length))));
     axes.draw(() => ({
       traces: [],
       x: { type: "log", range: [...window.x], dtick: 2, exponentformat: "power", minexponent: 0 },
-      y: { range: [...window.y], ...(linear ? { nticks: 6 } : asinhTicks(window.y)) },
+      y: { range: [...window.y], side: "right", ...(linear ? { nticks: 6 } : asinhTicks(window.y)) },
     }));
     const which =
       view.total > paths.length ? `The ${paths.length} largest of the ${view.total} best` : "The best";
     say(
       words,
-      `${which} weights at each ${view.setting === "l1" ? "L1 penalty" : "L2 penalty"}. It is now ${own < 0 ? "0, off to the left" : "at the dashed line"}.`,
+      `${which} weights at each ${view.setting === "l1" ? "L1 penalty" : "L2 penalty"}. The penalty is now ${own < 0 ? "0, off to the left" : "at the dashed line"}.`,
       "Click to set it.",
     );
   });
@@ -123,10 +127,8 @@ function create({ experiment, feed, open }) {
   };
   effect([experiment.frame, open], throttle(60, showPresent));
 
-  const picture = pictureBox(
-    axes.element,
-    el("div", { class: "within", style: insideStyle(MARGINS) }, surface.element),
-  );
+  const lines = el("div", { class: "within", style: insideStyle(MARGINS) }, surface.element);
+  const picture = el("div", { class: "beside" }, margin, pictureBox(axes.element, lines));
   addExportTable(picture, "Weight path", () => {
     if (!viewFrame.value) return null;
     const { view, sample } = viewFrame.value;

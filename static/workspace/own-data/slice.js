@@ -13,9 +13,9 @@ const STOPS = 100;
 const PLOTTED =
   "The model learns from every input, and the plot shows the rows by these two. At first they are the two that say most.";
 const PLANE_HELP =
-  "What the shading assumes of the inputs that are not plotted. They can follow the two, taking their typical values at each place, or be held fixed in a slice. The principal plane mixes all the inputs into the two directions along which the rows vary most.";
+  "What the shading assumes of the inputs that are not plotted. With Two inputs, the others take their typical values at each place. In a slice they are held fixed. The principal plane mixes all the inputs into the two directions along which the rows vary most.";
 const PLANE_TITLES = {
-  follow: "Others follow",
+  follow: "Two inputs",
   slice: "Slice",
   principal: "Principal plane",
 };
@@ -45,7 +45,7 @@ function controls(owner, inputs) {
   // Clusters are shown whole, with no shading.
   const shades = owner.task !== "unsupervised";
   const options = PLANES.filter((value) => shades || value !== "slice").map((value) =>
-    el("option", { value }, shades || value === "principal" ? PLANE_TITLES[value] : "Two inputs"),
+    el("option", { value }, PLANE_TITLES[value]),
   );
   const plane = el(
     "select",

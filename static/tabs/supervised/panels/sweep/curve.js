@@ -86,6 +86,7 @@ export function curveFigure(sweep, leaf, decomposed) {
         ...line,
         y: where(true),
         mode: "markers",
+        cliponaxis: false,
         marker: { symbol: "triangle-down-open", size: 7, color: paint },
       },
     ];
