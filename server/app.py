@@ -18,6 +18,7 @@ from server.api.catalog import catalog
 from server.api.encoding import to_json
 from server.api.errors import BodyLimits, on_http_error, on_invalid
 from server.api.own_models import add_own_models, described, making_available
+from server.api.reading import QuickRoute
 from server.endpoints import ENDPOINTS
 from server.endpoints.endpoint import Endpoint
 from server.glossary.routes import add_glossary
@@ -68,6 +69,7 @@ def create_app(
         redirect_slashes=False,  # A redirect would not know a proxy's prefix.
         exception_handlers={RequestValidationError: on_invalid, HTTPException: on_http_error},
     )
+    app.router.route_class = QuickRoute
     app.add_middleware(BodyLimits)
     app.add_middleware(Compression)
     app.state.memory = Memory()

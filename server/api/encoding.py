@@ -1,11 +1,11 @@
 """Answers as bytes."""
 
-import base64
 import math
 from typing import Literal
 
 import numpy as np
 import orjson
+import pybase64
 from pydantic import BaseModel
 
 from core.arrays import Floats, Ints
@@ -39,7 +39,7 @@ def encoded(values: Floats | Ints, encoding: Encoding, exact: bool = False, axes
         dtype = "f8" if exact else _float_type(*_extent(values))
     if encoding == "packed" and dtype != "f8":
         return packed(values, dtype, axes, step=1 if dtype == "u1" else None)
-    text = base64.b64encode(values.astype("<" + dtype).tobytes()).decode()
+    text = pybase64.b64encode_as_string(values.astype("<" + dtype).tobytes())
     return TypedArray(dtype, text, ",".join(map(str, values.shape)))
 
 

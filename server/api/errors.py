@@ -16,6 +16,7 @@ from server.api.encoding import to_json
 from server.limits import BODY_BYTES, BODY_CONTAINERS
 
 MOST_PROBLEMS = 20
+LONGEST_TEXT = 400  # Unknown names and kinds are quoted in messages, and may be long.
 NOT_JSON = "Send JSON, with the header `content-type: application/json`."
 FULL = Problem([], "The server is full. Try again in a moment.", "full")
 MESSAGES = {
@@ -49,8 +50,12 @@ def in_words(error: ValidationError, given: Any) -> str:
 async def on_invalid(request: Request, error: RequestValidationError) -> Response:
     if isinstance(error.body, bytes):
         return refused(422, [Problem(["body"], NOT_JSON, "content_type")])
+    if (first := error.errors()[0])["type"] == "json_invalid":
+        return refused(
+            422, [Problem(["body"], f"The body is not JSON in UTF-8: {first['ctx']['error']}.", first["type"])]
+        )
     problems = [
-        Problem(_path(found["loc"], error.body), _printable(found["msg"]), found["type"])
+        Problem(_path(found["loc"], error.body), found["msg"][:LONGEST_TEXT], found["type"])
         for found in error.errors()[:MOST_PROBLEMS]
     ]
     return refused(422, problems)
@@ -100,14 +105,9 @@ def _path(loc: Sequence[str | int], body: Any) -> list[str | int]:
         if not tagged and isinstance(here, dict) and here.get("kind") == part:
             tagged = True
             continue
-        path.append(_printable(part) if isinstance(part, str) else part)
+        path.append(part[:LONGEST_TEXT] if isinstance(part, str) else part)
         try:
             here, tagged = here[part], False  # type: ignore[index]
         except (LookupError, TypeError):
             here = {}
     return path
-
-
-def _printable(text: str) -> str:
-    """Unknown names and kinds are quoted in messages: they may be long, or hold half a surrogate pair."""
-    return text[:400].encode(errors="replace").decode()

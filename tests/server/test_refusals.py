@@ -74,8 +74,6 @@ def test_bias_variance(api):
         (b'{"model": {"kind": "svm", "c": 1e999}}', ["model", "c"]),
         (b'{"data": {"kind": "points", "x": [[-Infinity]], "y": [0]}}', ["data", "x", 0, 0]),
         (b'{"data": {"kind": "points", "x": [[0]], "y": [NaN]}}', ["data", "y", 0]),
-        (b'{"data": {"kind": "points", "x": [[0]], "y": ["\\ud800"]}}', ["data", "y", 0]),
-        (b'{"model": {"kind": "\\ud800"}}', ["model"]),
         (b'{"model": {"kind": []}}', ["model"]),
         (b'{"seed": ' + b"9" * 400 + b"}", ["seed"]),
         (b'{"seed": ' + b"[" * 100_000, []),
@@ -83,12 +81,30 @@ def test_bias_variance(api):
         (b"[]", []),
         (b"", []),
     ],
-    ids=range(12),
+    ids=range(10),
 )
 def test_bodies_that_are_hardly_json(api, text, field):
     response = api.http.post("/api/fit", content=text, headers={"content-type": "application/json"})
     (problem,) = response.json()["detail"]
     assert (response.status_code, problem["loc"], set(problem)) == (422, ["body", *field], {"loc", "msg", "type"})
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [(b'{"seed": 1,\n "grid": nil}', "line 2 column 11"), (b'{"model": {"kind": "\\ud800"}}', "line 1 column 27")],
+    ids=["a slip", "half a character"],
+)
+def test_broken_json_is_refused_with_its_place(api, text, place):
+    response = api.http.post("/api/fit", content=text, headers={"content-type": "application/json"})
+    (problem,) = response.json()["detail"]
+    assert (response.status_code, problem["loc"], problem["type"]) == (422, ["body"], "json_invalid")
+    assert place in problem["msg"]
+
+
+def test_a_body_that_windows_saved_with_a_byte_order_mark_is_read(api):
+    text = '{"data": {"kind": "xor", "n": 5}}'.encode("utf-8-sig")
+    response = api.http.post("/api/data", content=text, headers={"content-type": "application/json"})
+    assert response.json() == api.ask("data", data={"kind": "xor", "n": 5})
 
 
 @pytest.mark.parametrize(("piece", "count"), [(b" ", 17 * 2**20), (b"[],", 300_001)])
