@@ -2,7 +2,8 @@
 
 A *run with its study* is all that follows a change of data: the points, the final fit, the curves, the advice, the
 bias/variance study, and the pictures of every step. Each model gets the data that weighs most: five classes, or a
-surface over two inputs. The other panels and tabs are counted with all that they ask for when opened, but not the
+surface over two inputs. A slow model's study has 50 replicates, which come in as many frames and maps as 200 do.
+The other panels and tabs are counted with all that they ask for when opened, but not the
 page's own files.
 """
 
@@ -32,6 +33,7 @@ OTHER_RUNS = {
     "mlp, on sine": MOONS | {"tab": "regress", "data": {"kind": "sine"}},
     "mlp, on digits": MOONS | {"data": {"kind": "digits"}, "model": {"kind": "mlp", "training": {"epochs": 30}}},
 }
+SLOW = ("forest", "gradient_boosting", "bagging", "voting", "label_spreading", "self_training", "gaussian_process")
 PANELS = {
     **{panel: {"panel": panel} for panel in ("metrics", "sweep", "folds")},
     **{f"inside: {view}": {"panel": "inside", "inside": view} for view in ("network", "warp", "margins")},
@@ -99,8 +101,9 @@ def runs(models: list[dict[str, Any]]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def run_rows(page: Page, traffic: Traffic, models: list[dict[str, Any]]) -> Iterator[list[str]]:
     for seed, (name, state) in enumerate(runs(models), 1):
-        fresh = {"data": state["data"] | {"seed": seed}, "options": {"panel": "bias-variance"}}
-        sizes = answers_to(page, traffic, state | fresh)
+        slow = state["model"]["kind"] in SLOW or state["data"]["kind"] == "digits"
+        options = {"panel": "bias-variance", "replicates": "50" if slow else "200"}
+        sizes = answers_to(page, traffic, state | {"data": state["data"] | {"seed": seed}, "options": options})
         parts = [sizes["data"], sizes["fit"] + sizes["fit/stream"], sizes["bias-variance/stream"], sizes.total()]
         yield [name, *map(kilobytes, parts)]
 
