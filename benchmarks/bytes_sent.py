@@ -3,8 +3,7 @@
 A *run with its study* is all that follows a change of data: the points, the final fit, the curves, the advice, the
 bias/variance study, and the pictures of every step. Each model gets the data that weighs most: five classes, or a
 surface over two inputs. A slow model's study has 50 replicates, which come in as many frames and maps as 200 do.
-The other panels and tabs are counted with all that they ask for when opened, but not the
-page's own files.
+The other panels and tabs are counted with all that they ask for when opened, but not the page's own files.
 """
 
 import shutil

@@ -17,9 +17,11 @@ from urllib.parse import urlsplit
 from isal import isal_zlib
 
 SETTLING = 0.2  # seconds that the page waits before it asks for the curves, and again before the studies
-GRID = {"size": 128, "encoding": "base64", "probability": False, "lines": True}
-CURVES, RUN = {"grid": None, "frames": 50}, {"grid": GRID, "frames": 150}
-STUDY = {"loss": "zero_one", "replicates": 200, "sealed": True, "grid": GRID | {"size": 80}, "query": [[0.3, 0]]}
+GRID = {"size": 128, "encoding": "packed", "probability": False, "lines": True, "points": True}
+CURVES = {"grid": None, "frames": 50, "running_roc": False, "running_views": False}
+RUN = {"grid": GRID, "frames": 150, "running_roc": False}
+STUDY = {"loss": "zero_one", "replicates": 200, "sealed": True, "query": [[0.3, 0]]}
+STUDY |= {"grid": GRID | {"size": 80, "points": False}, "grid_frames": 4}
 MODELS = ["linear", "svm", "knn", "tree", "mlp", "naive_bayes", "lda", "qda"]
 MODELS += ["forest", "adaboost", "gradient_boosting", "bagging", "voting"]
 WITH_STEPS = {"linear", "svm", "tree", "mlp", "forest", "adaboost", "gradient_boosting", "bagging", "voting"}

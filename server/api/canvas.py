@@ -1,11 +1,11 @@
 """Draws scores on a request's grid: maps of the cells, and lines where the predicted class changes."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from core.arrays import Answers, Floats
 from core.data.columns import Column, unnamed
@@ -33,6 +33,7 @@ CURVE_LEVELS = 2**16  # so many that a curve can be magnified
 MAP_LEVELS = 256  # as many as a scale has colours
 # In a rough picture, by whether the model is smooth. Interpolation leaves no bands, so it can take longer steps.
 STRENGTH_STEPS, SURFACE_LEVELS = {False: 2, True: 4}, {False: 96, True: 256}
+SIGNED_PERCENT = np.array([100.0, -100.0])  # for even and odd classes
 
 Predict = Callable[[Floats], Answers]
 
@@ -44,6 +45,13 @@ def default_area(dataset: Dataset, splits: Splits, plane: Plane | None = None) -
     return Area(edges[0], None) if len(edges) == 1 else Area(edges[across], edges[up])
 
 
+@lru_cache(maxsize=4)
+def _cell_numbers(size: int) -> tuple[Floats, Floats]:
+    """The column of each cell, and its row."""
+    rows, columns = np.indices((size, size), np.float64)
+    return columns, rows
+
+
 def _either_side(vertices: Floats) -> tuple[Floats, Floats]:
     """The two neighbouring cells between which each vertex of a contour lies."""
     return np.floor(vertices + 1e-6), np.ceil(vertices - 1e-6)
@@ -51,6 +59,9 @@ def _either_side(vertices: Floats) -> tuple[Floats, Floats]:
 
 def _leads(values: Floats, winners: Answers) -> Floats:
     """How far each class is ahead of the best of the others. It is above 0 just where that class wins."""
+    if len(values) == 2:  # Only the second is ever outlined.
+        ahead = values[1] - values[0]
+        return np.broadcast_to(np.where(winners, np.maximum(ahead, 1e-300), np.minimum(ahead, 0)), values.shape)
     leads, won = np.subtract(values, values.max(axis=0), order="C"), winners * len(winners) + np.arange(len(winners))
     leads.ravel()[won] = -np.inf
     leads.ravel()[won] = np.maximum(-leads.max(axis=0), 1e-300)
@@ -173,7 +184,7 @@ class Canvas:
     def _strength_map(self, strength: Floats, winners: Answers, fidelity: Fidelity, smooth: bool) -> Array:
         if self.packs and fidelity == "rough":
             # A reader drops the sign. With it, the map passes smoothly through 0 at most boundaries.
-            percent = strength * (100 - 200 * (winners & 1)) if smooth else 100 * strength
+            percent = strength * SIGNED_PERCENT.take(winners, mode="wrap") if smooth else 100 * strength
             return packed(self.shaped(percent), "u1", self.axes, 0, STRENGTH_STEPS[smooth], smooth)
         return self.map((100 * strength + 0.5).astype(np.uint8))
 
@@ -234,7 +245,17 @@ class Canvas:
     def _contours(self, field: Floats, level: float) -> list[Floats]:
         """Polylines of (column, row), counted in cells."""
         pause()
-        generator = contour_generator(z=field.reshape(self.layout.shape), line_type=LineType.Separate)
+        # `contour_generator` would take longer to check its input than this takes to trace it.
+        generator = SerialContourGenerator(
+            *_cell_numbers(self.request.size),
+            field.reshape(self.layout.shape),
+            None,  # type: ignore[arg-type]
+            corner_mask=True,
+            line_type=LineType.Separate,
+            fill_type=FillType.OuterOffset,
+            quad_as_tri=False,
+            z_interp=ZInterp.Linear,
+        )
         return generator.lines(level)  # type: ignore[return-value]
 
     def _pinned(self, lines: list[Floats], inside: Answers, k: int, predict: Predict) -> list[Floats]:
