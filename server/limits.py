@@ -21,6 +21,7 @@ OPEN_WORK = 512  # studies, streams and tables that are being computed or are wa
 QUEUE_SECONDS, SMALL_FIT_SECONDS = 2, 0.02  # as forecast: the longest queue of small fits, and one that is always small
 AT_WORK = 4  # long studies for each core, and twice as many long fits. With more, none would finish in good time.
 LONG_SECONDS = {"fit": 1, "result": 5, "stream": 20}  # as forecast: for a fit, a study with one answer, and its stream
+REPEATED_SECONDS = 1  # the most work that is thrown away, and done again later, to free its memory
 STORE_BYTES = int(float(os.environ.get("BOUNDARYLAB_STORE_MB") or 32) * 10**6)  # With 0, requests share nothing.
 STORED_ANSWER_BYTES = 12 * 10**6  # the largest that is stored, or that a late request can join
 SHARED_BODY_BYTES = 10**6  # as claimed: a body of 50 kB

@@ -126,7 +126,7 @@ class BiasVariance:
         cost, points, rows = (self.model.cost(self.shape), len(self.draws.x) + more_points, self.shape.outputs + 2)
         seconds = 5e-5 + 1e-7 * self.shape.rows + cost.fit + points * (cost.point + 2e-9 * rows)
         memory = cost.memory + self.draws.prepared_bytes
-        return Cost(seconds, 0, memory + 16 * rows * (GROUPS * len(self.draws.x) + 4 * points))
+        return Cost(seconds, 0, memory + 8 * rows * (GROUPS * len(self.draws.x) + 8 * points))
 
     def result(self) -> Terms:
         (last,) = self.estimates()

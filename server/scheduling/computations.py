@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Any, Literal
 
 from core.runtime import cancellation, threads
@@ -26,11 +27,16 @@ from server.scheduling.scheduler import Scheduler, Task
 from server.scheduling.sharing import key_of
 
 FAULT = Problem([], "The server failed on this request. That is a fault in Boundary Lab.", "fault")
+WORTH_FREEING = 10**6  # bytes
 AHEAD_BYTES = 2**19  # how far work may get ahead of its fastest reader, and the most that a reader takes at once
 
 
 class Abandoned(Exception):
     """Every client has left."""
+
+
+class Postponed(Exception):
+    """Other work needs the memory."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +46,12 @@ class Work:
     interactive: bool = False
     gradual: bool = False  # It has frames to show before its last.
     key: Callable[[], bytes | None] = lambda: None  # of a request that may be shared
+    repeatable: bool = False  # It may be stopped at any pause, and started again.
 
     @classmethod
     def of(cls, endpoint: Endpoint[Any], request: Spec, streaming: bool) -> "Work":
         frames, key = partial(endpoint.frames, request, streaming), partial(key_of, endpoint.path, streaming, request)
-        return cls(frames, streaming, endpoint.interactive, streaming and endpoint.gradual, key)
+        return cls(frames, streaming, endpoint.interactive, streaming and endpoint.gradual, key, repeatable=True)
 
     def private(self) -> "Work":
         return replace(self, key=lambda: None)
@@ -58,6 +65,7 @@ class Computations:
         self.under_way: dict[bytes, Computation] = {}  # those that others may join
         self.stored: OrderedDict[bytes, Computation] = OrderedDict()  # the longest unread first
         self.stored_bytes = 0
+        self.postponed = 0  # how many wait for memory
 
     def store(self, key: bytes, computation: "Computation") -> None:
         self.stored[key] = computation
@@ -112,12 +120,36 @@ class Reader:
 class _JointClaim(Claim):
     """A computation's memory. It has stalled once all its readers have, and evicting it ends them all."""
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, task: Task, repeatable: bool) -> None:
         super().__init__(memory, lambda: [reader.claim.evict() for reader in self.readers])
+        self.task, self.repeatable, self.work = task, repeatable, self
         self.readers: tuple[Reader, ...] = ()
+        self.reserved = 0.0  # the part that its work has forecast
+        self.postponed, self.resumed = False, threading.Event()
 
     def stalled_since(self) -> float:
         return max((reader.claim.stalled_since() for reader in self.readers), default=math.inf)
+
+    def could_free(self) -> float:
+        """Only work that waits anyway, for one reader who has seen a first frame or will see none, and loses little."""
+        task, scheduler = self.task, self.task.scheduler
+        waits = task in scheduler.later_frames.waiting or task in scheduler.results.waiting
+        loses_little = task.had < limits.REPEATED_SECONDS and task.listeners == 1 and not task.long
+        may = self.repeatable and not self.postponed and waits and loses_little
+        return self.reserved if may and WORTH_FREEING < self.reserved < limits.SPARE_BYTES else 0
+
+    def seconds_left(self) -> float:
+        """A whole result comes after every study's frames."""
+        whole = self.task.queue is self.task.scheduler.results
+        return self.task.needs - self.task.had + (limits.LONG_SECONDS["stream"] if whole else 0)
+
+    def postpone(self) -> None:
+        self.resumed.clear()
+        self.postponed = True
+        self.task.step_aside()
+
+    def resume(self) -> None:
+        self.resumed.set()
 
 
 class Computation:
@@ -125,7 +157,7 @@ class Computation:
         self.all, self.key, work = first.computations, key, first.work
         self.scheduler = scheduler = self.all.scheduler
         plot = work.interactive and not work.gradual
-        if not plot and scheduler.open - len(scheduler.plots.tasks) >= limits.OPEN_WORK:
+        if not plot and scheduler.open + self.all.postponed - len(scheduler.plots.tasks) >= limits.OPEN_WORK:
             raise Full
         self.lines: list[bytes] = []
         self.dropped = 0  # So many of the first lines are no longer kept.
@@ -135,13 +167,14 @@ class Computation:
         self._wanted = threading.Event()  # The fastest reader is near the last line.
         self._interactive, self._gradual, self._news = work.interactive, work.gradual, False
         self._body = 0.0 if key else first.claim.size  # Its body and its forecast are one request to the limits.
-        self.claim = _JointClaim(first.claim.memory).__enter__()
+        self._forecast = 0.0  # bytes, in this run of its work
+        queue = scheduler.first_frames if work.gradual else scheduler.plots if plot else scheduler.results
+        self.task = Task(scheduler, queue, partial(copy_context().run, self._run, work), first.rested)
+        self.claim = _JointClaim(first.claim.memory, self.task, work.repeatable).__enter__()
         self.claim.size, first.claim.size = self._body, first.claim.size - self._body
         self.claim.readers = (first,)
         if key:
             self.all.under_way[key] = self
-        queue = scheduler.first_frames if work.gradual else scheduler.plots if plot else scheduler.results
-        self.task = Task(scheduler, queue, partial(copy_context().run, self._run, work), first.rested)
         self.task.start()
 
     @property
@@ -165,6 +198,7 @@ class Computation:
             self._admit_no_more()
             self.ended = not self.task.end()  # If it has begun, it stops at its next pause.
             self._wanted.set()
+            self.claim.resumed.set()
         if self.ended:
             self.claim.__exit__()
 
@@ -209,7 +243,8 @@ class Computation:
         limits.reserve.set(self._reserve)
         problem = None
         try:
-            self._compute(work)
+            while not self._compute(work):
+                self._wait_for_memory()
         except (Full, Abandoned):
             problem = FULL
         except InvalidSettings as refusal:
@@ -219,9 +254,31 @@ class Computation:
             problem = FAULT
         self._end(problem)
 
-    def _compute(self, work: Work) -> None:
-        """Unfinished work holds megabytes, which are freed on leaving this."""
-        for frame in work.frames():
+    def _compute(self, work: Work) -> bool:
+        """False if it was postponed. Unfinished work holds megabytes, which are freed on leaving this."""
+        self._forecast = 0
+        try:
+            self._check()
+            self._add_lines(islice(work.frames(), len(self.lines), None), work.streaming)
+        except Postponed:
+            return False
+        return True
+
+    def _wait_for_memory(self) -> None:
+        self._announce()
+        with self.all.lock:
+            self.all.postponed += 1
+            self._admit_no_more()
+            self.move_on()
+        if not self.task.ended:
+            self.claim.resumed.wait()
+        with self.all.lock:
+            self.all.postponed -= 1
+        self.task.come_back(anew=True)
+        self.claim.postponed = False
+
+    def _add_lines(self, frames: Iterator[object], streaming: bool) -> None:
+        for frame in frames:
             line, last = to_json(frame), getattr(frame, "status", "running") != "running"
             del frame
             with self.all.lock:
@@ -229,7 +286,7 @@ class Computation:
                 self._ends.append(self._ends[-1] + len(line))
                 self.claim.add(len(line))
                 self.move_on()
-            if not work.streaming:
+            if not streaming:
                 return
             self._news = True
             if last:
@@ -273,6 +330,8 @@ class Computation:
             self.task.wait_for_turn()
         if self.task.ended:
             raise Abandoned
+        if self.claim.postponed:
+            raise Postponed
         if self.task.seconds >= limits.DEADLINE_SECONDS:
             cause = f"This was stopped after {limits.DEADLINE_SECONDS} s."
             raise InvalidSettings(
@@ -292,5 +351,8 @@ class Computation:
                 raise Full
             task.long = kind
         is_small = self._interactive and not task.long and seconds <= small
-        self.claim.grow(memory, evicts_above=0 if is_small else math.inf)
+        self._forecast += memory
+        if self._forecast > self.claim.reserved:  # Work that starts again already has its memory.
+            self.claim.grow(self._forecast - self.claim.reserved, evicts_above=0 if is_small else math.inf)
+            self.claim.reserved = self._forecast
         task.forecast(seconds)

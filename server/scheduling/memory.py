@@ -1,4 +1,8 @@
-"""Shares the server's memory among the open requests. When it runs short, clients that have stalled lose theirs."""
+"""Shares the server's memory among the open requests.
+
+When it runs short, clients that have stalled lose theirs. Next, work that has hardly begun is *postponed*: it frees its
+memory, and starts again once there is room.
+"""
 
 import asyncio
 import ctypes
@@ -8,12 +12,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Self
+from typing import Protocol, Self
 
 from core.runtime.threads import THREADS
 from server import limits
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
+RESUMING_SHARE = 0.8  # of the shared memory. Postponed work that filled the rest would soon be postponed again.
 TIDY_SECONDS = 3  # between looks at whether the server has become quiet
 
 
@@ -32,6 +37,17 @@ class Full(Exception):
     """There is no room for this request just now."""
 
 
+class Postponable(Protocol):
+    def could_free(self) -> float:
+        """Bytes, if it were postponed now; or 0, if it must not be."""
+
+    def seconds_left(self) -> float: ...
+
+    def postpone(self) -> None: ...
+
+    def resume(self) -> None: ...
+
+
 class Memory:
     def __init__(self) -> None:
         self.claims: set[Claim] = set()
@@ -42,9 +58,21 @@ class Memory:
     def claimed(self) -> float:
         return sum(claim.size for claim in self.claims)
 
+    def resume_postponed(self) -> None:
+        """The shortest first. If no other work is left to free any memory, one goes on in any case."""
+        with self.lock:
+            postponed = {claim: claim.work for claim in self.claims if claim.work and claim.owed}
+            for claim in sorted(postponed, key=lambda claim: postponed[claim].seconds_left()):
+                fits = self.claimed + claim.owed <= RESUMING_SHARE * limits.SHARED_BYTES
+                if not fits and any(other.work and not other.owed for other in self.claims):
+                    return
+                claim.size, claim.owed = claim.size + claim.owed, 0
+                postponed[claim].resume()
+
     def give_back(self, size: float) -> None:
         """After work has freed this much. The allocator would keep it from the system."""
         self._freed += size
+        self.resume_postponed()
         if size > limits.SPARE_BYTES:
             _trim_heaps()
 
@@ -69,6 +97,8 @@ class Claim:
     def __init__(self, memory: Memory, evict: Callable[[], object]) -> None:
         self.memory, self.evict, self.size = memory, evict, 0.0
         self.waiting_since = math.inf  # for its client to send or read the next part
+        self.work: Postponable | None = None  # for as long as something is computed in this memory
+        self.owed = 0.0  # what it freed when its work was postponed
 
     def __enter__(self) -> Self:
         with self.memory.lock:
@@ -89,13 +119,13 @@ class Claim:
             self.size += size
 
     def shrink_to(self, size: float) -> float:
-        """Gives by how much."""
+        """Once its work is over. Gives by how much."""
         with self.memory.lock:
-            freed, self.size = self.size - size, size
+            freed, self.size, self.work, self.owed = self.size - size, size, None, 0
         return freed
 
     def grow(self, more: float, evicts_above: float = math.inf) -> None:
-        """Takes more, evicting stalled requests if that makes room; else raises `Full`. A small request that gives
+        """Takes more, from others if need be; else raises `Full`. A small request that gives
         `evicts_above` may also use the spare memory, and when that is gone, evict any claim above that size."""
         size = min(self.size + more, limits.MEMORY_BYTES)
         with self.memory.lock:
@@ -106,19 +136,32 @@ class Claim:
             else:  # The largest requests fit beside a few small ones.
                 limit, evicts_above = max(limits.SHARED_BYTES, size + limits.SPARE_BYTES / 2), math.inf
             if (lacking := self.memory.claimed - self.size + size - limit) > 0:
-                for claim in self._to_evict(lacking, evicts_above):
-                    self.memory.claims.remove(claim)
-                    claim.evict()
+                self._make_room(lacking, evicts_above)
             self.size = size
 
-    def _to_evict(self, lacking: float, evicts_above: float) -> list["Claim"]:
-        """The stalled go first, and the largest first."""
+    def _make_room(self, lacking: float, evicts_above: float) -> None:
+        """The stalled go first, then the longest work that can be postponed, then the largest. If all that would not be
+        enough, nobody loses anything."""
         others, long_ago = self.memory.claims - {self}, time.monotonic() - limits.STALLED_SECONDS
         stalled = {claim for claim in others if claim.size and claim.stalled_since() < long_ago}
-        candidates = stalled | {claim for claim in others if claim.size > evicts_above}
+        works = {claim: claim.work for claim in others - stalled if claim.work}
+        freeing = {claim: size for claim, work in works.items() if (size := work.could_free())}
+        large = {claim for claim in others - stalled - set(freeing) if claim.size > evicts_above}
         chosen = []
-        for claim in sorted(candidates, key=lambda claim: (claim not in stalled, -claim.size)):
+        for claim in (
+            *sorted(stalled, key=lambda claim: -claim.size),
+            *sorted(freeing, key=lambda claim: -works[claim].seconds_left()),
+            *sorted(large, key=lambda claim: -claim.size),
+        ):
             chosen.append(claim)
-            if (lacking := lacking - claim.size) <= 0:
-                return chosen
-        raise Full
+            if (lacking := lacking - freeing.get(claim, claim.size)) <= 0:
+                break
+        else:
+            raise Full
+        for claim in chosen:
+            if claim in freeing:
+                claim.size, claim.owed = claim.size - freeing[claim], freeing[claim]
+                works[claim].postpone()
+            else:
+                self.memory.claims.remove(claim)
+                claim.evict()

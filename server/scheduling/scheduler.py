@@ -207,17 +207,27 @@ class Task:
     @contextmanager
     def aside(self) -> Iterator[None]:
         """Around a wait for anything but the processor. It holds no turn meanwhile, and waits for one afterwards."""
-        with self.scheduler.changing():
-            self._aside += 1
-            self._leave()
+        self.step_aside()
         try:
             yield
         finally:
-            with self.scheduler.changing():
-                self._aside -= 1
-                if not self._aside and not self.ended:
-                    self._queue_up()
-            self._may_run.wait()
+            self.come_back()
+
+    def step_aside(self) -> None:
+        """Its threads no longer wait for a turn."""
+        with self.scheduler.changing():
+            self._aside += 1
+            self._leave()
+
+    def come_back(self, anew: bool = False) -> None:
+        """Waits for a turn. Work that starts `anew` has its whole time before it."""
+        with self.scheduler.changing():
+            self._aside -= 1
+            if anew:
+                self._timed_from, self._arrival, self.had = self.scheduler.now(), self.queue.clock, 0
+            if not self._aside and not self.ended:
+                self._queue_up()
+        self._may_run.wait()
 
     def helpers(self) -> ThreadPoolExecutor | None:
         """Threads for a study's next fits, if there are cores to spare. With them, it takes every turn."""
@@ -244,7 +254,8 @@ class Task:
         self._queue_up()
 
     def _queue_up(self) -> None:
-        seconds = min(self.length, self.had + self.queue.foresight)
+        # With no foresight, those that have had next to nothing go in order of arrival, so few are half begun.
+        seconds = min(self.length, self.had + self.queue.foresight) if self.queue.foresight else max(self.had, UNKNOWN)
         if self not in self.queue.waiting:
             self._queued_at = self.scheduler.now()
         self.scheduler.running.discard(self)

@@ -19,6 +19,7 @@ from server.own_models.model import from_object
 from server.scheduling import computations, sharing
 from server.scheduling.computations import Computations, Reader, Work
 from server.scheduling.memory import Claim, Full, Memory
+from tests.server.test_process import until
 
 REQUESTS = {endpoint.path: endpoint.request for endpoint in ENDPOINTS}
 OWN = {"kind": "points", "x": [[0], [1]], "y": [0, 1]}
@@ -138,6 +139,35 @@ def test_a_full_server_still_lets_requests_join_and_plots_in(lab, monkeypatch):
         lab.reader(key=b"other")
     assert lab.reader().source == "joined"
     assert list(lab.reader(lab.counting(1), None, interactive=True).numbers) == [0]
+
+
+def test_short_of_memory_a_study_is_postponed_after_its_first_frame_and_later_starts_again(lab, monkeypatch):
+    monkeypatch.setattr(limits, "SHARED_BYTES", 70e6)
+    monkeypatch.setattr(limits, "REPEATED_SECONDS", 1000)
+    lab.all.scheduler.turns, runs, go_on = 1, [], threading.Event()
+
+    def study(name):
+        def frames():
+            limits.check_work(1, 20e6, "")
+            runs.append(name)
+            yield 0
+            while not go_on.wait(0.001):
+                cancellation.pause()
+            yield 1
+
+        while True:  # The one that has the turn cannot be postponed.
+            reader = lab.reader(frames, None, gradual=True, repeatable=True)
+            if next(reader.numbers, None) == 0:
+                return reader
+
+    readers = [study(name) for name in "abcdef"]
+    assert (runs, lab.memory.claimed <= 70e6) == (list("abcdef"), True)
+    readers.pop().close()
+    go_on.set()
+    assert [list(reader.numbers) for reader in readers] == [[1]] * 5
+    assert len(runs) >= 8
+    lab.stack.close()
+    until(lambda: not lab.memory.claims and not lab.all.postponed)
 
 
 def key(path, streaming=False, **body):
