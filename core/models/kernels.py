@@ -7,6 +7,7 @@ tanh        K(a, b) = tanh(gamma a'b + coef0)
 """
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from core.arrays import Floats, Ints
 from core.data.features import POLYNOMIAL, Products, count_features
 from core.data.grid import Grid, Inputs, points_of
 from core.runtime.cancellation import in_slices, pause
-from core.runtime.compiling import jit, variable
+from core.runtime.compiling import inner_jit, jit, variable
 from core.runtime.fastmath import exp, tanh
 
 TITLES = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF (Gaussian)", "tanh": "Tanh"}
@@ -40,11 +41,9 @@ class Kernel(NamedTuple):
                 Products.polynomial(1, np.zeros(inputs)).combine(weights, x) if isinstance(x, Grid) else weights @ x.T
             )
         if self.kind == POLY and self.coef0 >= 0 and len(centres) and (written := _written_down(self, inputs)):
-            features, scales, constant = written
+            features, scales = written
             if len(scales) * (sums + 8) < 8 * len(centres):
-                values = features.combine(scales * _weighted_sums(features(centres), coefficients, starts), x)
-                values += constant * _weighted_sums(np.ones((1, len(centres))), coefficients, starts)
-                return values
+                return features.combine(scales * _weighted_sums(features(centres), coefficients, starts), x)
         if self.kind == RBF and isinstance(x, Grid) and x.up >= 0:
             return self._on_grid(centres, coefficients, starts, x)
         seconds = 1e-9 * (1 + centres.size)
@@ -69,21 +68,22 @@ class Kernel(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _written_down(kernel: Kernel, inputs: int) -> tuple[Products, Floats, float] | None:
-    """Multiplied out, a polynomial kernel is a constant plus the sum of scale * φ(a) φ(b), where each φ is a product
-    of powers of the inputs. These are the φ, the scales and the constant, unless they are many, or extreme."""
+def _written_down(kernel: Kernel, inputs: int) -> tuple[Products, Floats] | None:
+    """Multiplied out, a polynomial kernel is the sum of scale * φ(a) φ(b), where each φ is a product of powers of the
+    inputs, or the constant 1. These are the φ and their scales, unless they are many, or extreme."""
     _, gamma, degree, coef0 = kernel
     if degree > 12 or count_features(POLYNOMIAL, degree, inputs) > MOST_POWERS:
         return None
-    features, scales = Products.polynomial(degree, np.zeros(inputs)), []
+    products = Products.polynomial(degree, np.zeros(inputs))
+    features, scales = replace(products, factors=np.pad(products.factors, ((1, 0), (0, 0)))), []
     for powers in features.factors.tolist():
         rest = degree - sum(powers)
         ways = math.factorial(degree) // math.prod(map(math.factorial, [*powers, rest]))
         scales.append(ways * gamma ** sum(powers) * coef0**rest)
-    return (features, np.array(scales), coef0**degree) if 1e-60 < gamma**degree < 1e60 else None
+    return (features, np.array(scales)) if 1e-60 < gamma**degree < 1e60 else None
 
 
-@jit
+@inner_jit
 def kernel_row(kernel: Kernel, point: Floats, columns: Floats, first: int, out: Floats) -> None:
     """Fills `out` with K(point, other) for many others: those of (inputs, others) `columns`, from `first` on."""
     kind, gamma, degree, coef0 = kernel
@@ -119,7 +119,7 @@ def kernel_matrix(kernel: Kernel, points: Floats, columns: Floats) -> Floats:
     return values
 
 
-@jit
+@inner_jit
 def kernel_diagonal(kernel: Kernel, points: Floats) -> Floats:
     """K(point, point) for each point. But for RBF, that is the kernel between the single numbers point'point and 1."""
     squares, values = np.empty((1, len(points))), np.empty(len(points))

@@ -11,6 +11,7 @@ For values, -C <= β <= C. A point's weight multiplies its C. smo.py is the solv
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from core.arrays import Floats, Ints
 from core.data.sample import Data
 from core.models.contract import widening
 from core.models.fitted import Status
-from core.models.kernels import POLY, RBF, TANH, Kernel, kernel_diagonal
+from core.models.kernels import POLY, TANH, Kernel, kernel_diagonal
 from core.models.svm import smo
 from core.runtime.cancellation import pause, per_slice
 from core.runtime.compiling import jit
@@ -78,21 +79,22 @@ class DualProblems:
         """The solver at β = 0, with the bounds that each problem's C sets. Problems that are solved `in_one_go`, each
         to its end, can all use the same memory for their rows of K."""
         pause()
-        data, count, diagonal = self.data, len(self.y), kernel_diagonal(self.kernel, self.data.x)
-        if self.kernel.kind not in (RBF, TANH) and not np.abs(diagonal).max() + abs(self._off_diagonal_bound) < 1e200:
-            raise InvalidSettings("The kernel's values overflow. Lower gamma or the degree.", "model", "gamma")
+        data, count = self.data, len(self.y)
         most_slots = max(2, CACHE_BYTES // (8 * len(data) * max(1, data.classes - 1)))
-        cache_starts, cache_size = _cache_layout(self.starts, most_slots, in_one_go)
+        rooms = [(end - start) * min(end - start, most_slots) for start, end in pairwise(self.starts.tolist())]
+        cache_starts = np.zeros(len(rooms), np.int64) if in_one_go else np.cumsum([0, *rooms[:-1]])
         floats, ints = np.empty((7, count)), np.empty((6, count), np.int64)
         state = smo.State(
             self.kernel, self.epsilon, self.tolerance, data.x, self.starts, self.rows,
             np.empty((data.x.shape[1], count)),
             floats[0], floats[1], floats[2], floats[3], floats[4], floats[5], floats[6],
             ints[0], ints[1], ints[2], ints[3], ints[4], ints[5],
-            np.empty(cache_size),  # NumPy asks for large pages, which are far quicker to touch than Numba's.
+            np.empty(max(rooms) if in_one_go else sum(rooms)),  # NumPy's large pages are far quicker than Numba's.
             cache_starts, most_slots, np.zeros((len(self), 6), np.int64),
         )  # fmt: skip
-        _fill(state, self.y, diagonal, data.weights, cs, data.classes > 0)
+        largest = _fill(state, self.y, data.weights, cs, data.classes > 0)
+        if self.kernel.kind != TANH and not largest + abs(self._off_diagonal_bound) < 1e200:
+            raise InvalidSettings("The kernel's values overflow. Lower gamma or the degree.", "model", "gamma")
         return state
 
     def solve(self, state: smo.State, until: int, max_steps: int, may_give_up: bool = True) -> Status:
@@ -174,17 +176,9 @@ def _in_pairs(labels: Ints, classes: int, pairs: Ints) -> tuple[Ints, Ints, Floa
 
 
 @jit
-def _cache_layout(starts: Ints, most_slots: int, shared: bool) -> tuple[Ints, int]:
-    """Where each problem's rows of K start, and the room that all need."""
-    cache_starts, room = np.empty(len(starts) - 1, np.int64), 0
-    for m in range(len(cache_starts)):
-        cache_starts[m], size = 0 if shared else room, starts[m + 1] - starts[m]
-        room = max(room, cache_starts[m] + size * min(size, most_slots))
-    return cache_starts, room
-
-
-@jit
-def _fill(state: smo.State, y: Floats, diagonal: Floats, weights: Floats, cs: Floats, classifying: bool) -> None:
+def _fill(state: smo.State, y: Floats, weights: Floats, cs: Floats, classifying: bool) -> float:
+    """Sets a new state to β = 0. Returns the largest size of K(point, point)."""
+    diagonal, largest = kernel_diagonal(state.kernel, state.x), 0.0
     for m in range(len(cs)):
         for p in range(state.starts[m], state.starts[m + 1]):
             row = state.rows[p]
@@ -195,6 +189,8 @@ def _fill(state: smo.State, y: Floats, diagonal: Floats, weights: Floats, cs: Fl
             state.diagonal[p], state.slot_of[p], state.point_in[p], state.was_spare[p] = diagonal[row], -1, -1, 0
             for j in range(len(state.columns)):
                 state.columns[j, p] = state.x[row, j]
+            largest = max(largest, abs(diagonal[row]))
+    return largest
 
 
 @jit

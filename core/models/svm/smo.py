@@ -17,7 +17,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.models.kernels import Kernel, kernel_row
-from core.runtime.compiling import inlined, jit, variable
+from core.runtime.compiling import inner_jit, jit, scalar_jit, variable
 
 LEAST_CURVATURE = 1e-12  # stands in for a curvature that is zero, or negative, as the tanh kernel's can be
 SHRINK_EVERY = 32  # steps
@@ -56,7 +56,7 @@ class State(NamedTuple):
     counters: Ints  # (problems, 6): at STEPS, OUTCOME and so on
 
 
-@jit
+@inner_jit
 def optimize(state: State, m: int, until: int) -> bool:
     """Takes steps on problem m until there have been `until` in all. True if the optimum is reached."""
     beta, residual, up, down, diagonal = state.beta, state.residual, state.up, state.down, state.diagonal
@@ -135,7 +135,7 @@ def optimize_each(state: State, first: int, until: int, between: int, budget: in
     return len(state.counters)
 
 
-@inlined
+@scalar_jit
 def offsets(beta: float, low: float, high: float, epsilon: float) -> tuple[float, float]:
     """One point's `up` and `down`."""
     up = -np.inf if beta >= high else -epsilon if beta >= 0 else epsilon
@@ -152,7 +152,7 @@ def extreme_gradients(residual: Floats, up: Floats, down: Floats, start: int, en
     return largest, smallest
 
 
-@jit
+@inner_jit
 def _shrink(residual: Floats, up: Floats, down: Floats, start: int, risers: Ints, fallers: Ints) -> tuple[int, int]:
     """Fills the active set, leaving out the points that no step could use just now. Returns its two lengths."""
     largest, smallest = extreme_gradients(residual, up, down, start, start + len(risers))
@@ -166,7 +166,7 @@ def _shrink(residual: Floats, up: Floats, down: Floats, start: int, risers: Ints
     return rising, falling
 
 
-@jit
+@inner_jit
 def _insert(points: Ints, count: int, point: int) -> int:
     """Adds a point to the first `count`, which are in order, unless it is among them. Returns the new count."""
     place, beyond = 0, count
@@ -181,7 +181,7 @@ def _insert(points: Ints, count: int, point: int) -> int:
     return count + 1
 
 
-@jit
+@inner_jit
 def _cache_row(state: State, m: int, point: int, in_use: int) -> None:
     """Computes a row of K. Fresh memory takes as long to write as the row takes to compute, so it goes over the row
     of a spare point if there is one. Else it goes in the next slot, which in a full cache is the oldest."""
