@@ -152,7 +152,7 @@ class LinearSettings(ClassWeighted):
             seconds += TRIES * (6e-5 + shape.rows * (4e-8 + 5e-10 * rank * loss.outputs))
         if loss.kind != SQUARED or self.l1:
             joint, rank = loss.outputs if loss.kind == SOFTMAX else 1, size if self.l1 else rank
-            step = 1e-5 + shape.rows * joint * (2e-8 * min(joint, 8) + 5e-11 * joint * rank**2)
+            step = 1e-5 + shape.rows * joint * (1e-8 * min(joint, 8) + 5e-11 * joint * rank**2)
             step += 2e-11 * (joint * rank) ** 3
             # Curves can often part some of many classes from the rest, and then those weights grow for long.
             unbounded = joint > 2 and size > shape.inputs + 1 and not self.l2

@@ -8,12 +8,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import blas, cho_solve, cholesky, solve_triangular
+from scipy.linalg import cho_solve, cholesky, solve_triangular
 
 from core.arrays import Floats
-from core.gradient.factoring import bands, factor_in_place
+from core.gradient.factoring import BAND, factor_in_place
 from core.models.kernels import Kernel, kernel_matrix
-from core.runtime.cancellation import pause
+from core.runtime.cancellation import pause, per_slice
 
 FACTORED_AT_ONCE = 2000  # points
 LOW_RANK_FROM = 500  # points
@@ -70,10 +70,12 @@ class LowRank(Covariance):
 
     @classmethod
     def of(cls, features: Floats, noise: Floats) -> "LowRank":
-        gram = np.eye(len(features), order="F")
-        for band in bands(len(noise)):
-            gram = blas.dsyrk(1.0, features[:, band].T, 1.0, gram, trans=1, lower=1, overwrite_c=1)
-        return cls(features, np.sqrt(noise), Whole(_cholesky(gram)))
+        gram, size = np.eye(len(features)), max(BAND, per_slice(1e-11 * len(features) ** 2))
+        for start in range(0, len(noise), size):
+            pause()
+            part = features[:, start : start + size]
+            gram += part @ part.T
+        return cls(features, np.sqrt(noise), Whole(_cholesky(gram.T)))
 
     def _ridge(self, y: Floats) -> tuple[Floats, Floats]:
         """The weights, and the residuals."""

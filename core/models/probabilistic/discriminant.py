@@ -13,7 +13,7 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 
 from core.arrays import Floats, Ints, Matrices, Matrix, Vector
-from core.data.grid import Inputs, points_of
+from core.data.grid import Inputs
 from core.data.preparation import Preparation
 from core.data.sample import Data, Shape
 from core.models.class_weights import ClassWeighted
@@ -21,6 +21,7 @@ from core.models.contract import Cost, Model, Run
 from core.models.fitted import Step
 from core.models.predictor import Predictor
 from core.models.probabilistic.gaussians import Gaussians, density_seconds
+from core.runtime.compiling import jit
 from core.spec import Real, setting
 from core.views import Ellipses, Facts, Placed, View
 
@@ -128,8 +129,9 @@ class FittedGaussianClassifier(Predictor):
         self.gaussians = gaussians
 
     def scores(self, x: Inputs) -> Floats:
-        # Far from every class, all the logs would otherwise be clipped alike.
-        return self.gaussians.log_joint(points_of(x), less_largest=True)
+        logits = self.gaussians.log_joint(x)
+        _subtract_largest(logits)  # Far from every class, all would otherwise be clipped alike.
+        return logits
 
     def details(self) -> GaussianDetails:
         return GaussianDetails(self.gaussians.priors, self.gaussians.means, self.gaussians.covariances)
@@ -138,3 +140,14 @@ class FittedGaussianClassifier(Predictor):
         priors, means, covariances = self.gaussians.priors, self.gaussians.means, self.gaussians.covariances
         facts = Facts({"Priors": ", ".join(f"{prior:.0%}" for prior in priors)})
         return [facts, Ellipses("1 and 2 standard deviations", np.arange(len(priors)), means, covariances)]
+
+
+@jit
+def _subtract_largest(logits: Floats) -> None:
+    largest = np.empty(logits.shape[1])
+    for k in range(len(logits)):
+        for i in range(len(largest)):
+            largest[i] = max(largest[i], logits[k, i]) if k else logits[k, i]
+    for k in range(len(logits)):
+        for i in range(len(largest)):
+            logits[k, i] -= largest[i]

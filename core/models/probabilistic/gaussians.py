@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.gradient.matrices import cholesky, weighted_products
+from core.data.grid import Grid, Inputs, points_of
+from core.gradient.matrices import cholesky, dot, solve_lower, weighted_products
 from core.runtime.cancellation import SLICE, in_slices, pause
-from core.runtime.compiling import inner_jit, jit, summing_jit
+from core.runtime.compiling import jit, scalar_jit, summing_jit
 
 VARIANCE_SMOOTHING = 1e-9  # of an input's overall variance: added to every Gaussian's, so that none is flat
 BLOCK = 512  # points at a time: they stay in the processor's cache
@@ -41,13 +42,13 @@ class Gaussians:
         """Those that are flat along some direction, in which the points as a whole may or may not vary."""
         return _collapsed(self.priors, self.means, self.covariances).nonzero()[0].tolist()
 
-    def log_joint(self, x: Floats, less_largest: bool = False) -> Floats:
-        """(count, points): the log of prior times density; if asked, less the largest at each point."""
-        return in_slices(
-            lambda part: _log_joint(self.priors, self.means, self.covariances, part, less_largest),
-            x,
-            density_seconds(*self.means.shape),
-        )
+    def log_joint(self, x: Inputs) -> Floats:
+        """(count, points): the log of prior times density."""
+        lowers, peaks = _factors(self.priors, self.means, self.covariances)
+        if isinstance(x, Grid) and x.up >= 0:
+            return _log_joint_on_grid(lowers, peaks, self.means, x.xs, x.ys, x.across, x.up, x.held)
+        seconds = density_seconds(*self.means.shape)
+        return in_slices(lambda part: _log_joint(lowers, peaks, self.means, part), points_of(x), seconds)
 
 
 @summing_jit
@@ -114,7 +115,7 @@ def _collapsed(priors: Floats, means: Floats, covariances: Floats) -> Ints:
     return collapsed
 
 
-@inner_jit
+@jit
 def _factors(priors: Floats, means: Floats, covariances: Floats) -> tuple[Floats, Floats]:
     """The Cholesky factor of each covariance, and the log of prior times density at each mean."""
     floor = _variance_floor(priors, means, covariances)
@@ -131,38 +132,62 @@ def _factors(priors: Floats, means: Floats, covariances: Floats) -> tuple[Floats
     return lowers, peaks
 
 
+@scalar_jit
+def _bounded(z: float) -> float:
+    """So that its square is finite."""
+    return min(max(z, -1e140), 1e140)
+
+
 @jit
-def _log_joint(priors: Floats, means: Floats, covariances: Floats, x: Floats, less_largest: bool) -> Floats:
+def _log_joint(lowers: Floats, peaks: Floats, means: Floats, x: Floats) -> Floats:
     """With covariance L L', the density falls with the squared length of the z that solves L z = x - mean."""
     points, inputs = x.shape
-    lowers, peaks = _factors(priors, means, covariances)
-    result, largest = np.empty((len(priors), points)), np.empty(BLOCK)
+    result = np.empty((len(peaks), points))
     columns, z = np.empty((inputs, min(points, BLOCK))), np.empty((inputs, min(points, BLOCK)))
     for start in range(0, points, BLOCK):
         size = min(BLOCK, points - start)
         for a in range(inputs):
             for i in range(size):
                 columns[a, i] = x[np.uint64(start + i), a]
-        for k in range(len(priors)):
+        for k in range(len(peaks)):
             out, lower, peak = result[k, start:], lowers[k], peaks[k]
             for a in range(inputs):
-                mean, reciprocal = means[k, a], 1 / lower[a, a]
+                row, mean, reciprocal = z[a], means[k, a], 1 / lower[a, a]
                 for i in range(size):
-                    z[a, i] = columns[a, i] - mean
-                row = z[a]
+                    row[i] = columns[a, i] - mean
                 for b in range(a):
                     earlier, factor = z[b], lower[a, b]
                     for i in range(size if factor else 0):
                         row[i] -= factor * earlier[i]
                 for i in range(size):
-                    row[i] = min(max(row[i] * reciprocal, -1e140), 1e140)
+                    row[i] = _bounded(row[i] * reciprocal)
                     out[i] = (out[i] if a else peak) - row[i] ** 2 / 2
-            for i in range(size if less_largest else 0):
-                largest[i] = max(largest[i], out[i]) if k else out[i]
-        for k in range(len(priors) if less_largest else 0):
-            out = result[k, start:]
-            for i in range(size):
-                out[i] -= largest[i]
+    return result
+
+
+@jit
+def _log_joint_on_grid(
+    lowers: Floats, peaks: Floats, means: Floats, xs: Floats, ys: Floats, across: int, up: int, held: Floats
+) -> Floats:
+    """Along a row of a grid, z moves in a straight line. So its squared length is that of its part along the line,
+    which is a single number, plus that of the rest, which is the same for the whole row."""
+    result, offsets = np.empty((len(peaks), len(ys) * len(xs))), np.zeros((3, len(held)))
+    offsets[0, across] = offsets[1, up] = 1
+    for k in range(len(peaks)):
+        for a in range(len(held)):
+            offsets[2, a] = 0.0 if (a == across) | (a == up) else held[a] - means[k, a]
+        line, rise = solve_lower(lowers[k], offsets[0]), solve_lower(lowers[k], offsets[1])
+        level, speed, mean = solve_lower(lowers[k], offsets[2]), np.sqrt(dot(line, line)), means[k, across]
+        for a in range(len(held)):
+            line[a] /= speed
+        for row in range(len(ys)):
+            height, along, top, out = ys[row] - means[k, up], 0.0, peaks[k], result[k, row * len(xs) :]
+            for a in range(len(held)):
+                along += (level[a] + height * rise[a]) * line[a]
+            for a in range(len(held)):
+                top -= _bounded(level[a] + height * rise[a] - along * line[a]) ** 2 / 2
+            for i in range(len(xs)):
+                out[i] = top - _bounded(along + speed * (xs[i] - mean)) ** 2 / 2
     return result
 
 

@@ -175,11 +175,11 @@ class SVM(ClassWeighted, title="Support vector machine"):
         machines, each = max(1, shape.classes * (shape.classes - 1) // 2), 4e-10 * (3 + shape.inputs)
         span, c = shape.rows * max(1, shape.classes - 1), self.c / shape.unit if self.c else 1
         steps = min(_max_steps(shape), span / machines * (1 + (1000 if self.margin == "hard" else c) ** 0.6))
-        seconds = machines * 4e-5 + steps * (machines * 1e-7 + span * 1e-9) + span**2 / machines * each / 2
+        seconds = 6e-5 + machines * 4e-6 + steps * (machines * 1e-7 + span * 1e-9) + span**2 / machines * each / 2
         point = machines * 5e-9 + (machines if self.kernel == "linear" else span / 2) * each
-        points = 8 * span * (shape.inputs + 4) + 800 * machines  # bytes: each machine has a copy of its points
+        points = 8 * span * (shape.inputs + 4) + 50 * machines  # bytes: each machine has a copy of its points
         return Cost(
-            seconds, point, min(CACHE_BYTES, 8 * span**2 / machines) + 4 * points + 3000 * machines, kept=points + 6000
+            seconds, point, min(CACHE_BYTES, 8 * span**2 / machines) + 4 * points + 500 * machines, kept=points + 6000
         )
 
 

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from core.arrays import Floats, Ints, Matrices, Matrix, Vector
-from core.data.grid import Inputs, points_of
+from core.data.grid import Inputs
 from core.data.preparation import Preparation
 from core.data.sample import Data, Shape
 from core.models.contract import Cost, Run
@@ -231,7 +231,7 @@ class FittedMixture(Representation):
         return "negative log-likelihood"
 
     def scores(self, x: Inputs) -> Floats:
-        return self.gaussians.log_joint(points_of(x))
+        return self.gaussians.log_joint(x)
 
     def code(self, x: Floats) -> Floats:
         """The responsibilities: a soft form of one-hot."""
