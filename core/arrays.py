@@ -8,6 +8,7 @@ from pydantic import GetPydanticSchema
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Unsigned = NDArray[np.uint32]  # indices: with no sign, Numba need not check whether they count from the end
 Bools = NDArray[np.bool_]
 Answers = NDArray[Any]  # class indices or values
 

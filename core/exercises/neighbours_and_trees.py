@@ -10,7 +10,7 @@ from core.exercises.calls import column, floats
 from core.exercises.exercise import Draw, Exercise, Part, Step, require
 from core.exercises.notation import mean, minus, num, over, plus, squared_distance, text, times, vector
 from core.models.neighbours.knn import KNN
-from core.models.trees import cart
+from core.models.trees import splits
 from core.runtime.compiling import jit
 
 PART = Part("neighbours-and-trees", "Neighbours and trees")
@@ -126,5 +126,6 @@ def _impurity(counts: Floats, use_entropy: bool) -> float:
     """The tree's own impurities are multiplied by n. Its entropy is in nats, and its Gini leaves out the 1."""
     n = counts[0] + counts[1]
     if use_entropy:
-        return cart.entropy(counts[0] * np.log(counts[0]) + counts[1] * np.log(counts[1]), n) / n / np.log(2)
-    return 1 + cart.gini(counts[0] ** 2 + counts[1] ** 2, n) / n
+        total = counts[0] * np.log(counts[0]) + counts[1] * np.log(counts[1])
+        return splits.entropy(total, n * np.log(n)) / n / np.log(2)
+    return 1 + splits.gini(counts[0] ** 2 + counts[1] ** 2, n) / n

@@ -1,6 +1,6 @@
 """A model at one stage of its training, taking and giving the user's own units and classes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -15,7 +15,7 @@ from core.data.sample import Data
 from core.data.scaling import FARTHEST
 from core.gradient.checkpoint import Checkpoint, History
 from core.metrics import Metrics, classification_metrics, regression_metrics
-from core.models.predictor import Ensemble, Predictor
+from core.models.predictor import Ensemble, Part, Predictor
 from core.scores import LARGEST_SCORE, Scores, saturate
 from core.views import Placed, Reason, View
 from core.views.offers import Focus, Offers, Viewpoint
@@ -151,7 +151,7 @@ class Follower:
     def __init__(self, x: Inputs) -> None:
         self.where = x
         self._total = np.empty((0, 0))
-        self._added = 0
+        self._added: Sequence[Part] = ()
 
     def scores(self, fitted: Fitted) -> Scores:
         ensemble = fitted.predictor
@@ -160,9 +160,9 @@ class Follower:
         x = fitted.scaled(self.where)
         if not self._added:
             self._total = np.zeros((ensemble.outputs, len(x)))
-        elif len(ensemble.parts) < self._added or ensemble.outputs != len(self._total):
+        elif len(ensemble.parts) < len(self._added) or ensemble.parts[len(self._added) - 1] is not self._added[-1]:
             raise ValueError("A Follower takes the steps of one run, in order. Make a new one for this model.")
-        for part in ensemble.parts[self._added :]:
+        for part in ensemble.parts[len(self._added) :]:
             part.add_to(self._total, x)
-        self._added = len(ensemble.parts)
+        self._added = ensemble.parts
         return fitted.completed(ensemble.finish(self._total))

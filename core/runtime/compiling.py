@@ -43,6 +43,13 @@ def scalar_jit(function: Function) -> Function:
     return _compile(function, _Inner, no_cpython_wrapper=True, forceinline=True)
 
 
+def bare(kernel: Function) -> Function:
+    """Goes above the decorator of a kernel that makes and returns no array. Numba then counts no references to the
+    arrays in it, which is slow where a loop takes slices or makes calls."""
+    cast(Any, kernel).targetoptions["_nrt"] = False
+    return kernel
+
+
 def inlined(function: Function) -> Function:
     """A small helper that is pasted into the kernels that call it, and compiled anew at each call."""
     return numba.njit(function, inline="always", error_model="numpy")

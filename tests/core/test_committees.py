@@ -40,6 +40,17 @@ def test_a_bag_is_its_base_fitted_to_each_draw_and_judged_on_the_rest():
     assert (counts == 0).mean() == pytest.approx(1 / np.e, abs=0.03)
 
 
+@pytest.mark.parametrize("data", [TWO_CLASSES, CURVE, Data.of([[0], [1], [1], [3]], [0, 0, 1, 2], 3)])
+def test_a_bag_of_trees_is_the_mean_of_trees_fitted_to_each_draw(data):
+    base, x = Tree(max_depth=4), elsewhere(data)
+    fitted = Bagging(members=30, base=base).fit(data)
+    trees = [base.fit(data.weighted(fitted.predictor.member(i).views()[0].sizes)) for i in range(30)]
+    np.testing.assert_allclose(fitted.scores(x).values, np.mean([tree.scores(x).values for tree in trees], axis=0))
+    of_one_class = sum(bool(tree.step.warnings) for tree in trees)
+    assert (of_one_class > 0) == (len(data) == 4)
+    assert [line.split()[1] for line in fitted.step.warnings] == [str(of_one_class)] * (of_one_class > 0)
+
+
 def test_members_without_probabilities_vote():
     shares = Bagging(members=5, base=SVM()).fit(TWO_CLASSES).scores(elsewhere(TWO_CLASSES)).probability
     assert set((5 * shares).round(6).ravel()) == {0, 1, 2, 3, 4, 5}

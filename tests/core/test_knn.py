@@ -21,6 +21,15 @@ def test_against_scikit_learn(data, k, weights):
     np.testing.assert_allclose(KNN(k=k, weights=weights).fit(data).scores(x).values, expected, atol=1e-10)
 
 
+@pytest.mark.parametrize("k", [2, 25, 600])
+def test_many_points_in_clumps_with_one_far_away(k):
+    random = np.random.default_rng(k)
+    x, where = ((random.normal(size=(n, 2)) + 30 * random.integers(0, 2, (n, 1))).round(1) * 10 for n in (900, 700))
+    x, where, y = x.round(), np.vstack([where.round(), [1e7, 0]]), random.normal(size=900)
+    nearest = np.argsort(((where[:, None] - x) ** 2).sum(axis=2), axis=1, kind="stable")[:, :k]
+    np.testing.assert_allclose(KNN(k=k).fit(Data.of(x, y)).predict(where), y[nearest].mean(axis=1), atol=1e-12)
+
+
 @given(st.integers(0, 10**6), st.integers(1, 3), st.integers(1, 30))
 def test_pruning_is_exact_even_with_many_ties(seed, inputs, k):
     random = np.random.default_rng(seed)

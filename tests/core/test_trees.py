@@ -14,9 +14,10 @@ from sklearn.ensemble import (
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from core.data import Moons, Sine
+from core.data.grid import Grid
 from core.data.sample import Data
 from core.models import AdaBoost, Forest, GradientBoosting, Tree
-from core.models.trees.cart import entropy, gain, gini, variance
+from core.models.trees.splits import entropy, gain, gini, variance
 from core.studies.bias_variance import BiasVariance
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
@@ -44,6 +45,27 @@ def test_each_step_is_the_tree_of_that_depth():
     for fitted in list(Tree(max_depth=5).steps(SURFACE))[1:]:
         shallow = Tree(max_depth=fitted.step.number).fit(SURFACE)
         np.testing.assert_array_equal(fitted.predict(SURFACE.x), shallow.predict(SURFACE.x))
+
+
+@pytest.mark.parametrize("classes", [0, 2, 9])
+@pytest.mark.parametrize("depth", [2, 6, None])
+def test_points_and_cells_get_the_value_of_the_leaf_that_they_reach_one_by_one(classes, depth):
+    random = np.random.default_rng(classes)
+    x, y = random.integers(0, 17, (300, 3)), random.integers(0, classes or 50, 300)
+    predictor = Tree(max_depth=depth).fit(Data.of(x, y, classes)).predictor
+    evenly = np.arange(-1, 18, 0.5)  # Many of these are thresholds.
+    for xs in (evenly, evenly[:5], evenly[::4], evenly**3 / 200):
+        grid = Grid(xs, evenly, 2, 0, np.full(3, 7.5))
+        expected = predictor.tree.value[[predictor.tree.leaf_of(point)[0] for point in grid.points]].T
+        np.testing.assert_array_equal(predictor.scores(grid), expected)
+        for count in (0, 7, len(grid)):
+            np.testing.assert_array_equal(predictor.scores(grid.points[:count]), expected[:, :count])
+
+
+def test_the_out_of_bag_error_of_a_step_is_that_of_a_forest_of_its_size_in_any_order():
+    steps = list(Forest(trees=9).steps(SURFACE, stops=[2, 5]))
+    for fitted in (steps[1], steps[0], steps[2]):
+        assert fitted.details() == Forest(trees=fitted.step.number).fit(SURFACE).details()
 
 
 def test_a_large_offset_in_y_changes_no_split():
@@ -133,7 +155,7 @@ def test_boosting_lowers_a_stumps_bias(dataset, boosted):
     [
         (lambda y: gini(float((np.bincount(y) ** 2).sum()), float(len(y))), lambda y: 2 * y.mean() * (1 - y.mean())),
         (
-            lambda y: entropy(xlogy(np.bincount(y), np.bincount(y)).sum(), float(len(y))),
+            lambda y: entropy(xlogy(np.bincount(y), np.bincount(y)).sum(), xlogy(len(y), len(y))),
             lambda y: stats.entropy(np.bincount(y)),
         ),
         (lambda y: variance(float(y.sum()), float(len(y))), np.var),

@@ -14,16 +14,17 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Vector
+from core.arrays import Floats, Unsigned, Vector
 from core.data.sample import Data, Shape
 from core.models.contract import Run
 from core.models.ensembles.boosting import Boosting, FittedBoosting, rounds_setting
 from core.models.fitted import Step, status_at
 from core.models.trees.cart import SortedData, TreeSettings, grow
-from core.models.trees.storage import Trees, allocate, leaves_of, trimmed
+from core.models.trees.storage import Trees
 from core.models.trees.tree import depth_setting
+from core.models.trees.walking import find_leaves
 from core.runtime.cancellation import pause
-from core.runtime.compiling import inlined, jit
+from core.runtime.compiling import bare, inlined, jit
 from core.spec import Int, Real, setting
 from core.views import Facts, SizedRows, View
 
@@ -34,16 +35,17 @@ class State(NamedTuple):
     weights: Floats  # of the points; they sum to 1
     alphas: Floats  # by round
     errors: Floats  # by round
+    leaves: Unsigned  # of the points, in the newest tree
 
 
+@bare
 @jit
 def boost(
-    data: SortedData, settings: TreeSettings, learning_rate: float, state: State, first: int, count: int
-) -> tuple[Trees, int]:
-    """Up to `count` rounds, from number `first` on. Returns their trees, and how the last round ended."""
-    weights, alphas, errors = state
-    trees = allocate(count, len(weights), data.classes, settings.max_depth)
-    misclassified = np.empty(len(weights), np.bool_)
+    trees: Trees, data: SortedData, settings: TreeSettings, learning_rate: float, state: State, first: int
+) -> tuple[int, int]:
+    """Fills `trees` with a round each, from number `first` on. Returns how many it grew, and how the last one ended."""
+    (weights, alphas, errors, leaves), count = state, len(trees.roots) - 1
+    nodes, misclassified = (trees.feature, trees.left, trees.threshold, trees.weight), data.rows[-1]
     for m in range(count):
         # 1. Fit a tree to the weighted points.
         grow(trees, m, data, weights, settings, m)
@@ -51,37 +53,49 @@ def boost(
 
         # 2. Find its weighted error.
         error = 0.0
-        for i, leaf in enumerate(leaves_of(trees, m, data.columns)):
-            misclassified[i] = trees.value[leaf, int(data.y[i])] == 0
+        find_leaves(nodes, trees.roots[m], trees.roots[m + 1], data.columns, leaves, data.rows[-1])
+        for i in range(len(leaves)):
+            misclassified[i] = trees.value[leaves[i], np.uint32(data.y[i])] < 1
             error += weights[i] * misclassified[i]
         if error >= 1 - 1 / data.classes - 1e-12:
-            return trimmed(trees, m), NO_BETTER_THAN_CHANCE
+            return m, NO_BETTER_THAN_CHANCE
 
         # 3. Weight its vote by alpha.
         alpha = learning_rate * np.log((1 - error) / error * (data.classes - 1))
         if error == 0:  # Alpha is infinite. Any that outvotes all the earlier trees predicts the same.
-            alpha = 10 + alphas[: first + m].sum()
+            alpha = 10 + _sum(alphas[: first + m])
         alphas[first + m], errors[first + m] = alpha, error
         _scale_votes(trees, m, alpha)
         if error == 0:
-            return trimmed(trees, m + 1), PERFECT
+            return m + 1, PERFECT
 
         # 4. Reweight the points, and normalise. Dividing the correct ones by exp(alpha) comes to the same as
         # multiplying the misclassified ones, and cannot overflow.
         shrink = np.exp(-alpha)
         total = error + (1 - error) * shrink
         for i in range(len(weights)):
-            weights[i] = max(weights[i] * (1.0 if misclassified[i] else shrink) / total, 1e-100)
-    return trimmed(trees, count), RUNNING
+            weight = weights[i] * (1.0 if misclassified[i] else shrink) / total
+            weights[i] = 1e-100 if weight < 1e-100 else weight
+    return count, RUNNING
 
 
 @inlined
 def _vote_for_majority(trees: Trees, index: int) -> None:
     """Replaces each node's class shares by one vote for the largest."""
     for node in range(trees.roots[index], trees.roots[index + 1]):
-        majority = trees.value[node].argmax()
+        majority = 0
+        for k in range(trees.value.shape[1]):
+            majority = k if trees.value[node, k] > trees.value[node, majority] else majority
         for k in range(trees.value.shape[1]):
             trees.value[node, k] = k == majority
+
+
+@inlined
+def _sum(numbers: Floats) -> float:
+    total = 0.0
+    for number in numbers:
+        total += number
+    return total
 
 
 @inlined
@@ -110,17 +124,18 @@ class AdaBoost(Boosting, title="AdaBoost"):
     )
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
-        sorted_data, settings, batch_size = SortedData.of(data), self.tree_settings(data), self.batch_size(data.shape)
-        state = State(data.weights / data.weights.sum(), alphas=np.zeros(self.rounds), errors=np.zeros(self.rounds))
+        sorted_data, settings = SortedData.of(data, data.classes), self.tree_settings(data)
+        batch_size, leaves = self.batch_size(data.shape), np.empty(len(data), np.uint32)
+        state = State(data.weights / data.weights.sum(), np.zeros(self.rounds), np.zeros(self.rounds), leaves)
         parts: list[Trees] = []
         done, outcome = 0, RUNNING
         for stop in run.until(self.rounds, first=1):
             while done < stop and outcome == RUNNING:
                 pause()
-                count = min(batch_size, stop - done)
-                trees, outcome = boost(sorted_data, settings, self.learning_rate, state, done, count)
-                done += len(trees.roots) - 1
-                parts.append(trees)
+                trees = Trees.allocate(min(batch_size, stop - done), len(data), data.classes, settings.max_depth)
+                count, outcome = boost(trees, sorted_data, settings, self.learning_rate, state, done)
+                parts.append(trees.trimmed(count))
+                done += count
             fitted = FittedAdaBoost(tuple(parts), data, state.alphas[:done], state.errors[:done], state.weights.copy())
             if outcome != RUNNING:
                 warning = self._why_it_stopped(outcome, done, data.classes)

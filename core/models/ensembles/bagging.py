@@ -8,15 +8,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
 from pydantic import field_validator
 
 from core.data.sample import Data, Shape
 from core.models.class_weights import ClassWeighted
 from core.models.contract import Cost, Run
-from core.models.ensembles.bootstrap import BootstrapSamples, out_of_bag_fact
+from core.models.ensembles.bootstrap import BootstrapSamples, OutOfBag, out_of_bag_fact
+from core.models.ensembles.bootstrap_trees import BootstrapTrees, grow_on_samples
 from core.models.ensembles.committee import Committee, Member, Voter, forbid_nesting, kept_bytes, points_bytes
-from core.models.fitted import Step
+from core.models.fitted import Fitted, Step
 from core.models.outcomes import Outcomes
+from core.models.predictor import Predictor
+from core.models.trees.cart import SortedData
+from core.models.trees.storage import Trees
 from core.models.trees.tree import Tree
 from core.runtime.cancellation import pause
 from core.spec import Int, inside, setting
@@ -24,6 +29,10 @@ from core.views import Facts, View
 
 if TYPE_CHECKING:
     from core.models import SingleModel
+
+Bags = Iterator[tuple[int, Predictor]]  # each with its number of members
+
+MOST_WITH_JUMPS = 10  # Votes jump. But finding the jumps asks every member again at every step, so more go without.
 
 
 class Bagging(ClassWeighted, title="Bagging"):
@@ -49,23 +58,47 @@ class Bagging(ClassWeighted, title="Bagging"):
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         data = data.repeated()
-        samples, outcomes = BootstrapSamples(data, run.seed), Outcomes()
+        samples, outcomes, stops = BootstrapSamples(data, run.seed), Outcomes(), run.until(self.members, first=1)
+        for stop, bag in self._all_trees(samples, stops, outcomes) or self._one_by_one(samples, stops, outcomes):
+            yield Step(stop, bag, outcomes.status(stop == self.members), tuple(outcomes.warnings()))
+
+    def _one_by_one(self, samples: BootstrapSamples, stops: list[int], outcomes: Outcomes) -> Bags:
         members: list[Voter] = []
-        for stop in run.until(self.members, first=1):
-            for index in range(len(members), stop):
-                pause()
-                with inside("base"):
-                    fitted = self.base.fit(
-                        data.weighted(data.weights * samples.counts(index)), samples.learner_key(index)
-                    )
-                outcomes.add(fitted.status, fitted.step.warnings)
-                members.append(Voter(fitted, soft=True))
-            yield Step(
-                stop,
-                FittedBagging(tuple(members), samples),
-                outcomes.status(stop == self.members),
-                tuple(outcomes.warnings()),
-            )
+        for stop in stops:
+            members += [Voter(self._member(samples, index, outcomes), soft=True) for index in range(len(members), stop)]
+            yield stop, FittedBagging(tuple(members), samples)
+
+    def _member(self, samples: BootstrapSamples, index: int, outcomes: Outcomes) -> Fitted:
+        pause()
+        data = samples.data
+        with inside("base"):
+            fitted = self.base.fit(data.weighted(data.weights * samples.counts(index)), samples.learner_key(index))
+        outcomes.add(fitted.status, fitted.step.warnings)
+        return fitted
+
+    def _all_trees(self, samples: BootstrapSamples, stops: list[int], outcomes: Outcomes) -> Bags | None:
+        """A shortcut: plain trees can be grown as a forest's are, from rows that are sorted once. None if that might
+        give other trees, since a member scales or weighs its own rows, or rounds its sums over equal values."""
+        base, data = self.base, samples.data
+        if type(base) is not Tree or base.ccp_alpha or base.class_weight or data.standardize:
+            return None
+        settings = base.tree_settings(data.x.shape[1])
+        sorted_data = SortedData.of(data, data.classes, settings.use_entropy)
+        if sorted_data.has_ties.any() and not (data.classes and base.criterion == "gini" and (data.weights == 1).all()):
+            return None
+
+        def bags() -> Bags:
+            seen = 0
+            for stop, parts in grow_on_samples(samples, sorted_data, settings, stops):
+                for size in (size for part in parts[seen:] for size in np.diff(part.roots).tolist()):
+                    if size == 1 and data.classes:  # Its sample may hold only one class, which earns a warning.
+                        self._member(samples, outcomes.statuses.total(), outcomes)
+                    else:
+                        outcomes.add("done", ())
+                seen = len(parts)
+                yield stop, FittedBagOfTrees(parts, stop, samples)
+
+        return bags()
 
     @field_validator("base", mode="before")
     @classmethod
@@ -114,17 +147,34 @@ class FittedBagging(Committee):
             max(samples.data.classes, 1),
         )
         self.scale = "probability" if samples.data.classes else "value"
-        # Votes jump. But finding the jumps asks every member again at every step, so a large bag goes without.
         first = members[0].fitted.predictor
-        self.smooth = (first.smooth and first.scale != "margin") or self.count > 10
+        self.smooth = (first.smooth and first.scale != "margin") or self.count > MOST_WITH_JUMPS
 
     def member(self, index: int) -> Member:
         return Member(self.parts[index].fitted, [self.samples.drawn(index)])
 
     def details(self) -> BaggingDetails:
-        error = self.samples.out_of_bag_error(self.count, lambda index, total, x: self.parts[index].add_to(total, x))
-        return BaggingDetails(self.count, error)
+        return BaggingDetails(self.count, self.samples.out_of_bag_error(self.count, self._add_out_of_bag))
 
     def views(self) -> list[View]:
-        out_of_bag = out_of_bag_fact(self.details().out_of_bag_error, self.samples.data.classes)
-        return [Facts({"Members": f"{self.count:,}"} | out_of_bag)]
+        return _facts(self.details(), self.samples.data.classes)
+
+    def _add_out_of_bag(self, members: range, totals: OutOfBag) -> None:
+        for index in members:
+            self.samples.add_out_of_bag(index, self.parts[index], totals)
+
+
+class FittedBagOfTrees(BootstrapTrees):
+    def __init__(self, parts: tuple[Trees, ...], count: int, samples: BootstrapSamples) -> None:
+        super().__init__(parts, count, samples)
+        self.smooth = count > MOST_WITH_JUMPS
+
+    def details(self) -> BaggingDetails:
+        return BaggingDetails(self.count, self.out_of_bag_error())
+
+    def views(self) -> list[View]:
+        return _facts(self.details(), self.samples.data.classes)
+
+
+def _facts(details: BaggingDetails, classes: int) -> list[View]:
+    return [Facts({"Members": f"{details.members:,}"} | out_of_bag_fact(details.out_of_bag_error, classes))]

@@ -1,6 +1,6 @@
 """A random forest (Breiman, 2001): the mean of many deep trees.
 
-Each tree grows on its own bootstrap sample, and each split may look at only subset of the inputs. That makes
+Each tree grows on its own bootstrap sample, and each split may look at only a subset of the inputs. That makes
 the trees' errors differ, so that averaging cancels much of their variance.
 """
 
@@ -10,32 +10,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from core.arrays import Floats
 from core.data.sample import Data, Shape
 from core.models.contract import Cost, Run
-from core.models.ensembles.bootstrap import BootstrapSamples, bootstrap_sample, out_of_bag_fact
-from core.models.ensembles.committee import Committee, Member, points_bytes
-from core.models.fitted import Fitted, Step, status_at
-from core.models.trees.cart import SortedData, TreeSettings, grow
+from core.models.ensembles.bootstrap import BootstrapSamples, out_of_bag_fact
+from core.models.ensembles.bootstrap_trees import BootstrapTrees, batch_size, grow_on_samples
+from core.models.ensembles.committee import points_bytes
+from core.models.fitted import Step, status_at
+from core.models.trees.cart import SortedData
 from core.models.trees.forecasts import growing_seconds, predicting_seconds, tree_bytes
-from core.models.trees.storage import ALL_LEVELS, Trees, allocate, trimmed
-from core.models.trees.tree import FittedTree, TreeModel, depth_setting
-from core.runtime.cancellation import pause, per_slice
-from core.runtime.compiling import jit
+from core.models.trees.tree import TreeModel, depth_setting
 from core.spec import Int, setting
 from core.views import Facts, View
 
 DRAWN_SHARE = 0.65  # of the rows, in a bootstrap sample: a little over 1 - 1/e
-
-
-@jit
-def _grow_trees(data: SortedData, weights: Floats, settings: TreeSettings, key: int, first: int, count: int) -> Trees:
-    """`count` trees, from number `first` on. A bootstrap sample is a weight for each row: how often it was drawn."""
-    trees = allocate(count, len(weights), data.classes, settings.max_depth)
-    for index in range(count):
-        times_drawn, tree_key = bootstrap_sample(key, first + index, len(weights))
-        grow(trees, index, data, weights * times_drawn, settings, tree_key)
-    return trimmed(trees, count)
 
 
 class Forest(TreeModel, title="Random forest"):
@@ -66,19 +53,12 @@ class Forest(TreeModel, title="Random forest"):
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         data = data.repeated()
-        (rows, inputs), sorted_data, samples = data.x.shape, SortedData.of(data), BootstrapSamples(data, run.seed)
+        inputs, samples = data.x.shape[1], BootstrapSamples(data, run.seed)
         subset = self.split_inputs == "root" or (self.split_inputs == "default" and data.classes > 0)
         settings = self.tree_settings(math.isqrt(inputs) if subset else inputs)
-        batch_size = self._batch_size(rows, inputs)
-        parts: list[Trees] = []
-        grown = 0
-        for stop in run.until(self.trees, first=1):
-            while grown < stop:
-                pause()
-                count = min(batch_size, stop - grown)
-                parts.append(_grow_trees(sorted_data, data.weights, settings, samples.key, grown, count))
-                grown += count
-            yield Step(stop, FittedForest(tuple(parts), stop, samples), status_at(stop, self.trees))
+        sorted_data = SortedData.of(data, data.classes, settings.use_entropy)
+        for stop, parts in grow_on_samples(samples, sorted_data, settings, run.until(self.trees, first=1)):
+            yield Step(stop, FittedForest(parts, stop, samples), status_at(stop, self.trees))
 
     def timeline(self, shape: Shape) -> range:
         return range(1, self.trees + 1)
@@ -89,14 +69,10 @@ class Forest(TreeModel, title="Random forest"):
         return Cost(
             self.trees * growing_seconds(shape.rows, shape.inputs, self.max_depth),
             self.trees * predicting_seconds(shape.rows, shape.outputs, self.max_depth),
-            kept + self._batch_size(shape.rows, shape.inputs) * size(shape.rows),
+            kept + batch_size(self.trees, shape.rows, shape.inputs, self.max_depth) * size(shape.rows),
             additive=True,
             kept=kept,
         )
-
-    def _batch_size(self, rows: int, inputs: int) -> int:
-        """How many trees to grow between pauses."""
-        return min(100, self.trees, per_slice(growing_seconds(rows, inputs, self.max_depth)))
 
 
 @dataclass(frozen=True)
@@ -109,29 +85,9 @@ class ForestDetails:
     kind: Literal["forest"] = "forest"
 
 
-class FittedForest(Committee):
-    smooth = False
-    parts: tuple[Trees, ...]
-
-    def __init__(self, parts: tuple[Trees, ...], count: int, samples: BootstrapSamples) -> None:
-        self.parts, self.count, self.samples, self.outputs = parts, count, samples, max(samples.data.classes, 1)
-        self.scale = "probability" if samples.data.classes else "value"
-
-    def member(self, index: int) -> Member:
-        tree = FittedTree(self._tree(index), ALL_LEVELS, self.samples.data.classes, self.samples.data.class_weights)
-        return Member(Fitted(Step(0, tree), None, 0, None), [self.samples.drawn(index)])
-
-    def _tree(self, index: int) -> Trees:
-        for part in self.parts:
-            if index < len(part.roots) - 1:
-                break
-            index -= len(part.roots) - 1
-        return part.only(index)
-
+class FittedForest(BootstrapTrees):
     def details(self) -> ForestDetails:
-        nodes = sum(len(part.depth) for part in self.parts)
-        error = self.samples.out_of_bag_error(self.count, lambda index, total, x: self._tree(index).add_to(total, x))
-        return ForestDetails(self.count, (nodes + self.count) // 2, error)
+        return ForestDetails(self.count, sum(part.leaves() for part in self.parts), self.out_of_bag_error())
 
     def views(self) -> list[View]:
         details = self.details()

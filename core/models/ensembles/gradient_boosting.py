@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Vector
+from core.arrays import Floats, Unsigned, Vector
 from core.data.sample import Data, Shape
 from core.gradient.losses import SQUARED, Loss, evaluate
 from core.gradient.training import BLOWN_UP, WORSENED
@@ -19,10 +19,11 @@ from core.models.contract import Run
 from core.models.ensembles.boosting import Boosting, FittedBoosting, rounds_setting
 from core.models.fitted import Step, status_at
 from core.models.trees.cart import SortedData, TreeSettings, grow
-from core.models.trees.storage import Trees, allocate, leaves_of, trimmed
+from core.models.trees.storage import Trees
 from core.models.trees.tree import depth_setting
+from core.models.trees.walking import find_leaves
 from core.runtime.cancellation import pause
-from core.runtime.compiling import jit
+from core.runtime.compiling import bare, jit, variable
 from core.scores import per_class
 from core.spec import Int, Real, setting
 from core.views import Facts, Residuals, SizedRows, View
@@ -37,44 +38,46 @@ class State(NamedTuple):
     weights: Floats  # of the points; they sum to 1
     scores: Floats  # (points, outputs): f(x) so far
     residuals: Floats  # (points, outputs)
+    leaves: Unsigned  # of the points, in the newest tree
     loss_limit: float  # A greater loss means that boosting has diverged.
 
 
+@bare
 @jit
 def boost(
-    data: SortedData, settings: TreeSettings, learning_rate: float, state: State, first: int, most: int
-) -> tuple[Trees, float]:
-    """Up to `most` trees, from number `first` on; a round has one for each output. Returns them, and the loss after
-    the last round that they complete, or 0."""
-    weights, scores, outputs = state.weights, state.scores, state.scores.shape[1]
-    trees = allocate(most, len(weights), data.classes, settings.max_depth)
-    steps = np.zeros((len(trees.weight), outputs))  # what each node adds to the scores
-    m, loss = 0, 0.0
-    while m < most and loss <= state.loss_limit:
+    trees: Trees, steps: Floats, data: SortedData, settings: TreeSettings, rate: float, state: State, first: int
+) -> tuple[int, float]:
+    """Fills `trees`, from number `first` on; a round has one for each output. `steps` gets what each node adds to the
+    scores. Returns how many it grew, and the loss after the last round that they complete, or 0."""
+    weights, scores, leaves, outputs = state.weights, state.scores, state.leaves, state.scores.shape[1]
+    nodes, r = (trees.feature, trees.left, trees.threshold, trees.weight), data.y
+    m, loss = variable(0), 0.0
+    while m < len(trees.roots) - 1 and loss <= state.loss_limit:
         # 1. Fit a regression tree to the residuals of output k.
         k = (first + m) % outputs
-        r = state.residuals[:, k].copy()
-        grow(trees, m, SortedData(data.columns, data.order, r, data.classes), weights, settings, m)
+        for i in range(len(r)):
+            r[i] = state.residuals[i, k]
+        grow(trees, m, data, weights, settings, m)
 
         # 2. Give each leaf one Newton step: the sum of its residuals over the sum of the loss's second derivatives.
-        leaves, root = leaves_of(trees, m, data.columns), trees.roots[m]
-        hessians = np.zeros(trees.roots[m + 1] - root)
-        for i, leaf in enumerate(leaves):
-            hessians[leaf - root] += weights[i] * (1.0 if state.loss == SQUARED else abs(r[i]) * (1 - abs(r[i])))
-        for node, hessian in enumerate(hessians, root):
-            step = trees.value[node, 0] * trees.weight[node] / hessian if hessian > 1e-150 else 0.0
+        find_leaves(nodes, trees.roots[m], trees.roots[m + 1], data.columns, leaves, data.rows[-1])
+        hessians = step_of = steps[:, k]  # Each step takes the place of its sum.
+        for i in range(len(r)):
+            hessians[leaves[i]] += weights[i] * (1.0 if state.loss == SQUARED else abs(r[i]) * (1 - abs(r[i])))
+        for node in range(trees.roots[m], trees.roots[m + 1]):
+            step = trees.value[node, 0] * trees.weight[node] / hessians[node] if hessians[node] > 1e-150 else 0.0
             if state.loss != SQUARED:  # K scores have only K - 1 degrees of freedom.
                 step = min(max(step, -LONGEST_STEP), LONGEST_STEP) * (1 - (outputs > 1) / outputs)
-            steps[node, k] = learning_rate * step
+            step_of[node] = rate * step
 
         # 3. Add the tree to the scores. At the end of a round, find the new residuals.
-        for i, leaf in enumerate(leaves):
-            scores[i, k] += steps[leaf, k]
+        score = scores[:, k]
+        for i in range(len(r)):
+            score[i] += step_of[leaves[i]]
         if k == outputs - 1:
             loss = _update_residuals(state)
         m += 1
-    grown = Trees(trees.roots, trees.feature, trees.left, trees.depth, trees.threshold, trees.weight, steps)
-    return trimmed(grown, m), loss
+    return m, loss
 
 
 @jit
@@ -82,8 +85,11 @@ def _update_residuals(state: State) -> float:
     """Sets the residuals from the gradient of the loss, and returns the mean loss."""
     weights, residuals, factor = state.weights, state.residuals, 2 if state.loss == SQUARED else 1
     loss = evaluate(state.loss, state.scores, state.targets, weights, residuals)
-    for i in range(len(weights)):
-        for k in range(residuals.shape[1]):
+    flat, outputs = residuals.reshape(-1), residuals.shape[1]
+    for i in range(len(flat) if outputs == 1 else 0):  # With one output, the processor takes several at a time.
+        flat[i] /= -weights[i] * factor
+    for i in range(len(weights) if outputs > 1 else 0):
+        for k in range(outputs):
             residuals[i, k] /= -weights[i] * factor
     return loss
 
@@ -107,10 +113,11 @@ class GradientBoosting(Boosting, title="Gradient boosting"):
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
         loss, start = Loss.for_task(data.classes), _best_constant(data)
-        sorted_data = SortedData.of(data)._replace(classes=0)
+        sorted_data = SortedData.of(data, classes=0)
         settings, batch_size = self.tree_settings(data), self.batch_size(data.shape)
         weights, scores = data.weights / data.weights.sum(), np.tile(start, (len(data), 1))
-        state = State(loss.kind, loss.targets(data.y), weights, scores, np.empty_like(scores), np.inf)
+        leaves = np.empty(len(data), np.uint32)
+        state = State(loss.kind, loss.targets(data.y), weights, scores, np.empty_like(scores), leaves, np.inf)
         first_loss = last_loss = _update_residuals(state)
         state = state._replace(loss_limit=BLOWN_UP * first_loss or np.inf)
         parts: list[Trees] = []
@@ -118,10 +125,11 @@ class GradientBoosting(Boosting, title="Gradient boosting"):
         for stop in run.until(self.rounds):
             while grown < stop * loss.outputs and last_loss <= state.loss_limit:
                 pause()
-                count = min(batch_size, stop * loss.outputs - grown)
-                trees, last_loss = boost(sorted_data, settings, self.learning_rate, state, grown, count)
-                grown += len(trees.roots) - 1
-                parts.append(trees)
+                trees = Trees.allocate(min(batch_size, stop * loss.outputs - grown), len(data), 0, settings.max_depth)
+                steps = np.zeros((len(trees.weight), loss.outputs))
+                count, last_loss = boost(trees, steps, sorted_data, settings, self.learning_rate, state, grown)
+                parts.append(trees._replace(value=steps).trimmed(count))
+                grown += count
             done = grown // loss.outputs
             fitted = FittedGradientBoosting(tuple(parts), data, loss, start, done, state.residuals.copy())
             if last_loss > state.loss_limit or (done == self.rounds and last_loss > WORSENED * first_loss > 0):

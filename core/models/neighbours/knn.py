@@ -61,13 +61,13 @@ class KNN(ClassWeighted, title="Nearest neighbours"):
             )
 
     def cost(self, shape: Shape) -> Cost:
-        kept = 8 * shape.rows * (2 * shape.inputs + 5) + 6000  # the points, by row and by column
+        kept = 8 * shape.rows * (2 * shape.inputs + 5) + 6000  # the points, and the search's copy
         return Cost(1e-5, _point_seconds(min(self.k, shape.rows), shape), kept=kept)
 
 
 def _point_seconds(k: int, shape: Shape) -> float:
     candidates = min(shape.rows, (k + 10) * 1.7**shape.inputs)
-    return 1e-7 + 3e-10 * candidates * (4 + shape.inputs)
+    return 6e-8 + 1.5e-10 * candidates * (4 + shape.inputs)
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ class KNNDetails:
 class FittedKNN(Predictor):
     def __init__(self, data: Data, k: int, by_distance: bool) -> None:
         self.data, self.shape, self.k = data, data.shape, k
-        rows = Rows(data.x.T.copy(), data.y.astype(np.float64), data.copies)
-        self._vote = partial(vote, rows, k, by_distance, self.shape.outputs)
+        rows = Rows(data.x.copy(), data.y.astype(np.float64), data.copies)
+        self._vote = partial(vote, rows, min(k, int(rows.copies.sum())), by_distance, self.shape.outputs)
         self.scale = "probability" if data.classes else "value"
         self.smooth = False
 

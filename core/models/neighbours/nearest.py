@@ -1,297 +1,309 @@
 """The vote of the k nearest training points, at many points at once.
 
-Points that lie close together have nearly the same neighbours. So the points to predict at are halved again and
-again into boxes, and each box passes on to its halves only the *candidates*: the training rows that could still be
-among the k nearest somewhere inside it. The answer is exactly that of comparing everything with everything; of two
-rows equally near, the earlier counts as the nearer.
+`_vote` is the method itself: measure the distances, find the k-th least, and let the rows within it vote. Of two rows
+equally near, the earlier counts as the nearer. It takes eight points at a time, one in each of the processor's lanes.
 
-Nothing is sorted. Counting the candidates within a radius is quick, since the processor takes several at a time,
-and a few guesses find the radius that holds k.
+The rest saves time. Points that lie close together have nearly the same neighbours. So the points to predict at are
+divided again and again into boxes, and each box passes on to its parts only the *candidates*: the training rows that
+could still be among the k nearest somewhere inside it. The answer is exactly that of comparing everything with
+everything.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints, Unsigned
+from core.models.neighbours.selection import LONGEST_LIST, kth_least
 from core.models.partition import partition
-from core.runtime.compiling import inlined, jit, summing_jit
+from core.runtime.compiling import bare, inlined, inner_jit, jit, variable
+from core.runtime.lanes import LANES, Lanes, bits, everywhere, load, maximum, minimum, sqrt, store, tables, where
 
-SMALLEST_BOX = 16  # points to predict at
-DEEPEST = 48
-LANES = 8  # Loops over a multiple of this many numbers have no slow remainder.
-INFINITE_BITS = 0x7FF0000000000000
-
-Unsigned = NDArray[np.uint32]  # indices: with no sign, Numba need not check whether they count from the end
+ANCHORS = 200  # the most candidates among which to look for an anchor
+DEEPEST = 16
+LAST_DIGIT = 0.6 * 2.0**-52  # Adding this share of a float to it gives the next float.
 
 
 class Rows(NamedTuple):
-    x: Floats  # (inputs, rows)
+    x: Floats  # (rows, inputs)
     y: Floats  # class indices or values
     copies: Floats  # how many points each row stands for
 
 
 class Workspace(NamedTuple):
-    """Scratch space, with a place for each candidate."""
+    """Scratch space. A table of floats has a column for each lane: a point, or a box."""
 
-    nearby: Rows  # a box's candidates, side by side
-    lower: Floats  # bounds on the squared distances from a box
-    upper: Floats
-    gathered: Floats  # one input of the candidates, or their copies
-    distances: Floats  # squared, from one point
-    weights: Floats  # of the votes at one point
-    present: NDArray[np.bool_]  # by class: whether any candidate has it
-
-
-class Box(NamedTuple):
-    centre: Floats
-    half_width: Floats
-
-
-class Query(NamedTuple):
-    k: int
-    by_distance: bool
-    points: Floats
-    scores: Floats  # (outputs, points): the answer
+    order: Unsigned  # of the points, with each box's side by side
+    buffer: Unsigned
+    lists: Unsigned  # (depths, rows): the candidates of the box that is being divided at each depth
+    marks: Unsigned  # (depths, rows): bit b is set if part b keeps that candidate
+    copies: Floats  # of one box's candidates
+    spans: Ints  # (depths, parts, 2): where each part's points lie in `order`
+    edges: Floats  # (depths, 2, inputs, parts): their least and greatest values
+    pending: Ints  # (boxes, 3): the depth, part and number of candidates of boxes that are still to be searched
+    places: Floats  # (inputs, lanes)
+    widths: Floats  # (inputs, lanes)
+    anchors: Floats  # (inputs, lanes)
+    distances: Floats  # (rows, lanes): squared
+    lower: Floats  # (rows, lanes)
+    least: Floats  # for `kth_least`
+    votes: Floats  # (outputs, lanes)
 
 
 def vote(rows: Rows, k: int, by_distance: bool, outputs: int, points: Floats) -> Floats:
-    """(outputs, points): each class's share of the vote, or the mean value."""
-    scores = np.zeros((outputs, len(points)))
+    """(outputs, points): each class's share of the vote, or the mean value. The rows stand for at least k points."""
+    (size, inputs), depths, scores = rows.x.shape, DEEPEST + 2, np.zeros((outputs, len(points)))
+    lists = np.empty((2 * depths, size), np.uint32)
+    work = Workspace(
+        np.arange(len(points), dtype=np.uint32),
+        np.empty(max(size, len(points)), np.uint32),
+        lists[:depths],
+        lists[depths:],
+        np.empty(size),
+        np.empty((depths, LANES, 2), np.int64),
+        np.empty((depths, 2, inputs, LANES)),
+        np.empty((depths * LANES, 3), np.int64),
+        *tables(inputs, inputs, inputs, size, size, 2 * LONGEST_LIST, outputs),
+    )
     if len(points):
-        _search(rows, k, by_distance, points, scores)
+        _search(rows, k, by_distance, points, scores, work)
     return scores
 
 
-@jit
-def _search(rows: Rows, k: int, by_distance: bool, points: Floats, scores: Floats) -> None:
-    query, work = Query(k, by_distance, points, scores), _workspace(rows, len(scores))
-    box = Box(np.empty(len(rows.x)), np.empty(len(rows.x)))
-    order, buffer = np.arange(len(points), dtype=np.uint32), np.empty(len(points), np.uint32)
-    candidates = np.empty((DEEPEST + 2, len(rows.y)), np.uint32)  # for the box at each depth
-    for row in range(len(rows.y)):
-        candidates[0, row] = row
-    pending = [(0, len(points), 0, len(rows.y), 0.0)]
-    while pending:
-        start, end, depth, count, radius = pending.pop()
-        inside, kept = order[start:end], candidates[depth + 1]
-        widest = _enclose(points, inside, box)
-        count, radius = _prune(rows, candidates[depth, :count], k, radius, box, work, kept)
-        if len(scores) > 1 and _all_one_class(rows.y, kept[:count]):
-            for i in inside:
-                scores[int(rows.y[kept[0]]), i] = 1.0
-        elif len(inside) <= SMALLEST_BOX or count <= LANES or depth == DEEPEST or box.half_width[widest] == 0:
-            _vote(query, inside, work, _gather(rows, kept[:count], work.nearby), radius)
+@inlined
+def _vote(rows: Rows, near: Unsigned, k: int, by_distance: bool, work: Workspace) -> None:
+    """Fills `work.votes` with the scores of the eight points in `work.places`, whose candidates are `near`."""
+    distances, votes, voters, copies = work.distances, work.votes, work.buffer, work.copies[: len(near)]
+    for c in range(len(near)):
+        store(distances, c, _distance(rows.x, near[c], work.places))
+    radius = kth_least(distances, copies, k, work.least)
+
+    spare, nearest, count = everywhere(k), radius, 0  # `spare` votes are left for the rows at exactly that distance.
+    for c in range(len(near)):
+        distance = load(distances, c)
+        spare -= where(distance < radius, copies[c], 0)
+        nearest = minimum(nearest, distance)
+        voters[np.uint64(count)] = c
+        count += bits(distance <= radius) != 0
+
+    for label in range(len(votes)):
+        store(votes, label, 0)
+    weighted = total = everywhere(0)
+    for voter in range(count):
+        distance, row = load(distances, voters[voter]), near[voters[voter]]
+        tied = where(distance == radius, minimum(spare, rows.copies[row]), 0)
+        weight, spare = where(distance < radius, rows.copies[row], tied), spare - tied
+        if by_distance:  # A neighbour at no distance outweighs all that are further.
+            weight = where(nearest == 0, where(distance == 0, weight, 0), weight * (1 / sqrt(distance)))
+        if len(votes) == 1:
+            weighted, total = weighted + weight * rows.y[row], total + weight
         else:
-            middle = start + partition(inside, points[:, widest], box.centre[widest], buffer)
-            if middle < end:
-                pending.append((middle, end, depth + 1, count, radius))
-            pending.append((start, middle, depth + 1, count, radius))
+            store(votes, int(rows.y[row]), load(votes, int(rows.y[row])) + weight)
 
-
-@jit
-def _vote(query: Query, inside: Unsigned, work: Workspace, count: int, guess: float) -> None:
-    """Scores the points `inside` a box, whose candidates are the first `count` rows of `work.nearby`."""
-    (k, by_distance, points, scores), nearby, present = query, work.nearby, work.present
-    distances, weights = work.distances[:count], work.weights[:count]
-    y, copies = nearby.y[:count], nearby.copies[:count]
-    present.fill(False)
-    for c in range(count if len(scores) > 1 else 0):
-        present[int(y[c])] = True
-    for i in inside:
-        for j in range(points.shape[1]):
-            column, place = nearby.x[j], points[i, j]
-            for c in range(count):
-                distances[c] = (distances[c] if j else 0.0) + (column[c] - place) ** 2
-        radius, surplus, guess = _kth_distance(distances, copies, k, guess)
-        _vote_weights(distances, copies, radius, surplus, by_distance, weights)
-        if len(scores) == 1:
-            scores[0, i] = _mean(y, weights)
-            continue
-        total = 0.0
-        for label in range(len(scores)):
-            scores[label, i] = _votes_for(label, y, weights, by_distance) if present[label] else 0.0
-            total += scores[label, i]
-        for label in range(len(scores)):
-            scores[label, i] /= total
-        _break_tie(scores[:, i], y, distances)
+    if len(votes) == 1:
+        store(votes, 0, weighted / total)
+    else:
+        _share_out(votes, rows.y, near, distances)
 
 
 @inlined
-def _workspace(rows: Rows, outputs: int) -> Workspace:
-    size = len(rows.y) + LANES
-    nearby = Rows(np.empty((len(rows.x), size)), np.empty(size), np.empty(size))
-    lower, upper, gathered = np.empty(size), np.empty(size), np.empty(size)
-    distances, weights = np.empty(size), np.empty(size)
-    return Workspace(nearby, lower, upper, gathered, distances, weights, np.empty(outputs, np.bool_))
+def _distance(x: Floats, row: int, places: Floats) -> Lanes:
+    """Squared, from one row to eight places."""
+    difference = x[row, 0] - load(places, 0)
+    total = maximum(difference * difference, 0)  # This keeps the product from being fused with the next sum.
+    if len(places) == 2:  # The plane is quicker without a loop.
+        difference = x[row, 1] - load(places, 1)
+        return total + difference * difference
+    for j in range(1, len(places)):
+        difference = x[row, j] - load(places, j)
+        total += difference * difference
+    return total
 
 
-@inlined
-def _min(a: float, b: float) -> float:
-    """`min` also looks out for NaN, which takes longer than the comparison."""
-    return a if a < b else b
+@bare
+@inner_jit
+def _share_out(votes: Floats, y: Floats, rows: Unsigned, distances: Floats) -> None:
+    """Turns votes into shares. Among classes that tie, the one with the nearest point wins, by its last digit."""
+    total = most = winners = everywhere(0)
+    for label in range(len(votes)):
+        total += load(votes, label)
+    for label in range(len(votes)):
+        store(votes, label, load(votes, label) / total)
+        most = maximum(most, load(votes, label))
+    for label in range(len(votes)):
+        winners += where(load(votes, label) == most, 1, 0)
+    if bits(winners > 1):
+        least, winner = everywhere(np.inf), everywhere(-1)
+        for c in range(len(rows)):
+            label, distance = int(y[rows[c]]), load(distances, c)
+            better = (winners > 1) & (load(votes, label) == most) & (distance < least)
+            least, winner = where(better, distance, least), where(better, label, winner)
+        for label in range(len(votes)):
+            store(votes, label, where(winner == label, most + most * LAST_DIGIT, load(votes, label)))
 
 
-@inlined
-def _max(a: float, b: float) -> float:
-    return a if a > b else b
-
-
-@jit
-def _enclose(points: Floats, inside: Unsigned, box: Box) -> int:
-    """Fits the box around the points `inside`. Returns the input along which it is widest."""
-    (centre, half_width), widest = box, 0
-    for j in range(len(centre)):
-        low, high = np.inf, -np.inf
-        for i in inside:
-            low, high = _min(low, points[i, j]), _max(high, points[i, j])
-        centre[j] = (low + high) / 2
-        half_width[j] = max(high - centre[j], centre[j] - low)
-        widest = j if half_width[j] > half_width[widest] else widest
-    return widest
-
-
-@jit
-def _prune(
-    rows: Rows, candidates: Unsigned, k: int, guess: float, box: Box, work: Workspace, kept: Unsigned
-) -> tuple[int, float]:
-    """Writes to `kept` those that could be among the k nearest somewhere in the box. Returns how many they
-    are, and roughly the squared radius that holds k.
-
-    Moving by m from the centre changes a squared distance by -2 m'(row - anchor), plus terms that are the same for
-    every row, whatever the anchor. With the anchor amid the candidates, that is little."""
-    (centre, half_width), size = box, len(candidates)
-    low, high, gathered = work.lower[:size], work.upper[:size], work.gathered[:size]
-    low.fill(0.0)
-    high.fill(0.0)
-    for j in range(len(centre)):
-        column, middle, half, first, last = rows.x[j], centre[j], half_width[j], np.inf, -np.inf
-        for c, row in enumerate(candidates):
-            gathered[c], first, last = column[row], _min(first, column[row]), _max(last, column[row])
-        anchor = _min(_max(middle, first), last)
-        for c in range(len(gathered)):
-            square = (gathered[c] - middle) ** 2
-            slack = 2 * half * abs(gathered[c] - anchor) + 1e-9 * (square + half * half)  # and some for rounding
-            low[c] += square - slack
-            high[c] += square + slack
-    for c, row in enumerate(candidates):
-        gathered[c] = rows.copies[row]
-    radius, count = _kth_distance(high, gathered, k, guess)[0], 0
-    for c, row in enumerate(candidates):
-        kept[np.uint64(count)] = row
-        count += low[c] <= radius
-    return count, radius
-
-
-@jit
-def _all_one_class(y: Floats, candidates: Unsigned) -> bool:
-    c = 1
-    while c < len(candidates) and y[candidates[c]] == y[candidates[0]]:
-        c += 1
-    return c == len(candidates)
-
-
-@jit
-def _gather(rows: Rows, candidates: Unsigned, nearby: Rows) -> int:
-    """Copies the candidates side by side, and then the last again, counting for nothing, to fill the lanes."""
-    count = -(-len(candidates) // LANES) * LANES
-    for c in range(count):
-        row = candidates[min(c, len(candidates) - 1)]
-        nearby.y[c], nearby.copies[c] = rows.y[row], rows.copies[row] * (c < len(candidates))
-        for j in range(len(rows.x)):
-            nearby.x[j, c] = rows.x[j, row]
-    return count
-
-
-@summing_jit
-def _count_within(distances: Floats, copies: Floats, radius: float) -> tuple[float, float, float]:
-    """How many points lie within `radius`, and the distances just inside and outside it. Positive floats are in
-    the same order as their bits, and the processor is quicker to find the least of those."""
-    count, inside, outside = 0.0, 0, INFINITE_BITS
-    for c in range(len(distances)):
-        bits, is_inside = int(np.float64(distances[c]).view(np.int64)), distances[c] <= radius
-        count += copies[c] * is_inside
-        inside, outside = max(inside, bits if is_inside else 0), min(outside, INFINITE_BITS if is_inside else bits)
-    return count, np.int64(inside).view(np.float64), np.int64(outside).view(np.float64)
-
-
-@jit
-def _kth_distance(distances: Floats, copies: Floats, k: int, guess: float) -> tuple[float, float, float]:
-    """The k-th least distance, how many points beyond k are just as near, and a guess for a nearby point.
-
-    It lies from `low` to `high`. In the plane a count grows in step with a squared distance, so a guess is
-    interpolated. Where that is slow to close in, every other guess is their geometric mean."""
-    low, high, below, within = 0.0, np.inf, 0.0, 0.0
-    for attempt in range(len(distances) + 3):
-        count, inside, outside = _count_within(distances, copies, guess)
-        if count == k:
-            return inside, 0.0, (inside + _min(outside, 2 * inside)) / 2
-        if count > k:
-            high, within = inside, count
-        else:
-            low, below = outside, count
-        if low >= high:
-            break
-        if high == np.inf:
-            guess = low * (k + 0.5) / (below + 1) if below else low
-        elif attempt > 3 and attempt % 2:
-            guess = np.sqrt(low) * np.sqrt(high)
-        else:
-            guess = low + (high - low) * (k - below - 0.5) / (within - below - 1 + 1e-9)
-        guess = guess if low <= guess < high else low
-    return high, within - k, high
-
-
-@jit
-def _mean(y: Floats, weights: Floats) -> float:
-    """Summed in the order of the rows, so that even the last digit does not depend on the box."""
-    weighted = total = 0.0
-    for c in range(len(y)):
-        weighted, total = weighted + weights[c] * y[c], total + weights[c]
-    return weighted / total
-
-
-@jit
-def _votes_for(label: int, y: Floats, weights: Floats, by_distance: bool) -> float:
-    """Whole votes are counted as integers, which may be added several at a time."""
-    whole, shared = 0, 0.0
-    for c in range(0 if by_distance else len(y)):
-        whole += np.int32(weights[c]) * (y[c] == label)
-    for c in range(len(y) if by_distance else 0):
-        shared += weights[c] * (y[c] == label)
-    return whole + shared
-
-
-@jit
-def _vote_weights(
-    distances: Floats, copies: Floats, radius: float, surplus: float, by_distance: bool, weights: Floats
+@bare
+@inner_jit
+def _vote_at(
+    rows: Rows,
+    near: Unsigned,
+    k: int,
+    by_distance: bool,
+    points: Floats,
+    inside: Unsigned,
+    scores: Floats,
+    work: Workspace,
 ) -> None:
-    for c in range(len(weights)):
-        weights[c] = copies[c] * (distances[c] <= radius)
-    c = len(weights)
-    while surplus > 0:  # Of the rows at exactly that distance, the last are dropped.
-        c -= 1
-        if distances[np.uint64(c)] == radius:
-            dropped = _min(weights[c], surplus)
-            weights[c], surplus = weights[c] - dropped, surplus - dropped
-    if by_distance:  # A neighbour at no distance outweighs all that are further.
-        touching = 0
-        for c in range(len(weights)):
-            touching += distances[c] == 0
-        for c in range(len(weights)):
-            weights[c] *= 1.0 * (distances[c] == 0) if touching else 1 / np.sqrt(distances[c])
+    """Scores the points `inside` a box."""
+    for start in range(0, len(inside), LANES):
+        group = inside[start : start + LANES]
+        for j in range(points.shape[1]):
+            for lane in range(LANES):  # Any lanes left over repeat the first point.
+                work.places[j, lane] = points[group[lane if lane < len(group) else 0], j]
+        _vote(rows, near, k, by_distance, work)
+        for label in range(len(scores)):
+            for lane in range(len(group)):
+                scores[label, group[lane]] = work.votes[label, lane]
 
 
+@bare
 @jit
-def _break_tie(shares: Floats, y: Floats, distances: Floats) -> None:
-    """Among classes that tie, the one with the nearest point wins, by the last digit of its share."""
-    most, tied = -np.inf, False
-    for share in shares:
-        most, tied = _max(most, share), (share == most) | (tied & (share < most))
-    if tied:
-        least, winner = np.inf, 0
-        for c in range(len(y)):
-            if distances[c] < least and shares[int(y[c])] == most:
-                least, winner = distances[c], int(y[c])
-        shares[winner] = np.nextafter(most, 2.0)
+def _search(rows: Rows, k: int, by_distance: bool, points: Floats, scores: Floats, work: Workspace) -> None:
+    for row in range(len(rows.y)):
+        work.lists[0, row], work.marks[0, row] = row, 1
+    work.spans[0, 0, 0], work.spans[0, 0, 1] = 0, len(points)
+    _enclose(points, work.order, work.edges[0], variable(0))
+    pending, waiting = work.pending, 1
+    pending[0, 0], pending[0, 1], pending[0, 2] = 0, 0, len(rows.y)
+    while waiting:
+        waiting -= 1
+        depth, part, offered = pending[waiting, 0], pending[waiting, 1], pending[waiting, 2]
+        inside = work.order[work.spans[depth, part, 0] : work.spans[depth, part, 1]]
+        count, all_alike = _inherit(
+            rows, work.lists[depth, :offered], work.marks[depth], part, work.lists[depth + 1], work.copies
+        )
+        near = work.lists[depth + 1, :count]
+        if all_alike and len(scores) > 1:
+            shares = scores[int(rows.y[near[0]])]
+            for i in range(len(inside)):
+                shares[inside[i]] = 1.0
+        elif depth == DEEPEST or not _worth_dividing(len(inside), k, count, offered):
+            _vote_at(rows, near, k, by_distance, points, inside, scores, work)
+        else:
+            _divide(points, depth, part, work)
+            _mark(rows.x, near, k, work.edges[depth + 1], work.marks[depth + 1], work)
+            for part in range(LANES):
+                pending[waiting, 0], pending[waiting, 1], pending[waiting, 2] = depth + 1, part, count
+                waiting += work.spans[depth + 1, part, 0] < work.spans[depth + 1, part, 1]
+
+
+@inlined
+def _worth_dividing(points: int, k: int, candidates: int, offered: int) -> bool:
+    """A small box is divided only if that should rid it of many candidates. With many inputs, it seldom does."""
+    if points > 8 * LANES:
+        return candidates > 1.25 * k + 3
+    return points > 2 * LANES and 2 * k + 50 < candidates < 0.75 * offered
+
+
+@bare
+@inner_jit
+def _inherit(
+    rows: Rows, offered: Unsigned, marks: Unsigned, part: int, kept: Unsigned, copies: Floats
+) -> tuple[int, bool]:
+    """Lists those of a box's candidates that it marked for one part, and their copies. Returns how many they are, and
+    whether all have the same y."""
+    count = alike = 0
+    for c in range(len(offered)):
+        kept[np.uint64(count)] = offered[c]
+        count += marks[c] >> part & 1
+    y = rows.y[kept[0]]
+    for c in range(count):
+        copies[c] = rows.copies[kept[c]]
+        alike += rows.y[kept[c]] == y
+    return count, alike == count
+
+
+@bare
+@inner_jit
+def _divide(points: Floats, depth: int, box: int, work: Workspace) -> None:
+    """Into up to eight parts, by halving the part with most points, along the input in which it is widest."""
+    spans, edges, inputs = work.spans[depth + 1], work.edges[depth + 1], points.shape[1]
+    for part in range(LANES):
+        spans[part, 0] = work.spans[depth, box, 0]
+        spans[part, 1] = work.spans[depth, box, 0 if part else 1]
+        for j in range(inputs):
+            edges[0, j, part], edges[1, j, part] = work.edges[depth, 0, j, box], work.edges[depth, 1, j, box]
+    for new in range(1, LANES):
+        old = widest = 0
+        for part in range(new):
+            old = part if spans[part, 1] - spans[part, 0] > spans[old, 1] - spans[old, 0] else old
+        start, end = spans[old, 0], spans[old, 1]
+        if end - start <= LANES:
+            break
+        for j in range(inputs):
+            low, high = edges[0, j, new], edges[1, j, new] = edges[0, j, old], edges[1, j, old]
+            widest = j if high - low > edges[1, widest, old] - edges[0, widest, old] else widest
+        middle = edges[1, widest, old] = edges[0, widest, new] = (edges[0, widest, old] + edges[1, widest, old]) / 2
+        cut = start + partition(work.order[start:end], points[:, widest], middle, work.buffer)
+        spans[old, 1], spans[new, 0], spans[new, 1] = cut, cut, end
+    for part in range(LANES):
+        _enclose(points, work.order[spans[part, 0] : spans[part, 1]], edges, part)
+
+
+@bare
+@inner_jit
+def _enclose(points: Floats, inside: Unsigned, edges: Floats, part: int) -> None:
+    """Fits a part's edges around the points `inside` it, if it has any."""
+    for j in range(points.shape[1] if len(inside) else 0):
+        low, high = np.inf, -np.inf
+        for i in range(len(inside)):
+            value = points[inside[i], j]
+            low, high = low if low < value else value, high if high > value else value
+        edges[0, j, part], edges[1, j, part] = low, high
+
+
+@bare
+@inner_jit
+def _mark(x: Floats, near: Unsigned, k: int, edges: Floats, marks: Unsigned, work: Workspace) -> None:
+    """Marks, for each of eight boxes, the candidates that could be among the k nearest somewhere inside it.
+
+    Moving by m from a box's centre changes a squared distance by -2 m'(row - anchor), plus terms that are the same for
+    every row, whatever the anchor. With an anchor near the centre, that is little for the rows that matter."""
+    places, upper, lower, low, high = work.places, work.distances, work.lower, edges[0], edges[1]
+    widths, anchors, allowance = work.widths, work.anchors, everywhere(0)  # the last is for rounding
+    for j in range(len(places)):
+        centre = (load(low, j) + load(high, j)) / 2
+        half_width = maximum(load(high, j) - centre, centre - load(low, j))
+        allowance += 1e-9 * half_width * half_width
+        store(places, j, centre)
+        store(widths, j, 2 * half_width)
+
+    least, nearest = everywhere(np.inf), everywhere(0)
+    for c in range(0, len(near), 1 + len(near) // ANCHORS):
+        square = _distance(x, near[c], places)
+        nearest, least = where(square < least, near[c], nearest), minimum(least, square)
+    store(work.least, 0, nearest)
+    for lane in range(LANES):
+        for j in range(len(places)):
+            anchors[j, lane] = x[int(work.least[0, lane]), j]
+
+    allowance += 1e-9 * least
+    for c in range(len(near)):
+        row = near[c]
+        square = _distance(x, row, places)
+        slack = allowance + 1e-9 * square
+        if len(places) == 2:
+            slack += _slack(x, row, 0, widths, anchors) + _slack(x, row, 1, widths, anchors)
+        else:
+            for j in range(len(places)):
+                slack += _slack(x, row, j, widths, anchors)
+        store(lower, c, square - slack)
+        store(upper, c, square + slack)
+    radius = kth_least(upper, work.copies[: len(near)], k, work.least)
+    for c in range(len(near)):
+        marks[c] = bits(load(lower, c) <= radius)
+
+
+@inlined
+def _slack(x: Floats, row: int, j: int, widths: Floats, anchors: Floats) -> Lanes:
+    return load(widths, j) * abs(x[row, j] - load(anchors, j))

@@ -1,1 +1,1 @@
-"""Decision trees: the model in tree.py, and how one is grown, by Gini impurity or entropy, in cart.py."""
+"""Decision trees: the model in tree.py, how one is grown in cart.py, and how each split is chosen in splits.py."""

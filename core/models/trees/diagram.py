@@ -5,12 +5,13 @@ import numpy as np
 from core.arrays import Floats
 from core.data.columns import Column
 from core.data.preparation import GAP, Preparation
-from core.models.trees.storage import LEAF, Trees
+from core.models.trees.storage import Trees
 from core.spec import LARGEST_INPUT
 from core.views.offered import TreeDiagram
 from core.views.offers import Viewpoint
 
 MOST_NODES = 2000
+LEAF = -1  # in place of an input
 
 
 def points_in(tree: Trees, class_weights: Floats | None) -> tuple[Floats, Floats]:
@@ -23,12 +24,12 @@ def points_in(tree: Trees, class_weights: Floats | None) -> tuple[Floats, Floats
 
 def tree_diagram(tree: Trees, levels: int, class_weights: Floats | None, viewpoint: Viewpoint) -> TreeDiagram:
     """Of one tree, cut off below `levels` splits."""
-    shown = min(levels, tree.depth[MOST_NODES] - 1) if len(tree.depth) > MOST_NODES else levels
+    shown = min(levels, int(tree.depth[MOST_NODES]) - 1) if len(tree.depth) > MOST_NODES else levels
     count = int(np.searchsorted(tree.depth, shown, side="right"))
-    depth, value, present = tree.depth[:count], tree.value[:count], viewpoint.present
+    depth, value, present = tree.depth[:count].astype(np.int64), tree.value[:count], viewpoint.present
     preparation = viewpoint.preparation or Preparation(viewpoint.train)
-    asked = np.where(depth < levels, tree.feature[:count], LEAF)
-    left = np.where((asked != LEAF) & (depth < shown), tree.left[:count], -1)
+    asked = np.where((depth < levels) & tree.is_split[:count], tree.feature[:count].astype(np.int64), LEAF)
+    left = np.where((asked != LEAF) & (depth < shown), tree.left[:count].astype(np.int64), -1)
     threshold = np.where(asked == LEAF, 0.0, preparation.in_own_units(tree.threshold[:count], asked))
 
     plot, regions = viewpoint.plot, np.zeros((count, 4))

@@ -7,7 +7,7 @@ from core.models.trees.storage import ALL_LEVELS
 
 def growing_seconds(rows: int, inputs: int, max_depth: int | None) -> float:
     """For one tree."""
-    return 2e-6 + 7e-9 * rows * inputs * min(max_depth or ALL_LEVELS, 1.5 * np.log2(rows + 1))
+    return 2e-6 + 4e-9 * rows * inputs * min(max_depth or ALL_LEVELS, 1.5 * np.log2(rows + 1))
 
 
 def predicting_seconds(rows: int, outputs: int, max_depth: int | None) -> float:

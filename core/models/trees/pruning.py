@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import entr
 
 from core.arrays import Floats, Ints
-from core.models.trees.storage import LEAF, Trees
+from core.models.trees.storage import Trees
 from core.runtime.cancellation import paced
 
 LEVEL_SECONDS = 2e-5
@@ -19,7 +19,7 @@ LEVEL_SECONDS = 2e-5
 
 def pruned(tree: Trees, alpha: float, use_entropy: bool) -> Trees:
     """Of one tree."""
-    splits = np.flatnonzero(tree.feature != LEAF)
+    splits = np.flatnonzero(tree.is_split)
     levels = np.split(splits, np.flatnonzero(np.diff(tree.depth[splits])) + 1)
     profit = np.zeros(len(tree.depth))  # of the best branch from each node: its gains, less its costs
     profit[splits] = _gains(tree, splits, use_entropy) - alpha
@@ -33,10 +33,10 @@ def pruned(tree: Trees, alpha: float, use_entropy: bool) -> Trees:
     is_split, renumbered = profit[kept] > 0, np.cumsum(kept) - 1
     return Trees(
         roots=np.array([0, kept.sum()], dtype=np.int64),
-        feature=np.where(is_split, tree.feature[kept], LEAF),
-        left=np.where(is_split, renumbered[tree.left[kept]], 0),
+        feature=np.where(is_split, tree.feature[kept], 0),
+        left=np.where(is_split, renumbered[tree.left[kept]], renumbered[kept]).astype(np.uint32),
         depth=tree.depth[kept],
-        threshold=np.where(is_split, tree.threshold[kept], 0.0),
+        threshold=np.where(is_split, tree.threshold[kept], np.inf),
         weight=tree.weight[kept],
         value=tree.value[kept],
     )

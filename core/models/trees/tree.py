@@ -1,14 +1,15 @@
 """A decision tree: yes-or-no questions about one input at a time, which cut the plane into boxes.
 
-Each box predicts the class shares, or the mean, of the training points in it. cart.py chooses each split, by its
-gain in Gini impurity, entropy or variance. pruning.py can then cut off the branches that gain too little.
+Each box predicts the class shares, or the mean, of the training points in it. cart.py grows the tree, and
+splits.py chooses each split, by its gain in Gini impurity, entropy or variance. pruning.py can then cut off the
+branches that gain too little.
 
 A split never depends on those below it, so the steps of training are the one tree, cut off at each depth.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -20,7 +21,7 @@ from core.models.class_weights import ClassWeighted
 from core.models.contract import Cost, Run, widening
 from core.models.fitted import Step, status_at
 from core.models.predictor import Predictor
-from core.models.trees.cart import SortedData, TreeSettings, grow_one
+from core.models.trees.cart import SortedData, TreeSettings, grow
 from core.models.trees.diagram import points_in, tree_diagram
 from core.models.trees.forecasts import growing_seconds, predicting_seconds, tree_bytes
 from core.models.trees.pruning import pruned
@@ -90,7 +91,10 @@ class Tree(TreeModel, title="Decision tree"):
     )
 
     def train(self, data: Data, run: Run) -> Iterator[Step]:
-        tree = grow_one(SortedData.of(data), data.weights, self.tree_settings(data.x.shape[1]))
+        settings = self.tree_settings(data.x.shape[1])
+        tree = Trees.allocate(1, len(data), data.classes, settings.max_depth)
+        grow(tree, 0, SortedData.of(data, data.classes, settings.use_entropy), data.weights, settings, 0)
+        tree = tree.trimmed(1)
         if self.ccp_alpha:
             tree = pruned(tree, self.ccp_alpha, self.criterion == "entropy")
         depth = int(tree.depth[-1])
@@ -121,21 +125,25 @@ class FittedTree(Predictor):
         self.tree, self.levels, self.class_weights = tree, levels, class_weights
         self.scale = "probability" if classes else "value"
 
+    @cached_property
+    def _shown(self) -> Trees:
+        return self.tree if self.levels in (ALL_LEVELS, self.tree.depth[-1]) else self.tree.cut_off(self.levels)
+
     def scores(self, x: Inputs) -> Floats:
         total = np.zeros((self.tree.value.shape[1], len(x)))
-        self.tree.add_to(total, x, self.levels)
+        self._shown.add_to(total, x)
         return total
 
     def details(self) -> TreeDetails:
-        return TreeDetails(self.levels, self.tree.leaves(self.levels))
+        return TreeDetails(self.levels, self._shown.leaves())
 
     def views(self) -> list[View]:
-        return [Facts({"Depth": str(self.levels), "Leaves": f"{self.tree.leaves(self.levels):,}"})]
+        return [Facts({"Depth": str(self.levels), "Leaves": f"{self._shown.leaves():,}"})]
 
     def offers(self) -> Offers:
         return {"tree": Offer(partial(tree_diagram, self.tree, self.levels, self.class_weights), seconds=5e-3)}
 
     def reason(self, x: Floats) -> Reason:
-        leaf, box = self.tree.leaf_of(x, self.levels)
+        leaf, box = self._shown.leaf_of(x)
         count, _ = points_in(self.tree, self.class_weights)
         return Reason([f"This leaf holds {counted(count[leaf], 'training point')}."], box=box)
