@@ -121,11 +121,13 @@ export class Trainer {
       const run = { spec, ...drawn, frames: [], final, lastStep: final?.step ?? null, phase: "preview" };
       if (final && (final.step === 0 || this.finalOnly))
         return this.#publish({ ...run, frames: [final], phase: "complete" });
+      const first = !this.run.value;
       if (!final) this.filming.set(true);
       else if (preview) this.#publish(run);
       if (this.filming.value) return this.#stream(run, request, signal);
       this.#filmLater(request);
-      await this.#requester.debounce(signal);
+      // The first run's chart has no earlier curves to show meanwhile.
+      await this.#requester.debounce(signal, first ? 0 : undefined);
       await this.#stream(run, { ...spec, ...SKETCHES }, signal);
     });
   }
