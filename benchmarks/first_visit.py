@@ -21,7 +21,7 @@ NETWORKS = {
 }
 QUIET_SECONDS = 2.2  # longer than the page waits before it loads the rest
 FULL_VIEW = """localStorage.setItem("boundarylab.view", JSON.stringify({ version: 1, simple: false }))"""
-VISITS = {"simple view": ("", ""), "full view": ("", FULL_VIEW), "a lesson's link": ("#lesson=gradient-descent", "")}
+VISITS = {"simple view": ("", ""), "full view": ("", FULL_VIEW), "a lesson's link": ("#lesson=early-stopping", "")}
 
 # A message posted from an animation frame is delivered after that frame has been rendered.
 WATCH = """

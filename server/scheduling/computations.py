@@ -20,6 +20,7 @@ from server import limits
 from server.api.answers import Problem
 from server.api.encoding import to_json
 from server.api.errors import FULL, problem_of
+from server.api.requests import FitRequest
 from server.endpoints.endpoint import Endpoint
 from server.logs import logger
 from server.scheduling.memory import Claim, Full, Memory
@@ -51,7 +52,9 @@ class Work:
     @classmethod
     def of(cls, endpoint: Endpoint[Any], request: Spec, streaming: bool) -> "Work":
         frames, key = partial(endpoint.frames, request, streaming), partial(key_of, endpoint.path, streaming, request)
-        return cls(frames, streaming, endpoint.interactive, streaming and endpoint.gradual, key, repeatable=True)
+        # A fit with an early frame follows a control, just as a plain fit does.
+        gradual = streaming and endpoint.gradual and not (isinstance(request, FitRequest) and request.early)
+        return cls(frames, streaming, endpoint.interactive, gradual, key, repeatable=True)
 
     def private(self) -> "Work":
         return replace(self, key=lambda: None)

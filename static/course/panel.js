@@ -4,7 +4,7 @@ import { el, fill, setText } from "../lib/dom.js";
 import { effect, Signal } from "../lib/signal.js";
 import { action, linkButton } from "../ui/buttons.js";
 import { iconButton } from "../ui/icons.js";
-import { lazy } from "../ui/lazy.js";
+import { lazy, onDemand } from "../ui/lazy.js";
 import { presenting } from "../ui/presenting.js";
 import { lessonLink } from "./course.js";
 import { goalBox } from "./goal.js";
@@ -15,7 +15,7 @@ import { richText } from "./rich-text.js";
 /** @import { Address, Place } from "./course.js" */
 
 const handIn = lazy(() => import("./homework/hand-in.js"));
-const terms = lazy(() => import("./glossary/terms.js"));
+const terms = onDemand(() => import("./glossary/terms.js"));
 
 const STAGES = {
   question: "Question",

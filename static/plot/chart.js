@@ -38,6 +38,7 @@ export class Chart {
   #figure = null;
   #margins;
   #redraw;
+  #drawings = 0;
 
   /**
    * @param {string} label what the chart shows; empty if it only decorates
@@ -46,7 +47,10 @@ export class Chart {
    */
   constructor(label, margins, interval) {
     this.#margins = margins;
-    this.#redraw = throttle(interval, () => afterPaint(() => this.#render()), Math.min(interval, 50));
+    const render = () => afterPaint(() => this.#render());
+    const [atOnce, inTime] = [throttle(0, render), throttle(interval, render, Math.min(interval, 50))];
+    // The first drawing of a stream has little more than axes, so the second does not wait either.
+    this.#redraw = () => (this.#drawings < 2 ? atOnce() : inTime());
     const role = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
     this.element = el("div", { class: "chart", ...role });
     renderers.set(this.element, () => this.#render());
@@ -64,6 +68,7 @@ export class Chart {
     const { width, height } = this.element.getBoundingClientRect();
     if (!this.#figure || width < 10 || height < 10) return;
     if (!plotlyLoaded.value) return loadPlotly();
+    this.#drawings++;
     const { traces, x, y, shapes = [] } = this.#figure();
     const size = rem();
     const axis = { gridcolor: colour("line"), zeroline: false, fixedrange: true, automargin: false };

@@ -1,10 +1,10 @@
 /** The dialogs that every tab offers. */
-import { lazy } from "../ui/lazy.js";
+import { lazy, onDemand } from "../ui/lazy.js";
 
 /** @import { Address } from "./address.js" */
 
 const lessons = lazy(() => import("../course/lesson-list.js"));
-const selfTest = lazy(() => import("../course/self-test.js"));
+const selfTest = onDemand(() => import("../course/self-test.js"));
 const share = lazy(() => import("./share/share.js"));
 const exporting = lazy(() => import("./export/export.js"));
 const search = lazy(() => import("../course/glossary/search.js"));

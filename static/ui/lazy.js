@@ -14,7 +14,7 @@ const loaders = [];
 let loadingTheRest = false;
 
 /**
- * For a part that few visits use, and that is of no use without the server.
+ * For a part that most visits do not use, and that is of no use without the server.
  * @template Module
  * @param {() => Promise<Module>} load
  */

@@ -7,7 +7,7 @@ import { action, linkButton } from "../../ui/buttons.js";
 import { closeSheet, openSheet } from "../../ui/dialog.js";
 import { acceptTables } from "../../ui/drops.js";
 import { icon } from "../../ui/icons.js";
-import { lazy } from "../../ui/lazy.js";
+import { onDemand } from "../../ui/lazy.js";
 import { Drawing } from "./drawing.js";
 import { counted, MOST_POINTS, rowsText } from "./selection.js";
 import { drawOn } from "./sheet.js";
@@ -26,8 +26,8 @@ const WIDE = matchMedia("(width >= 1100px)");
 const QUICK_ROWS = 2000;
 const NO_ORIGIN = { classes: null, names: null, dates: null };
 
-const loadDialog = lazy(() => import("./dialog.js"));
-const loadPredicting = lazy(() => import("./predict-dialog.js"));
+const loadDialog = onDemand(() => import("./dialog.js"));
+const loadPredicting = onDemand(() => import("./predict-dialog.js"));
 
 /** @param {import("../trainer.js").Run} run */
 const isOfOwn = ({ spec, sample }) => spec.data.kind === "points" || sample.axes.tabular;
