@@ -2,8 +2,9 @@
 
 A *run with its study* is all that follows a change of data: the points, the final fit, the curves, the advice, the
 bias/variance study, and the pictures of every step. Each model gets the data that weighs most: five classes, or a
-surface over two inputs. A slow model's study has 50 replicates, which come in as many frames and maps as 200 do.
-The other panels and tabs are counted with all that they ask for when opened, but not the page's own files.
+surface over two inputs. To save time, all studies but the first have 50 replicates. They come in as many frames and
+maps as 200 do. The other panels and tabs are counted with all that they ask for when opened, but not the
+page's own files.
 """
 
 import shutil
@@ -32,12 +33,12 @@ OTHER_RUNS = {
     "mlp, on sine": MOONS | {"tab": "regress", "data": {"kind": "sine"}},
     "mlp, on digits": MOONS | {"data": {"kind": "digits"}, "model": {"kind": "mlp", "training": {"epochs": 30}}},
 }
-SLOW = ("forest", "gradient_boosting", "bagging", "voting", "label_spreading", "self_training", "gaussian_process")
 PANELS = {
     **{panel: {"panel": panel} for panel in ("metrics", "sweep", "folds")},
     **{f"inside: {view}": {"panel": "inside", "inside": view} for view in ("network", "warp", "margins")},
 }
-TABS = ("compare", "cluster", "optimize", "convolution", "reinforce", "language")
+TABS = {tab: {"tab": tab} for tab in ("compare", "optimize", "convolution", "reinforce", "language")}
+TABS["cluster"] = {"tab": "cluster", "data": {"kind": "groups"}, "model": {"kind": "kmeans"}}
 
 
 def kilobytes(size: float) -> str:
@@ -77,9 +78,8 @@ def first_visit_rows(page: Page, traffic: Traffic, url: str) -> Iterator[list[st
 
 def answers_to(page: Page, traffic: Traffic, state: dict[str, Any]) -> Counter[str]:
     traffic.transfers.clear()
-    page.evaluate("link => { location.hash = link; }", link_to(state))
-    while not any(transfer.posted for transfer in traffic.transfers.values()):
-        page.wait_for_timeout(20)
+    with page.expect_request(lambda request: request.method == "POST"):
+        page.evaluate("link => { location.hash = link; }", link_to(state))
     if "options" in state:
         reach_timeline(page)
         if state["options"]["panel"] == "bias-variance":
@@ -100,8 +100,7 @@ def runs(models: list[dict[str, Any]]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def run_rows(page: Page, traffic: Traffic, models: list[dict[str, Any]]) -> Iterator[list[str]]:
     for seed, (name, state) in enumerate(runs(models), 1):
-        slow = state["model"]["kind"] in SLOW or state["data"]["kind"] == "digits"
-        options = {"panel": "bias-variance", "replicates": "50" if slow else "200"}
+        options = {"panel": "bias-variance", "replicates": "200" if state is MOONS else "50"}
         sizes = answers_to(page, traffic, state | {"data": state["data"] | {"seed": seed}, "options": options})
         parts = [sizes["data"], sizes["fit"] + sizes["fit/stream"], sizes["bias-variance/stream"], sizes.total()]
         yield [name, *map(kilobytes, parts)]
@@ -112,7 +111,7 @@ def other_rows(page: Page, traffic: Traffic) -> Iterator[list[str]]:
         f"a network's run, with {name}": MOONS | {"seed": seed, "options": options}
         for seed, (name, options) in enumerate(PANELS.items(), 1)
     }
-    for name, state in (panels | {tab: {"tab": tab} for tab in TABS}).items():
+    for name, state in (panels | TABS).items():
         sizes = answers_to(page, traffic, state)
         largest = ", ".join(f"{kind} {kilobytes(size)}" for kind, size in sizes.most_common(2))
         yield [name, kilobytes(sizes.total()), largest]

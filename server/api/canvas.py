@@ -32,7 +32,7 @@ LINE_TOLERANCES = {"fine": 1 / 32, "rough": 1 / 20}  # in cells. Vertices are ro
 CURVE_LEVELS = 2**16  # so many that a curve can be magnified
 MAP_LEVELS = 256  # as many as a scale has colours
 # In a rough picture, by whether the model is smooth. Interpolation leaves no bands, so it can take longer steps.
-STRENGTH_STEPS, SURFACE_LEVELS = {False: 2, True: 4}, {False: 96, True: 256}
+STRENGTH_STEPS, SURFACE_LEVELS = {False: 2, True: 4}, {False: 80, True: 256}
 SIGNED_PERCENT = np.array([100.0, -100.0])  # for even and odd classes
 
 Predict = Callable[[Floats], Answers]

@@ -36,6 +36,9 @@ class CompareRequest(Spec):
         None, description="In place of `grid`: one for each dataset."
     )
     frames: Int = frames_setting(20, most=200)
+    repeat_grids: StrictBool = Field(
+        True, description="If false, a running frame has null for each grid that an earlier frame had."
+    )
 
 
 @dataclass(frozen=True)
@@ -112,8 +115,14 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
     def table(read: Callable[[Standing], Cell]) -> list[list[Cell]]:
         return [[read(standing) for standing in row] for row in study.table]
 
+    sent = 0  # cells whose grid is in an earlier frame
     for fits in work():
         if fits in stops:
+            shown = [row.copy() for row in grids]
+            if not request.repeat_grids and fits < planned:
+                for i, j in cells[:sent]:
+                    shown[i][j] = None
+                sent = min(fits, pictures)
             yield CompareFrame(
                 status=study.outcomes.status(fits == planned),
                 warnings=[*(warning for one in splits for warning in one.warnings), *study.warnings()],
@@ -126,7 +135,7 @@ def frames(request: CompareRequest, streaming: bool) -> Iterator[CompareFrame]:
                 diverged=table(lambda cell: cell.diverged),
                 bayes_error=[one.distribution.bayes_error if one.distribution else None for one in splits],
                 baseline_error=[draws.baseline_error for draws in study.draws],
-                grids=[row.copy() for row in grids] or None,
+                grids=shown or None,
                 grid_error=[row.copy() for row in grid_error] or None,
                 refusals=table(lambda cell: str(cell.refusal) if cell.refusal else None),
             )

@@ -21,7 +21,7 @@ from server.limits import check_work
 HELD_OUT = 500
 AT_EACH_SHIFT = 200
 SAMPLES = 12
-DECIMALS = 9  # of a weight that is rounded, which halves its bytes
+DECIMALS = 9  # of a weight that is rounded, which saves two fifths of its bytes
 DIVERGED = (
     "Training diverged: the steps overshoot, so the weights blew up. These are the last sound ones. "
     "Try a smaller learning rate."

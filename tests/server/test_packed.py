@@ -117,7 +117,7 @@ def test_a_classifiers_steps_are_close_and_its_last_frame_is_exact(api, model):
 
 
 @pytest.mark.parametrize(
-    ("kind", "model", "levels"), [("ripple", NETWORK, 512), ("ripple", FOREST, 192), ("sine", FOREST, 2**17)]
+    ("kind", "model", "levels"), [("ripple", NETWORK, 512), ("ripple", FOREST, 160), ("sine", FOREST, 2**17)]
 )
 def test_a_regressions_steps_are_close_and_its_last_frame_is_exact(api, kind, model, levels):
     error = np.ptp(api.ask("data", data={"kind": kind})["train"]["y"]) / levels
@@ -157,6 +157,14 @@ def test_only_running_frames_leave_out_their_curves_and_views(api):
             assert full["metrics"][split].pop("roc")
             assert frame["metrics"][split].pop("roc") is None
         assert frame == full | {"views": []}
+
+
+def test_a_comparison_can_send_each_grid_in_one_running_frame(api):
+    body = {"datasets": [{"kind": "moons", "n": 20}] * 3, "models": [{"kind": "tree"}] * 2, "grid": {"size": 2}}
+    *running, last = api.stream("compare", **body, replicates=2, frames=9, repeat_grids=False)
+    assert last["grids"] == api.ask("compare", **body, replicates=2)["grids"]
+    for i, j in np.ndindex(3, 2):
+        assert [frame["grids"][i][j] for frame in running if frame["grids"][i][j]] == [last["grids"][i][j]]
 
 
 def test_data_can_leave_out_the_held_out_points(api):

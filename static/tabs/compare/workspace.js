@@ -132,7 +132,10 @@ export function compareWorkspace(host) {
   const lineup = new Lineup(host);
   const { state } = lineup;
   /** @type {Study<Api.Comparison>} */
-  const study = new Study("compare");
+  const study = new Study("compare", (before, frame) => ({
+    ...frame,
+    grids: frame.grids?.map((row, i) => row.map((grid, j) => grid ?? before.grids?.[i][j] ?? null)) ?? null,
+  }));
   const axes = () =>
     lineup
       .datasets()
@@ -143,6 +146,7 @@ export function compareWorkspace(host) {
     ...lineup.request(),
     grids: axes().map((each) => gridOver(null, each, CELLS)),
     frames: 12,
+    repeat_grids: false,
   });
 
   /** The points of the datasets that were last asked for. */
@@ -157,7 +161,7 @@ export function compareWorkspace(host) {
     if (!visible.value || same(datasets, points.value.datasets)) return requester.stop();
     requester.run(async (signal) => {
       const drawn = sent.map((data, i) =>
-        ask("data", { data, grid: gridOver(null, plotted[i], 16) }, signal),
+        ask("data", { data, grid: gridOver(null, plotted[i], 16), held_out: false }, signal),
       );
       points.set({
         datasets,
