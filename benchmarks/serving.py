@@ -17,13 +17,6 @@ import httpx
 FIRST_START_SECONDS = 600
 NO_STORE = {"cache-control": "no-store"}  # A stored answer must never be timed.
 JSON = {"content-type": "application/json"} | NO_STORE
-WITHOUT_WARM_UP = """
-from core.runtime.threads import one_blas_thread
-from server.command import main
-from server.startup.warmup import WarmUp
-WarmUp.start = lambda self: (one_blas_thread(), setattr(self, "ready", True))
-main()
-"""
 
 
 def connect(url: str) -> HTTPConnection:
@@ -53,7 +46,7 @@ class Server:
     def __init__(self, *options: str, warm_up: bool = True, store: bool = False) -> None:
         """With no warm-up it is ready at once, and loads only the kernels that its requests need. With no `store` it
         computes every answer anew, also for a browser."""
-        program = ["-m", "server"] if warm_up else ["-c", WITHOUT_WARM_UP]
+        program = ["-m", "server"] if warm_up else ["-m", "server", "--no-warm-up"]
         command = [sys.executable, *program, "--port", "0", "--no-browser", *options]
         self.started = time.perf_counter()
         environment, folder = os.environ | {"BOUNDARYLAB_STORE_MB": "" if store else "0"}, Path(__file__).parents[1]

@@ -138,7 +138,6 @@ def _server() -> tuple[str, Registry]:
     listener, registry = socket.create_server(("127.0.0.1", 0)), Registry()
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     app = create_app(loopback="127.0.0.1", own_models=registry)
-    app.state.jobs.warm_up.ready = True
     config = uvicorn.Config(app, lifespan="off", ws="none", log_config=None, access_log=False)
     threading.Thread(target=uvicorn.Server(config).run, args=([listener],), name="boundarylab", daemon=True).start()
     return f"http://127.0.0.1:{listener.getsockname()[1]}/", registry

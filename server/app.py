@@ -31,7 +31,7 @@ from server.scheduling.computations import Work
 from server.scheduling.jobs import Job, Jobs
 from server.scheduling.memory import Memory
 from server.scheduling.transfers import Transfers
-from server.startup.warmup import WarmUp
+from server.startup.warmup import WarmUp, answering
 from server.tables.route import add_tables
 from server.web.compression import Compression
 from server.web.constant import constant
@@ -48,12 +48,15 @@ def create_app(
     loopback: str | None = None,
     own_models: Registry | None = None,
     course: Path | None = None,
+    warm_up: WarmUp | None = None,
 ) -> FastAPI:
-    warm_up, rooms = WarmUp(), Rooms()
+    """With no `warm_up`, each request loads or compiles the kernels that it needs."""
+    rooms = Rooms()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        warm_up.start()
+        if warm_up:
+            warm_up.start()
         expiring = asyncio.create_task(rooms.keep_expiring())
         tidying = asyncio.create_task(app.state.memory.keep_tidy(jobs.let_go))
         try:
@@ -61,7 +64,8 @@ def create_app(
         finally:
             expiring.cancel()
             tidying.cancel()
-            warm_up.stop()
+            if warm_up:
+                warm_up.stop()
 
     app = FastAPI(
         lifespan=lifespan,
@@ -75,11 +79,13 @@ def create_app(
     app.state.memory = Memory()
     app.add_middleware(Transfers, app.state.memory)
     app.add_middleware(Origins, origins, loopback)
-    app.state.jobs = jobs = Jobs(warm_up)
+    app.state.jobs = jobs = Jobs()
 
     @app.get("/api/health", summary="Whether the server is ready")
     async def health() -> Health:
-        return Health(warm_up.ready, warm_up.compiling, warm_up.progress, __version__)
+        if not warm_up:
+            return Health(True, False, 1.0, __version__, False)
+        return Health(warm_up.ready, warm_up.compiling, warm_up.progress, __version__, warm_up.waiting)
 
     built_in = constant(_catalog_with_labs)
 
@@ -116,6 +122,7 @@ def _catalog_with_labs() -> Catalog:
 
 def _handler(jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> Callable[..., Any]:
     async def compute(body: Any) -> Response:
+        answering.set(body)
         return Job(jobs, Work.of(endpoint, body, streaming))
 
     compute.__annotations__["body"] = endpoint.request

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import errno
+import functools
 import gc
 import ipaddress
 import os
@@ -22,6 +23,9 @@ def main() -> None:
     parser.add_argument("--host", default="127.0.0.1", help="where to listen; 0.0.0.0 lets other machines in")
     parser.add_argument("--port", type=_port, default=8000, help="default 8000; 0 picks a free one")
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+    parser.add_argument(
+        "--no-warm-up", action="store_true", help="load or compile each kernel only when it is first needed"
+    )
     parser.add_argument(
         "--allow-origin",
         type=_origin,
@@ -129,21 +133,36 @@ def _serve(listener: socket.socket, options: argparse.Namespace) -> None:
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its own threads would never be used, and take time to start.
     gc.disable()  # What is imported stays for good. Searching it for garbage would take a third of the start.
+    from core.runtime import cache
+    from server.startup.compilers import Compilers
+
+    compilers = Compilers()
+    if not options.no_warm_up and cache.is_empty() and cache.writable():
+        compilers.start()  # They get ready while the rest is imported.
+    from core.runtime.threads import one_blas_thread
     from server.app import create_app
     from server.lessons.report import report_faults
     from server.own_models.file import ModelsFile
     from server.scheduling.connections import serve
+    from server.startup.warmup import WarmUp
 
+    one_blas_thread()
+    read_lessons = functools.partial(report_faults, options.lessons, options.course)
+    own_lessons = bool(options.lessons or options.course)  # Their faults are told at once. Ours can be read later.
+    warm_up = WarmUp(compilers) if own_lessons else WarmUp(compilers, afterwards=read_lessons)
     app = create_app(
         options.lessons,
         options.allow_origin,
         loopback,
         ModelsFile(options.models) if options.models else None,
         options.course,
+        None if options.no_warm_up else warm_up,
     )
     gc.freeze()
     gc.set_threshold(10_000, 2, 2)  # A request's rows are thousands of lists, and none of them is garbage.
     gc.enable()
-    threading.Thread(target=report_faults, args=(options.lessons, options.course), daemon=True).start()
+    if own_lessons:
+        threading.Thread(target=read_lessons, daemon=True).start()
     serve(app, listener)

@@ -1,5 +1,5 @@
 import { ask, serverBusy } from "./api/client.js";
-import { online, untilReady } from "./api/connection.js";
+import { followHealth, online } from "./api/connection.js";
 import { watchOwnModels } from "./api/own-models.js";
 import { Course } from "./course/course.js";
 import { byId } from "./lib/dom.js";
@@ -7,7 +7,7 @@ import { effect } from "./lib/signal.js";
 import { sleep } from "./lib/timing.js";
 import { loadPlotly } from "./plot/plotly.js";
 import { Address } from "./shell/address.js";
-import { showStartUp } from "./shell/splash.js";
+import { noteCompiling, showNoServer } from "./shell/start-up.js";
 import { addTools } from "./shell/tools.js";
 import { TABS } from "./tabs/index.js";
 import { loadTheRest } from "./ui/lazy.js";
@@ -28,11 +28,13 @@ letFingersScrollOverSliders();
 
 let catalog = null;
 while (!catalog) {
-  await untilReady(showStartUp);
-  catalog = await ask("catalog").catch(() => sleep(1000));
+  catalog = await ask("catalog").catch(showNoServer);
+  if (!catalog) await sleep(700);
 }
+followHealth();
 if (catalog.own_models) await watchOwnModels();
 const router = new Router(TABS, catalog);
+noteCompiling(router);
 addTools(new Address(router, new Course(router)));
 // The simple view leads to little of the rest.
 effect([router.shown, simpleView, online], () => router.shown.value && !simpleView.value && loadTheRest());

@@ -31,7 +31,6 @@ class Api:
 
     def __init__(self, **options):
         self.app = create_app(**options)
-        self.app.state.jobs.warm_up.ready = True  # Kernels compile as the tests reach them.
         self.http = TestClient(self.app, headers={"cache-control": "no-store"})  # A test may ask twice, to compare.
 
     def ask(self, path, **body):

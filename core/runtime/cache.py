@@ -38,8 +38,19 @@ def _default_folder() -> Path:
 FOLDER = Path(os.environ.get("BOUNDARYLAB_CACHE") or _default_folder()).absolute() / "kernels"
 CHECKSUM_BYTES = 32
 
-# Called when a kernel is about to be compiled. It may raise to prevent that.
-on_miss: ContextVar[Callable[[], None]] = ContextVar("on_miss", default=lambda: None)
+
+class Missing(Exception):
+    """A kernel that is not in the cache."""
+
+    def __init__(self, module: str, name: str, signature: Any, file: str) -> None:
+        self.module, self.name, self.signature, self.file = module, name, signature, file
+
+
+# Called with the name of its file when a kernel is about to be compiled. It may raise to prevent that.
+on_miss: ContextVar[Callable[[str], None]] = ContextVar("on_miss", default=lambda file: None)
+on_saved: ContextVar[Callable[[str], None]] = ContextVar("on_saved", default=lambda file: None)
+# For the whole process: it gets the chance to put a missing kernel in the cache, and so spare this one compiling it.
+supplier: Callable[[Missing], None] | None = None
 
 _announced: set[str] = set()
 
@@ -48,7 +59,7 @@ _announced: set[str] = set()
 def announcing(user: str) -> Iterator[None]:
     """Says why there is a wait, if a kernel has to be compiled for `user`, such as a model: once for each."""
 
-    def announce() -> None:
+    def announce(file: str) -> None:
         if user not in _announced:
             _announced.add(user)
             print(f"Compiling the code for {user}. It is kept, so only this first use is slow.", file=sys.stderr)
@@ -75,31 +86,39 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
+        path = self._path(signature, context.codegen())
         with contextlib.suppress(OSError):
-            path = self._path(signature, context.codegen())
             content = path.read_bytes()
             if content[:CHECKSUM_BYTES] == _checksum(path, code := content[CHECKSUM_BYTES:]):
                 return linking.unpack(context, *pickle.loads(code))
-        on_miss.get()()
+        on_miss.get()(path.name)
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        if result.library.has_dynamic_globals:  # It holds addresses in this process.
-            return
-        path, code = self._path(signature, result.codegen), serialize.dumps(linking.pack(result))
-        draft = path.with_name(f"{secrets.token_hex(8)}.draft")
-        with contextlib.suppress(OSError):
-            FOLDER.mkdir(parents=True, exist_ok=True)
-            try:
-                draft.write_bytes(_checksum(path, code) + code)
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+        path = self._path(signature, result.codegen)
+        if not result.library.has_dynamic_globals:  # Those are addresses in this process.
+            with contextlib.suppress(OSError):
+                _write(path, serialize.dumps(linking.pack(result)))
+        on_saved.get()(path.name)
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
         key = repr((fingerprint(self.kernel, signature), codegen.magic_tuple(), tools))
         return FOLDER / f"{self.name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+
+
+def _write(path: Path, code: bytes) -> None:
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{secrets.token_hex(8)}.draft")
+    try:
+        draft.write_bytes(_checksum(path, code) + code)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def is_empty() -> bool:
+    return not any(FOLDER.glob("*"))
 
 
 def writable() -> bool:

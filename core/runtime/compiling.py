@@ -10,9 +10,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
-from core.runtime.cache import KernelCache
+from core.runtime import cache
 from core.runtime.linking import KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -25,12 +26,12 @@ _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "fastmath":
 
 def jit(function: Function) -> Function:
     """Runs without Python's lock, and keeps to IEEE arithmetic but for fused multiply-adds."""
-    return _compile(function, CPUDispatcher)
+    return _compile(function, _Kernel)
 
 
 def summing_jit(function: Function) -> Function:
     """A kernel whose sums may be reordered, which lets the processor add four numbers at a time."""
-    return _compile(function, CPUDispatcher, fastmath={"contract", "reassoc", "nsz"})
+    return _compile(function, _Kernel, fastmath={"contract", "reassoc", "nsz"})
 
 
 def inner_jit(function: Function) -> Function:
@@ -55,6 +56,24 @@ def inlined(function: Function) -> Function:
     return numba.njit(function, inline="always", error_model="numpy")
 
 
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def compile(self, signature: Any) -> Any:
+        """Loads it, or else compiles it. The cache's supplier is awaited outside Numba's lock, which loading takes."""
+        if cache.supplier and not global_compiler_lock.is_locked():
+
+            def refuse(file: str) -> None:
+                raise cache.Missing(self.__module__, self.__name__, signature, file)
+
+            token = cache.on_miss.set(refuse)
+            try:
+                return super().compile(signature)
+            except cache.Missing as missing:
+                cache.supplier(missing)
+            finally:
+                cache.on_miss.reset(token)
+        return super().compile(signature)
+
+
 class _Inner(CPUDispatcher):  # type: ignore[misc]
     """If Python calls it all the same, it runs as plain Python."""
 
@@ -68,5 +87,5 @@ class _Inner(CPUDispatcher):  # type: ignore[misc]
 def _compile(function: Function, kind: type, **options: object) -> Function:
     compiled = kind(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
     if function.__module__ != "__main__" and function.__module__ in sys.modules:  # Loading it imports its module.
-        compiled._cache = KernelCache(compiled)  # in place of cache=True
+        compiled._cache = cache.KernelCache(compiled)  # in place of cache=True
     return cast(Function, compiled)

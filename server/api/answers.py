@@ -112,12 +112,14 @@ class GridAnswer(Cells):
 @dataclass(frozen=True)
 class Health(Answer):
     ready: bool
-    """True once every kernel is compiled. Until then, requests to compute wait."""
+    """True once every kernel is compiled. Until then, a request waits only for the kernels that it needs."""
     compiling: bool
     """True while kernels are being compiled, as on a first start, and not just loaded."""
     progress: float
     """The share of the start-up work that is done."""
     version: str
+    waiting: bool
+    """True while some request waits for a kernel to be compiled."""
 
 
 @dataclass(frozen=True)

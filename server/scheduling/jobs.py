@@ -24,7 +24,6 @@ from server.api.encoding import to_json
 from server.api.errors import FULL, full, refused
 from server.scheduling.computations import FAULT, Computations, Reader, Work
 from server.scheduling.memory import Claim, Full
-from server.startup.warmup import WarmUp
 
 OPEN_BYTES = 3 * 10**5  # what any request holds while its answer is read, besides the answer
 REFUSALS_A_SECOND, LONGEST_DELAY = 40, 5.0
@@ -34,8 +33,8 @@ CACHE_STATUS = {"joined": "boundarylab; fwd=miss; collapsed", "stored": "boundar
 class Jobs:
     """What the requests to one server share."""
 
-    def __init__(self, warm_up: WarmUp) -> None:
-        self.warm_up, self.computations = warm_up, Computations()
+    def __init__(self) -> None:
+        self.computations = Computations()
         self._refusing_until = -math.inf
 
     def refusal_delay(self) -> float:
@@ -86,8 +85,6 @@ class Job(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(self._listen, receive, tasks.cancel_scope)
-            while not self.jobs.warm_up.ready:
-                await anyio.sleep(0.05)
             if problem := await self._answer(scope, receive, send):
                 await self._refuse(problem, scope, receive, send)
             tasks.cancel_scope.cancel()

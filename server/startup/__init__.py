@@ -1,1 +1,1 @@
-"""Compiles every model at start-up, so that no request waits for the compiler."""
+"""Compiles and loads every kernel in the background, and first those that a request waits for."""

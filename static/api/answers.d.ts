@@ -1292,6 +1292,7 @@ export interface Health {
   compiling: boolean;
   progress: number;
   version: string;
+  waiting: boolean;
 }
 export interface Catalog {
   datasets: DatasetEntry[];

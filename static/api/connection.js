@@ -5,17 +5,23 @@ import { ask, Refused, Unreachable } from "./client.js";
 
 export const online = new Signal(true);
 
-/**
- * Polls until the server can compute.
- * @param {(health: Api.Health | null) => void} [onWait] gets null while the server does not answer
- */
-export async function untilReady(onWait) {
+/** Whether the server has requests that wait for its compiler, as on its first start. */
+export const compiling = new Signal(false);
+
+let following = false;
+
+/** Keeps `online` and `compiling` up to date, until the server answers and has compiled everything. */
+export async function followHealth() {
+  if (following) return;
+  following = true;
   while (true) {
     /** @type {Api.Health | null} */
     const health = await ask("health").catch(() => null);
+    compiling.set(health?.waiting ?? false);
+    following = !health?.ready;
+    if (health) online.set(true);
     if (health?.ready) return;
-    onWait?.(health);
-    await sleep(health ? 200 : 700);
+    await sleep(health ? 400 : 700);
   }
 }
 
@@ -27,8 +33,8 @@ export async function untilReady(onWait) {
 export function problemsOf(error) {
   if (error instanceof Refused) return error.problems;
   if (error instanceof Unreachable) {
-    if (online.value) untilReady().then(() => online.set(true));
     online.set(false);
+    followHealth();
   } else if (!(error instanceof DOMException && error.name === "AbortError")) {
     throw error;
   }

@@ -1,5 +1,6 @@
 /** The request that follows every change: the final fit, and before it an early frame if training takes a while. */
 import { ask, serverBusy, stream } from "../api/client.js";
+import { compiling } from "../api/connection.js";
 
 /** A fit that takes longer is streamed instead, so that it shows its progress. */
 const SLOW_MS = 1200;
@@ -28,7 +29,7 @@ async function withEarlyFrame(request, signal, onEarly) {
 }
 
 /**
- * The fit, or null if it is slow. Waiting for a full server is not slowness: a stream would only add to its load.
+ * The fit, or null if it is slow. Waiting for a full server or its compiler is not slowness: a stream would not help.
  * @param {object} request
  * @param {AbortSignal} signal
  * @param {(frame: Api.Fit) => void} [onEarly]
@@ -36,7 +37,7 @@ async function withEarlyFrame(request, signal, onEarly) {
  */
 export async function quickFit(request, signal, onEarly) {
   const patience = new AbortController();
-  const timer = setInterval(() => serverBusy.value || patience.abort(), SLOW_MS);
+  const timer = setInterval(() => serverBusy.value || compiling.value || patience.abort(), SLOW_MS);
   const either = AbortSignal.any([signal, patience.signal]);
   try {
     return await (onEarly && mayTakeAWhile(request)

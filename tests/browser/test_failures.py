@@ -72,10 +72,16 @@ def test_the_first_picture_does_not_wait_for_plotly(lab: Lab):
     expect(lab.page.locator(".plot .xtick").first).to_be_attached()
 
 
-def test_the_first_start_says_that_it_is_compiling(lab: Lab):
-    health = {"ready": False, "compiling": True, "progress": 0.4}
+def test_a_first_start_says_on_the_plot_that_it_is_compiling_and_the_controls_work(lab: Lab):
+    health, held = {"ready": False, "compiling": True, "waiting": True, "progress": 0.4}, []
     lab.page.route("**/api/health", lambda route: route.fulfill(json=health))
+    lab.page.route("**/api/fit", lambda route: held.append(route))
     lab.open(model={"kind": "knn"}, settle=False)
-    expect(lab.page.get_by_role("progressbar", name="Compiling the kernels")).to_have_attribute("value", "0.4")
-    lab.page.unroute("**/api/health")
+    note = lab.page.locator(".stage").get_by_text("Compiling this model")
+    expect(note).to_be_visible()
+    with lab.page.expect_request(lambda request: request.url.endswith("/api/fit") and '"k":' in request.post_data):
+        lab.page.get_by_role("slider", name="Neighbours").press("ArrowRight")
+    lab.page.unroute("**/api/fit")
+    lab.page.get_by_role("slider", name="Neighbours").press("ArrowRight")
     lab.settle()
+    expect(note).to_be_hidden()  # The server still compiles, for others.

@@ -75,11 +75,15 @@ def test_a_first_start_serves_the_page_while_compiling_and_ends_leaving_nothing(
         until(psutil.Process(server.process.pid).children)
         compilers = psutil.Process(server.process.pid).children(recursive=True)
         health = server.http.get("api/health").json()
-        assert (health["ready"], health["compiling"]) == (False, True)
+        assert health["ready"] is False
+        until(lambda: server.http.get("api/health").json()["compiling"])
+        if ending == "SIGINT":  # A request need not wait for the rest.
+            assert server.http.post("api/data", json={"data": {"kind": "sine"}, "grid": None}).status_code == 200
+            assert server.http.get("api/health").json()["ready"] is False
         server.process.send_signal(signal.Signals[ending])
         assert server.process.wait(60) == (-9 if ending == "SIGKILL" else 0)
         until(lambda: all(map(ended, compilers)))
-        assert list(tmp_path.glob("kernels/core.models.*")) == []  # They did not finish their work first.
+        assert list(tmp_path.glob("kernels/core.labs.*")) == []  # They did not finish their work first.
     finally:
         server.stop()
     assert [line for line in capfd.readouterr().err.splitlines() if not line.startswith("INFO")] == []
@@ -126,15 +130,14 @@ def test_the_command_takes_a_hall_under_a_low_limit_on_files_and_checks_the_host
 
 def test_a_compiler_works_with_its_standard_input_on_the_null_device():
     script = """
-import os
-from server.startup import compilers
-compilers.run_batch = lambda batch: print(batch, os.path.samestat(os.fstat(0), os.stat(os.devnull)), end="")
-compilers._work()
+import os, sys
+from server.startup import compiler
+compiler._prepare = lambda: print(os.path.samestat(os.fstat(0), os.stat(os.devnull)), file=sys.stderr, flush=True)
+compiler.Compiler().listen()
 """
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, text=True, **pipes) as process:
-        print("[7]", file=process.stdin, flush=True)
-        assert process.stdout.readline() == "[7] True\n"
+        assert process.stderr.readline() == "True\n"
 
 
 @pytest.mark.parametrize("ready", [True, False])

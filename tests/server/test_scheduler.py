@@ -183,7 +183,7 @@ def test_a_study_uses_every_core_only_while_nobody_else_needs_one(machine):
 
 
 def test_refusals_are_held_back_only_in_a_flood(monkeypatch):
-    shared, clock = jobs.Jobs(None), SimpleNamespace(now=0.0)
+    shared, clock = jobs.Jobs(), SimpleNamespace(now=0.0)
     monkeypatch.setattr(jobs, "time", SimpleNamespace(monotonic=lambda: clock.now))
     delays = [shared.refusal_delay() for _ in range(1000)]
     assert (max(delays[:39]), delays[79], delays[-1]) == pytest.approx((0, 1, 5))
