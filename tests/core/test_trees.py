@@ -62,6 +62,11 @@ def test_points_and_cells_get_the_value_of_the_leaf_that_they_reach_one_by_one(c
             np.testing.assert_array_equal(predictor.scores(grid.points[:count]), expected[:, :count])
 
 
+def test_many_points_on_a_line_get_what_they_would_get_a_few_at_a_time():
+    fitted, x = Forest(trees=10).fit(CURVE), elsewhere(CURVE, 1200).round(2)
+    np.testing.assert_array_equal(fitted.predict(x), np.concatenate([fitted.predict(few) for few in np.split(x, 3)]))
+
+
 def test_the_out_of_bag_error_of_a_step_is_that_of_a_forest_of_its_size_in_any_order():
     steps = list(Forest(trees=9).steps(SURFACE, stops=[2, 5]))
     for fitted in (steps[1], steps[0], steps[2]):

@@ -8,44 +8,26 @@ from core.models.trees.walking import Nodes
 from core.runtime.compiling import bare, inlined, inner_jit, jit
 from core.runtime.lanes import LANES, PLACES, load, store, where
 
+# A grid's values across followed by its values up, how many are across, and its `across`, `up` and `held`.
+Cells = tuple[Floats, int, int, int, Floats]
+
 
 @jit
-def add_on_grid(
-    roots: Ints,
-    nodes: Nodes,
-    value: Floats,
-    ticks: Floats,
-    width: int,
-    across: int,
-    up: int,
-    held: Floats,
-    total: Floats,
-) -> None:
-    """`ticks` has the grid's `width` values across, and then its values up."""
+def add_on_grid(roots: Ints, nodes: Nodes, value: Floats, cells: Cells, total: Floats) -> None:
+    """Adds every tree's values to `total`, which is (outputs, cells)."""
     most = 0
     for tree in range(len(roots) - 1):
         most = roots[tree + 1] - roots[tree] if roots[tree + 1] - roots[tree] > most else most
     boxes, lists = np.empty((most, 4), np.int64), np.empty((2, most), np.int64)
-    _add_trees(roots, nodes, value, ticks, width, across, up, held, total, boxes, lists)
+    _add_trees(roots, nodes, value, cells, total, boxes, lists)
 
 
 @bare
 @inner_jit
-def _add_trees(
-    roots: Ints,
-    nodes: Nodes,
-    value: Floats,
-    ticks: Floats,
-    width: int,
-    across: int,
-    up: int,
-    held: Floats,
-    total: Floats,
-    boxes: Ints,
-    lists: Ints,
-) -> None:
+def _add_trees(roots: Ints, nodes: Nodes, value: Floats, cells: Cells, total: Floats, boxes: Ints, lists: Ints) -> None:
     """`boxes` is scratch space for each node's rectangle, as four places in `ticks`, and `lists` for two of nodes."""
     (feature, left, threshold, _), splits, leaves = nodes, lists[0], lists[1]
+    ticks, width, across, up, held = cells
     per_x, per_y = _per_unit(ticks[:width]), _per_unit(ticks[width:])
     for tree in range(len(roots) - 1):
         root = splits[0] = leaves[0] = roots[tree]

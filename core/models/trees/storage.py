@@ -8,11 +8,12 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints, Unsigned
 from core.data.grid import Grid, Inputs
 from core.models.trees.painting import add_on_grid
-from core.models.trees.walking import Nodes, add_at_points
+from core.models.trees.walking import SMALL_TREE, Nodes, add_at_points
 from core.runtime.cancellation import pause
 from core.views import Box
 
 ALL_LEVELS = 2**31
+WORTH_SORTING = 1000  # points on a line
 
 
 class Trees(NamedTuple):
@@ -54,12 +55,21 @@ class Trees(NamedTuple):
     def is_split(self) -> Bools:
         return self.left != np.arange(len(self.left))
 
+    @property
+    def _are_many_and_deep(self) -> bool:
+        return len(self.roots) > 8 and self.roots[1] - self.roots[0] > SMALL_TREE
+
     def add_to(self, total: Floats, x: Inputs) -> None:
         """Adds every tree's prediction."""
         pause()
         if isinstance(x, Grid):
-            ticks = np.concatenate((x.xs, x.ys))
-            add_on_grid(self.roots, self.nodes, self.value, ticks, len(x.xs), x.across, x.up, x.held, total)
+            cells = np.concatenate((x.xs, x.ys)), len(x.xs), x.across, x.up, x.held
+            add_on_grid(self.roots, self.nodes, self.value, cells, total)
+        elif x.shape[1] == 1 and len(x) >= WORTH_SORTING and self._are_many_and_deep:
+            order = x[:, 0].argsort()  # In order, they are a grid.
+            in_order = total.take(order, axis=1)
+            self.add_to(in_order, Grid(x[order, 0], np.zeros(1), 0, -1, np.zeros(1)))
+            total[:, order] = in_order
         else:
             leaves, spare = np.empty(len(x), np.uint32), np.empty(len(x), np.uint32)
             add_at_points(self.roots, self.nodes, self.value, x.T.copy(), total, leaves, spare)

@@ -12,9 +12,9 @@ from core.runtime.lanes import LANES, load, store, where
 
 BLOCK = 1024  # points that walk together: few enough for the processor's quickest memory
 SMALL_TREE = 31  # nodes
-TOP = 64  # The first so many nodes may be busy ones,
-BUSY_SHARE = 1 / 6  # which at least this share of the training points reach.
-STEPS = 3  # between two looks at which points have arrived
+TOP = 128  # The first so many nodes may be busy ones,
+BUSY_SHARE = 0.1  # which at least this share of the training points reach.
+STEPS = 2  # between two looks at which points have arrived
 MIXED = 2**32 - 1
 
 Nodes = tuple[Unsigned, Unsigned, Floats, Floats]  # `feature`, `left`, `threshold` and `weight`, as in `Trees`
