@@ -22,6 +22,7 @@ from server import limits
 # All in seconds.
 OVERDUE = 0.05  # Work that has not paused for so long may be waiting for a lock, so its turn goes to another.
 UNKNOWN = 0.05  # what work is taken to need until it has made its forecast
+NEWCOMER = 0.5  # of the processor: more than nearly any first frame needs
 HEAD_START = 0.1  # of the processor, for a client that has rested since its last answer
 
 
@@ -56,9 +57,12 @@ class Scheduler:
         return sum(len(queue.tasks) for queue in self.queues)
 
     def shares(self) -> dict[Queue, float]:
-        """They grow with a queue's length, within bounds. Plots have between a half and three quarters."""
+        """They grow with a queue's length, within bounds. Plots have between a half and three quarters.
+
+        The weight of first frames doubles with each newcomer, so that a backlog of them is soon cleared."""
+        newcomers = sum(task.had < NEWCOMER for task in self.first_frames.tasks)
         weights = {
-            self.first_frames: min(2 * len(self.first_frames.tasks), 16),
+            self.first_frames: min(len(self.first_frames.tasks) + 2**newcomers - 1, 100),
             self.later_frames: min(len(self.later_frames.tasks), 3),
             self.results: min(len(self.results.tasks), 2),
         }
