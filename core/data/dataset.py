@@ -188,3 +188,9 @@ def _distribution(dataset: Generated) -> Distribution:
 @lru_cache(maxsize=16)  # These are up to ten times as large.
 def _padded(dataset: Generated, irrelevant: int) -> Distribution:
     return Padded(_distribution(dataset), irrelevant)
+
+
+def forget_distributions() -> None:
+    """With many classes or inputs, those that are kept come to 200 MB."""
+    _padded.cache_clear()
+    _distribution.cache_clear()

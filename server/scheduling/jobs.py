@@ -16,6 +16,7 @@ from fastapi import Response
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
+from core.data.dataset import forget_distributions
 from core.runtime import cancellation
 from core.spec import InvalidSettings
 from server import limits
@@ -46,6 +47,7 @@ class Jobs:
     def let_go(self) -> None:
         """Of what only a busy server needs."""
         self.computations.scheduler.end_idle_threads()
+        forget_distributions()
 
     def lines_of(self, work: Work, scope: Scope) -> Iterator[bytes]:
         """For a computation that needs the answer of another, as the check of a goal does. `scope` is its request's."""

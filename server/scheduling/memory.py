@@ -83,7 +83,7 @@ class Memory:
             await asyncio.sleep(TIDY_SECONDS)
             lately, self._freed = self._freed, 0
             untidy += lately
-            if lately < limits.SPARE_BYTES < untidy:
+            if lately < limits.SPARE_BYTES and untidy > limits.SHARED_BYTES:
                 untidy = 0
                 let_go()
                 await asyncio.sleep(0.1)  # for threads to end
