@@ -55,10 +55,12 @@ class Browser:
         """As on the page, a 503 is waited out. Anything else but a finished answer counts as lost."""
         content = json.dumps(body)
         sent = f"POST /api/{path} HTTP/1.1\r\n{self.headers}Content-Length: {len(content)}\r\n\r\n{content}".encode()
+        spread = 1
         try:
             while retry_after := await self._attempt(sent, on_frames):
                 self.record.counts["told to retry"] += 1
-                await asyncio.sleep(retry_after + random.random())
+                await asyncio.sleep(retry_after + spread * random.random())
+                spread = min(2 * spread, 4)
         except (OSError, EOFError):
             self.record.counts["lost"] += 1
 

@@ -173,6 +173,7 @@ class Computation:
         self._forecast = 0.0  # bytes, in this run of its work
         queue = scheduler.first_frames if work.gradual else scheduler.plots if plot else scheduler.results
         self.task = Task(scheduler, queue, partial(copy_context().run, self._run, work), first.rested)
+        self.task.awaited = first.rested or not work.interactive
         self.claim = _JointClaim(first.claim.memory, self.task, work.repeatable).__enter__()
         self.claim.size, first.claim.size = self._body, first.claim.size - self._body
         self.claim.readers = (first,)

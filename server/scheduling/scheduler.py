@@ -57,17 +57,17 @@ class Scheduler:
         return sum(len(queue.tasks) for queue in self.queues)
 
     def shares(self) -> dict[Queue, float]:
-        """They grow with a queue's length, within bounds. Plots have between a half and three quarters.
+        """They grow with a queue's length, within bounds. Plots have between a half and two thirds.
 
         The weight of first frames doubles with each newcomer, so that a backlog of them is soon cleared."""
-        newcomers = sum(task.had < NEWCOMER for task in self.first_frames.tasks)
+        newcomers = sum(task.awaited and task.had < NEWCOMER for task in self.first_frames.tasks)
         weights = {
             self.first_frames: min(len(self.first_frames.tasks) + 2**newcomers - 1, 100),
             self.later_frames: min(len(self.later_frames.tasks), 3),
             self.results: min(len(self.results.tasks), 2),
         }
         others = max(1, sum(weights.values()))
-        weights[self.plots] = plots = min(max(len(self.plots.tasks), others), 3 * others)
+        weights[self.plots] = plots = min(max(len(self.plots.tasks), others), 2 * others)
         return {queue: weight / (plots + others) for queue, weight in weights.items()}
 
     def end_idle_threads(self) -> None:
@@ -143,6 +143,7 @@ class Task:
     def __init__(self, scheduler: Scheduler, queue: Queue, work: Callable[[], object], rested: bool = False) -> None:
         self.scheduler, self.queue = scheduler, queue
         self.listeners = 1  # Work that several wait for is charged to them in equal parts.
+        self.awaited = True  # False for what may be a program's next request in a loop
         self.width = 1  # how many turns it takes
         self.had, self.needs = 0.0, UNKNOWN  # seconds of one core in this queue: so far, and in all as forecast
         self.counted_at, self.turn_ends = 0.0, -math.inf

@@ -3,6 +3,9 @@ import { Signal } from "../lib/signal.js";
 import { sleep } from "../lib/timing.js";
 import { fromBase64, unpacked } from "./arrays.js";
 
+/** The most seconds by which a retry is put off, besides those that the server asks for. */
+const LONGEST_SPREAD = 4;
+
 /** How many requests a full server has told to come back later. */
 export const serverBusy = new Signal(0);
 
@@ -55,9 +58,9 @@ async function untilAdmitted(attempt, signal) {
   if (!wait()) return response;
   serverBusy.set(serverBusy.value + 1);
   try {
-    while (wait()) {
-      // At random within a second, or a whole hall would come back at once.
-      await sleep(1000 * (wait() + Math.random()), signal);
+    for (let spread = 1; wait(); spread = Math.min(2 * spread, LONGEST_SPREAD)) {
+      // At random, or a whole hall would come back at once; and less often, the longer the server stays full.
+      await sleep(1000 * (wait() + spread * Math.random()), signal);
       response = await attempt();
     }
     return response;
