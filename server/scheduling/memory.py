@@ -17,15 +17,20 @@ from typing import Protocol, Self
 from core.runtime.threads import THREADS
 from server import limits
 
-M_ARENA_MAX = -8  # from glibc's malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+KEPT_FREE_BYTES = 2**24  # in each heap
 RESUMING_SHARE = 0.8  # of the shared memory. Postponed work that filled the rest would soon be postponed again.
 TIDY_SECONDS = 3  # between looks at whether the server has become quiet
 
 
 def limit_heaps() -> None:
-    """Linux's allocator keeps freed memory in up to eight heaps a core: hundreds of megabytes in all."""
+    """Linux's allocator keeps freed memory in up to eight heaps a core: hundreds of megabytes in all. Yet it
+    hands a plot's arrays back to the system after each fit, and getting them again can take longer than the fit."""
     if sys.platform == "linux":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, THREADS)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_ARENA_MAX, THREADS)
+        mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES)
+        mallopt(M_MMAP_THRESHOLD, KEPT_FREE_BYTES // 2)
 
 
 def _trim_heaps() -> None:
