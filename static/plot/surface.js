@@ -1,6 +1,7 @@
 /** Stacked canvases with data coordinates. A layer is repainted only when its own marks change. */
 import { el, rem } from "../lib/dom.js";
 import { along, clamp, shareOf } from "../lib/numbers.js";
+import { same } from "../lib/objects.js";
 import { theme } from "../ui/theme.js";
 
 /**
@@ -45,6 +46,8 @@ export class Surface {
   #layers;
   /** The layers that are about to be painted. @type {Set<object>} */
   #due = new Set();
+  /** @type {{marks: Mark[], window: Window, image: ImageBitmap} | null} */
+  #prepared = null;
 
   /**
    * @param {string} label what the picture shows; empty if it only decorates
@@ -89,6 +92,34 @@ export class Surface {
     }
   }
 
+  /**
+   * Paints marks out of sight, so that a later `draw` of the same ones, in the same window, has only to copy them.
+   * @param {Mark[]} marks
+   * @param {Window} window
+   */
+  prepare(marks, window) {
+    const [across, down] = this.#pixels();
+    if (!across || !down) return;
+    const canvas = new OffscreenCanvas(across, down);
+    const context = /** @type {CanvasRenderingContext2D} */ (
+      /** @type {unknown} */ (canvas.getContext("2d"))
+    );
+    context.scale(across / this.#size.width, down / this.#size.height);
+    for (const draw of this.#drawings(marks, window)) draw(context);
+    this.#forgetPrepared();
+    this.#prepared = { marks, window, image: canvas.transferToImageBitmap() };
+  }
+
+  #forgetPrepared() {
+    this.#prepared?.image.close();
+    this.#prepared = null;
+  }
+
+  /** Across and down. */
+  #pixels() {
+    return [this.#size.width, this.#size.height].map((length) => Math.round(length * devicePixelRatio));
+  }
+
   /** Lets it have the focus, and the arrow keys with it. */
   takeKeys() {
     Object.assign(this.element, { tabIndex: 0, role: "application" });
@@ -107,6 +138,7 @@ export class Surface {
   }
 
   #paintAll() {
+    this.#forgetPrepared();
     for (const layer of this.#layers.values()) this.#paint(layer);
   }
 
@@ -122,7 +154,7 @@ export class Surface {
     const stillEmpty = canvas.hidden && !marks.length;
     if (!width || !height || stillEmpty) return;
     canvas.toggleAttribute("hidden", !marks.length);
-    const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    const [across, down] = this.#pixels();
     if (canvas.width !== across || canvas.height !== down)
       Object.assign(canvas, { width: across, height: down });
     if (this.#due.has(layer)) return;
@@ -132,14 +164,16 @@ export class Surface {
       const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
       context.setTransform(across / width, 0, 0, down / height, 0, 0);
       context.clearRect(0, 0, width, height);
-      for (const draw of this.#drawings(layer.marks)) draw(context);
+      const prepared = this.#prepared;
+      if (prepared?.marks === layer.marks && same(prepared.window, this.window))
+        context.drawImage(prepared.image, 0, 0, width, height);
+      else for (const draw of this.#drawings(layer.marks)) draw(context);
     });
   }
 
   /** @param {Mark[]} marks */
-  #drawings(marks) {
+  #drawings(marks, { x, y } = this.window) {
     const { width, height, fontSize } = this.#size;
-    const { x, y } = this.window;
     /** @type {Omit<Pen, "context">} */
     const scales = {
       x: (value) => clamp(shareOf(x, value) * width, -FAR, FAR),

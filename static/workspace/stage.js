@@ -29,6 +29,7 @@ const KEYS_HELP =
 const [CLOSEST, FARTHEST] = [1e-3, 20];
 /** The narrowest plot that has room for its note. */
 const NOTE_REM = 30;
+const MANY_POINTS = 500;
 
 /**
  * @param {Experiment} experiment
@@ -112,6 +113,17 @@ export function stage(experiment, own, modelScene) {
     drawn.ruler = [shown, inputs, look];
   }
 
+  /** @type {{data: Api.Data, hide: string[], points: import("../plot/sample.js").Scene} | null} */
+  let ahead = null;
+  // Thousands of points take as long to paint as many a model takes to train, so the two go on together.
+  trainer.coming.watch(() => {
+    const [sample, { hide }] = [trainer.coming.value, experiment.layout.arrangement.value];
+    if (!sample || sample.data === drawn.data || sample.axes.area || sample.data.train.x.length < MANY_POINTS)
+      return;
+    ahead = { data: sample.data, hide, points: sample.points(!hide.includes("validation")) };
+    surface.prepare(ahead.points.marks, window.value ?? sample.home);
+  });
+
   /** A drawing has its plane before it has a fit. */
   const awaitsFit = ({ data } = spec.value) =>
     data.kind === "drawing" && !same(run.value?.sample.axes.area, data.area);
@@ -139,7 +151,8 @@ export function stage(experiment, own, modelScene) {
     const scene = featured.value ?? modelScene(plotted, fit, !hide.includes("truth"));
     const shown = scene.window ?? window.value ?? sample.home;
     const unchanged = sample.data === drawn.data && hide === drawn.hide;
-    const points = unchanged ? null : sample.points(!hide.includes("validation"));
+    const ready = ahead?.data === sample.data && ahead.hide === hide ? ahead.points : null;
+    const points = unchanged ? null : (ready ?? sample.points(!hide.includes("validation")));
     // What a panel shows in the model's place has other mistakes.
     const mistakes =
       ringed.value && !featured.value ? mistakesScene(sample, fit, !hide.includes("validation")) : null;

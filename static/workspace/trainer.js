@@ -42,6 +42,8 @@ export class Trainer {
    * partly trained model can be taken for the result.
    */
   early = new Signal(/** @type {Run | null} */ (null));
+  /** Points that have come ahead of their fit. They are not shown yet, but the plot can get ready for them. */
+  coming = new Signal(/** @type {Sample | null} */ (null));
   problems = this.#requester.problems;
   busy = this.#requester.busy;
   /** Whether the pictures of the run's frames are wanted. */
@@ -101,6 +103,10 @@ export class Trainer {
       };
       const drawing = this.#draw(spec, axes, window, signal);
       let awaited = true;
+      drawing.then(
+        ({ sample }) => awaited && !signal.aborted && this.coming.set(sample),
+        () => {}, // It is awaited below.
+      );
       /** @param {Api.Fit} frame */
       const showEarly = async (frame) => {
         const drawn = await drawing.catch(() => null);
