@@ -12,7 +12,7 @@ from scipy.linalg import lapack, qr, solve_triangular
 
 from core.arrays import Floats
 from core.gradient import factoring
-from core.gradient.matrices import cholesky, solve_upper, weighted_products
+from core.gradient.matrices import cholesky, solve_upper
 from core.runtime.cancellation import pause
 from core.runtime.compiling import jit, summing_jit
 
@@ -88,11 +88,7 @@ class Design:
 
 @summing_jit
 def _centre(features: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
-    shares, mean, size, total = np.empty(len(weights)), np.empty(len(features)), np.empty(len(features)), 0.0
-    for i in range(len(weights)):
-        total += weights[i]
-    for i in range(len(weights)):
-        shares[i] = weights[i] / total
+    shares, mean, size = weights / weights.sum(), np.empty(len(features)), np.empty(len(features))
     for f in range(len(features)):
         feature, first, shift, squares = features[f], features[f, 0], 0.0, 0.0
         for i in range(len(shares)):
@@ -109,7 +105,7 @@ def _centre(features: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
 def _quick_whitening(centred: Floats, shares: Floats, size: Floats, l2: float) -> tuple[Floats, float]:
     """T is the inverse of a Cholesky factor. Also returns a bound on the condition number."""
     count = len(centred)
-    gram = weighted_products(centred, shares)
+    gram = _by_point(centred, shares) @ centred.T
     for f in range(count):
         gram[f, f] += l2
     lower, transform, condition = cholesky(gram, 1e-30), np.empty((count, count)), 0.0
@@ -131,6 +127,15 @@ def _quick_whitening_in_bands(centred: Floats, shares: Floats, size: Floats, l2:
         inverse, singular = lapack.dtrtri(factoring.factor_in_place(gram), lower=True)
         transform = np.ascontiguousarray(inverse.T)
         return transform, np.inf if singular else float((transform**2).sum(axis=1) @ (size**2 + l2))
+
+
+@jit
+def _by_point(matrix: Floats, factors: Floats) -> Floats:
+    product = np.empty_like(matrix)
+    for f in range(len(matrix)):
+        for i in range(len(factors)):
+            product[f, i] = matrix[f, i] * factors[i]
+    return product
 
 
 @summing_jit

@@ -64,19 +64,6 @@ def dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@jit
-def combinations(weights: Floats, rows: Floats) -> Floats:
-    """weights @ rows, for a few long rows. BLAS would spend longer copying them than multiplying."""
-    sums = np.zeros((len(weights), rows.shape[1]))
-    for start in range(0, rows.shape[1], BLOCK):
-        for k in range(len(weights)):
-            for r in range(len(rows)):
-                weight = weights[k, r]
-                for i in range(np.uint64(start), np.uint64(min(start + BLOCK, rows.shape[1]))):
-                    sums[k, i] += weight * rows[r, i]
-    return sums
-
-
 @summing_jit
 def cholesky(matrix: Floats, least_pivot: float) -> Floats:
     """The lower triangle L with L L' = matrix. Where rounding leaves a pivot below `least_pivot` times its

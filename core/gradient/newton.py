@@ -4,6 +4,9 @@ matches the gradient and curvature here, and shorten the step until the objectiv
 The hinge loss and the L1 penalty have a corner, where there is no curvature to match. Both are built from
 |t|, so that is rounded off over a width mu, which shrinks to nothing as the steps go on. This is the
 log-barrier method (Boyd and Vandenberghe, Convex Optimization, chapter 11).
+
+Where the loss has no finite optimum, the last digits of each sum decide where the steps end. So a change to the order
+of the arithmetic here, or in least_squares.py, changes the errors that saved links show.
 """
 
 from dataclasses import dataclass
@@ -14,11 +17,11 @@ import numpy as np
 from core.arrays import Floats
 from core.gradient import factoring
 from core.gradient.least_squares import Design
-from core.gradient.losses import HINGE, SOFTMAX, SQUARED, pointwise
-from core.gradient.matrices import cholesky, combinations, dot, solve_lower, solve_upper, weighted_products
+from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, evaluate
+from core.gradient.matrices import cholesky, solve_lower, solve_upper
 from core.runtime.cancellation import pause, per_slice
-from core.runtime.compiling import inlined, inner_jit, jit, scalar_jit
-from core.runtime.fastmath import exp, log
+from core.runtime.compiling import inlined, jit
+from core.runtime.fastmath import log
 
 MOST_STEPS = 400
 WIDTHS = tuple(10.0**-power for power in range(1, 11))
@@ -33,7 +36,7 @@ class Problem(NamedTuple):
 
     loss: int
     z: Floats  # (coordinates, points); the last is the constant 1
-    targets: Floats  # (outputs, points)
+    targets: Floats  # (points, outputs)
     shares: Floats
     ridge: Floats  # the L2 penalty is theta' ridge theta
     lasso: Floats  # the L1 penalty is the sum of |lasso * theta|
@@ -47,7 +50,7 @@ class Iterate(NamedTuple):
     theta: Floats
     value: float
     gradient: Floats
-    scores: Floats  # (outputs, points); for the softmax, the probabilities
+    scores: Floats  # (points, outputs)
     delta: Floats  # the loss's derivative by each score
 
 
@@ -66,62 +69,37 @@ def _soft_abs(t: float, mu: float) -> tuple[float, float]:
     return root - 2 * mu * log(2 * mu + root), t / (2 * mu + root)
 
 
-@scalar_jit
+@inlined
 def _soft_abs_curvature(t: float, mu: float) -> float:
     root = np.sqrt(t * t + 4 * mu * mu)
     return 2 * mu / (root * (2 * mu + root))
 
 
-@inner_jit
-def _soft_hinge(f: Floats, t: Floats, mu: float, losses: Floats, delta: Floats) -> None:
+@jit
+def _soft_hinge(f: Floats, t: Floats, shares: Floats, mu: float, delta: Floats) -> float:
     """max(0, shortfall) is (shortfall + |shortfall|) / 2."""
+    losses = np.empty(len(f))
     for i in range(len(f)):
         shortfall = 1 - t[i] * f[i]
         size, sign = _soft_abs(shortfall, mu)
-        losses[i], delta[i] = (shortfall + size) / 2, -t[i] * (1 + sign) / 2
-
-
-@inner_jit
-def _softmax(scores: Floats, targets: Floats, losses: Floats, delta: Floats) -> None:
-    """The cross-entropy of losses.py, with a row for each class, which suits many points. It turns the scores into
-    probabilities."""
-    outputs, points = scores.shape
-    best, total = np.empty(points), np.zeros(points)
-    for k in range(outputs):
-        for i in range(points):
-            best[i] = max(best[i], scores[k, i]) if k else scores[k, i]
-    for k in range(outputs):
-        for i in range(points):
-            losses[i] = (losses[i] if k else 0.0) + (best[i] - scores[k, i]) * (targets[k, i] > 0)
-        for i in range(points):
-            scores[k, i] = exp(scores[k, i] - best[i])
-            total[i] += scores[k, i]
-    for i in range(points):
-        losses[i], total[i] = losses[i] + log(total[i]), 1 / total[i]
-    for k in range(outputs):
-        for i in range(points):
-            scores[k, i] *= total[i]
-            delta[k, i] = scores[k, i] - (targets[k, i] > 0)
+        losses[i], delta[i] = shares[i] * (shortfall + size) / 2, -t[i] * shares[i] * (1 + sign) / 2
+    return losses.sum()
 
 
 @jit
 def _evaluate(problem: Problem, theta: Floats, mu: float) -> Iterate:
-    z, targets, shares = problem.z, problem.targets, problem.shares
-    scores, losses, delta = combinations(theta, z), np.empty(len(shares)), np.empty(targets.shape)
-    if problem.loss == SOFTMAX:
-        _softmax(scores, targets, losses, delta)
-    elif problem.loss == HINGE:
-        _soft_hinge(scores[0], targets[0], mu, losses, delta[0])
+    scores = problem.z.T @ theta.T
+    delta = np.empty_like(scores)
+    if problem.loss == HINGE:
+        value = _soft_hinge(scores.ravel(), problem.targets.ravel(), problem.shares, mu, delta.ravel())
     else:
-        pointwise(problem.loss, scores[0], targets[0], losses, delta[0])
-    value, gradient, ridge = dot(shares, losses), np.empty(theta.shape), combinations(theta, problem.ridge)
-    damping, corner, weighted = DAMPING * mu / problem.unit, mu / len(shares), losses
-    for k in range(len(theta)):
-        for i in range(len(shares)):
-            weighted[i] = shares[i] * delta[k, i]
-        for r in range(len(z)):
+        value = evaluate(problem.loss, scores, problem.targets, problem.shares, delta)
+    gradient, ridge = delta.T @ problem.z.T, theta @ problem.ridge
+    damping, corner = DAMPING * mu / problem.unit, mu / len(scores)
+    for k in range(theta.shape[0]):
+        for r in range(theta.shape[1]):
             value += theta[k, r] * (ridge[k, r] + damping * theta[k, r])
-            gradient[k, r] = dot(weighted, z[r]) + 2 * (ridge[k, r] + damping * theta[k, r])
+            gradient[k, r] += 2 * (ridge[k, r] + damping * theta[k, r])
             if problem.lasso[r]:
                 size, sign = _soft_abs(problem.lasso[r] * theta[k, r], corner)
                 value += size
@@ -131,40 +109,47 @@ def _evaluate(problem: Problem, theta: Floats, mu: float) -> Iterate:
 
 @jit
 def _curvatures(problem: Problem, here: Iterate, mu: float) -> Floats:
-    """(outputs, points): each point's share of the second derivative by its score. For the softmax, its probabilities,
-    from which that by scores a and b is share * p[a] * ((a == b) - p[b])."""
-    if problem.loss == SOFTMAX:
-        return here.scores
-    shares, curvatures = problem.shares, np.empty(here.scores.shape)
-    f, t, delta, row = here.scores[0], problem.targets[0], here.delta[0], curvatures[0]
-    if problem.loss == HINGE:
-        for i in range(len(row)):
-            row[i] = shares[i] * _soft_abs_curvature(1 - t[i] * f[i], mu) / 2
-    else:
-        for i in range(len(row)):
-            row[i] = shares[i] * (2.0 if problem.loss == SQUARED else abs(delta[i]) * (1 - abs(delta[i])))
+    """(outputs, points): each point's second derivative by its score. For the softmax, its probabilities, from
+    which the second derivative by scores a and b is share * p[a] * ((a == b) - p[b])."""
+    shares, targets, curvatures = problem.shares, problem.targets, np.empty(here.scores.shape[::-1])
+    for k, row in enumerate(curvatures):
+        if problem.loss == SQUARED:
+            for i in range(len(row)):
+                row[i] = 2 * shares[i]
+        elif problem.loss == HINGE:
+            scores, signs = here.scores.ravel(), targets.ravel()
+            for i in range(len(row)):
+                row[i] = shares[i] * _soft_abs_curvature(1 - signs[i] * scores[i], mu) / 2
+        elif problem.loss == LOGISTIC:
+            delta = here.delta.ravel()
+            for i in range(len(row)):
+                row[i] = abs(delta[i]) * (1 - abs(delta[i]) / shares[i])
+        else:
+            for i in range(len(row)):
+                row[i] = here.delta[i, k] / shares[i] + (targets[i, k] > 0)
     return curvatures
 
 
-@inner_jit
+@jit
 def _hessian(problem: Problem, here: Iterate, mu: float) -> Floats:
-    """Only the lower triangle is complete. The softmax has a block for each two classes. Since 1 - p[a] is the sum of
-    the other probabilities, a class's own block is minus the sum of its others."""
+    """Only the lower triangle is complete."""
     (outputs, size), z, shares = here.theta.shape, problem.z, problem.shares
-    curvatures = _curvatures(problem, here, mu)
-    if problem.loss != SOFTMAX:
-        return _penalised(weighted_products(z, curvatures[0]), problem, here, mu)
-    hessian, mixed = np.zeros((outputs * size, outputs * size)), np.empty(len(shares))
+    curvatures, mixed = _curvatures(problem, here, mu), np.empty(len(shares))
+    hessian, weighted = np.zeros((outputs * size, outputs * size)), np.empty_like(z)
     for a in range(outputs):
-        for b in range(a):
-            for i in range(len(mixed)):
-                mixed[i] = shares[i] * curvatures[a, i] * curvatures[b, i]
-            block = weighted_products(z, mixed)
+        for b in range(a + 1):
+            curvature = curvatures[a]
+            if problem.loss == SOFTMAX:
+                for i in range(len(mixed)):
+                    mixed[i] = shares[i] * curvatures[a, i] * ((a == b) - curvatures[b, i])
+                curvature = mixed
+            for r in range(size):
+                for i in range(len(curvature)):
+                    weighted[r, i] = z[r, i] * curvature[i]
+            block = weighted @ z.T
             for r in range(size):
                 for s in range(size):
-                    hessian[a * size + r, b * size + s] = -block[r, s]
-                    hessian[a * size + r, a * size + s] += block[r, s]
-                    hessian[b * size + r, b * size + s] += block[r, s]
+                    hessian[a * size + r, b * size + s] = block[r, s]
     return _penalised(hessian, problem, here, mu)
 
 
@@ -206,29 +191,19 @@ def _penalised(hessian: Floats, problem: Problem, here: Iterate, mu: float) -> F
     return hessian
 
 
-@inner_jit
+@jit
 def _newton_step(lower: Floats, problem: Problem, here: Iterate, mu: float) -> tuple[Iterate, float]:
     """The next iterate, by a backtracking line search, and the squared Newton decrement: twice the fall that the
     parabola predicts. `lower` is the Hessian's Cholesky factor. It stays put if no step is short enough."""
     half = solve_lower(lower, here.gradient.ravel())
-    direction, decrement = solve_upper(lower, half), dot(half, half)
+    direction, decrement = solve_upper(lower, half), (half**2).sum()
     length = 1.0
     while length > 1e-12:
-        there = _evaluate(problem, _moved(here.theta, -length, direction), mu)
+        there = _evaluate(problem, (here.theta.ravel() - length * direction).reshape(len(here.theta), -1), mu)
         if there.value <= here.value - 1e-4 * length * decrement + 1e-15 * abs(here.value):
             return there, decrement
         length /= 2
     return here, decrement
-
-
-@inner_jit
-def _moved(theta: Floats, length: float, direction: Floats) -> Floats:
-    """theta + length * direction, where `direction` has the rows end to end."""
-    moved = np.empty(theta.shape)
-    for k in range(len(theta)):
-        for r in range(theta.shape[1]):
-            moved[k, r] = theta[k, r] + length * direction[k * theta.shape[1] + r]
-    return moved
 
 
 @jit
@@ -239,14 +214,14 @@ def _newton_steps(
 
     Just after mu has shrunk, the curvature at the width `before` aims far better than that at the new one. If
     `lower` is not empty, it is the factored Hessian for a single step."""
-    here = _evaluate(problem, path[taken], mu)
+    here, negligible = _evaluate(problem, path[taken].copy(), mu), 1e-3 * problem.shares.min()
     while taken < until:
         factor = lower if len(lower) else cholesky(_hessian(problem, here, before), 1e-14)
         (here, decrement), taken = _newton_step(factor, problem, here, mu), taken + 1
         theta, previous, noted, stuck = here.theta.ravel(), path[taken - 1].ravel(), path[taken].ravel(), True
         for i in range(len(theta)):
             noted[i], stuck = theta[i], stuck and theta[i] == previous[i]
-        if problem.free and _separates(problem, here):
+        if problem.free and (_least_margin(problem, here) >= 1 if problem.loss == HINGE else here.value < negligible):
             return taken, SEPARATED
         if taken == MOST_STEPS or (stuck and not decrement < 1e-6 * problem.unit):
             return taken, FAILED
@@ -256,16 +231,9 @@ def _newton_steps(
     return taken, RUNNING
 
 
-@inner_jit
-def _separates(problem: Problem, here: Iterate) -> bool:
-    """Whether every point is beyond the hinge's corner, or has next to no cross-entropy."""
-    for i in range(len(problem.shares)):
-        if problem.loss == HINGE:
-            if not here.scores[0, i] * problem.targets[0, i] >= 1:
-                return False
-        elif not here.value < 1e-3 * problem.shares[i]:
-            return False
-    return True
+@inlined
+def _least_margin(problem: Problem, here: Iterate) -> float:
+    return (here.scores.ravel() * problem.targets.ravel()).min()
 
 
 def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:
@@ -279,7 +247,7 @@ def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: 
         unit = max(float(design.shares @ (targets[:, 0] - mean) ** 2), 1e-100)
     free = not (l2 or l1) and loss != SQUARED
     ridge = l2 * (back[:-1].T @ back[:-1]) if l2 else np.zeros((rank + 1, rank + 1))
-    problem = Problem(loss, z, np.ascontiguousarray(targets.T), design.shares, ridge, lasso, unit, free)
+    problem = Problem(loss, z, targets, design.shares, ridge, lasso, unit, free)
 
     widths = [unit * width for width in WIDTHS] if l1 or loss == HINGE else [0.0]
     work = points * (path[0].size ** 2 + 50 * outputs**2) + path[0].size ** 3
@@ -306,20 +274,22 @@ def _has_no_optimum(problem: Problem, path: Floats) -> bool:
     """Near an optimum, Newton's steps shrink to nothing. If one widened some point's lead over another class, and
     narrowed none, then the loss falls for ever in that direction (Albert and Anderson, 1984). Every step is tried,
     since the last few can be mere rounding error."""
-    targets = problem.targets
-    for step in range(len(path) - 1, 0, -1):
-        gains = combinations(_moved(path[step], -1.0, path[step - 1].ravel()), problem.z)
-        least = most = 0.0
-        for i in range(gains.shape[1]):
-            own = gains[0, i]
-            for k in range(1, len(gains)):
-                own = gains[k, i] if targets[k, i] > 0 else own
-            for k in range(len(gains)):
-                lead = own - gains[k, i] if problem.loss == SOFTMAX else own * targets[k, i]
-                least, most = min(least, lead), max(most, lead)
-        if most > 0.1 and least > -1e-6 * most:
+    for step in range(len(path) - 1, 0, -1):  # noqa: SIM110
+        if _only_widens(problem, path[step] - path[step - 1]):
             return True
     return False
+
+
+@jit
+def _only_widens(problem: Problem, step: Floats) -> bool:
+    gains, targets = problem.z.T @ step.T, problem.targets
+    least = most = 0.0
+    for i in range(len(gains)):
+        own = gains[i, targets[i].argmax()]
+        for k in range(gains.shape[1]):
+            lead = own - gains[i, k] if problem.loss == SOFTMAX else own * targets[i, k]
+            least, most = min(least, lead), max(most, lead)
+    return most > 0.1 and least > -1e-6 * most
 
 
 def minimise_each(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:

@@ -9,7 +9,7 @@ from scipy import stats
 from sklearn import metrics
 
 from core.evaluation.diagnosis import Baselines, diagnose
-from core.gradient.matrices import combinations, multiply, weighted_products
+from core.gradient.matrices import multiply, weighted_products
 from core.metrics import classification_metrics, regression_metrics
 from core.models.contract import spread
 from core.randomness import permutation, subkey, uniforms
@@ -97,6 +97,5 @@ def test_diagnosis(train, new, baselines, expected):
 @pytest.mark.parametrize(("count", "points"), [(0, 5), (1, 1), (2, 0), (3, 512), (4, 513), (11, 1100)])
 def test_products_of_long_rows(count, points):
     random = np.random.default_rng(0)
-    rows, weights, mixing = random.normal(size=(count, points)), random.random(points), random.normal(size=(3, count))
+    rows, weights = random.normal(size=(count, points)), random.random(points)
     np.testing.assert_allclose(weighted_products(rows, weights), (rows * weights) @ rows.T, atol=1e-11)
-    np.testing.assert_allclose(combinations(mixing, rows), mixing @ rows, atol=1e-12)
