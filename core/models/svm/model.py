@@ -40,7 +40,7 @@ from core.views.offers import Offer, Offers
 from core.wording import counted
 
 FALLBACK_C = 1000.0  # in place of a hard margin that does not exist
-DECISIONS_AT_ONCE = 2**17  # machines times points
+AT_ONCE = 2**17  # numbers: machines predict in groups that need about so many for their points and support vectors
 
 
 class SVM(ClassWeighted, title="Support vector machine"):
@@ -243,7 +243,8 @@ class FittedSVM(Predictor):
         if self.classes <= 2:
             return per_class(self._decisions(x), self.classes)
         wins, worst = np.zeros((self.classes, len(x)), np.int16), np.full((self.classes, len(x)), np.inf)
-        pairs, count = pairs_of(self.classes), max(1, DECISIONS_AT_ONCE // (len(x) + 1000))
+        pairs = pairs_of(self.classes)
+        count = max(1, AT_ONCE // (len(x) + 64 * len(self.machines.beta) // len(pairs) + 1))
         for first in range(0, len(pairs), count):
             pause()
             _vote(self._decisions(x, first, count), pairs[first : first + count], wins, worst)
@@ -281,7 +282,7 @@ class FittedSVM(Predictor):
         return self._decisions(self.origin.apply(x) if self.origin else x)[0] - self.machines.intercepts[0]
 
     def reason(self, x: Floats) -> Reason | None:
-        machine = self.machines
+        machine = self.machines  # There is only one, unless there are more classes.
         if self.classes > 2 or self.kernel.kind == LINEAR or not len(machine.beta):
             return None
         k = kernel_matrix(self.kernel, machine.support, x.reshape(-1, 1).copy())[:, 0]
