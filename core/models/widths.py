@@ -12,7 +12,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data.sample import Data
-from core.runtime.compiling import jit, summing_jit
+from core.runtime.compiling import inner_jit, jit, summing_jit, variable
 from core.runtime.fastmath import exp
 
 GAMMAS = (1e-12, 1e12)  # the range that a setting accepts
@@ -55,12 +55,20 @@ def _total_variance(x: Floats, weights: Floats) -> float:
     return squares / total
 
 
-@jit
+@inner_jit
 def _evenly_by_weight(weights: Floats, most: int) -> Ints:
     """At most this many rows, in order. A row of weight 3 is taken as three copies of it would be."""
-    ends = np.cumsum(weights)
-    count = max(1, min(most, round(ends[-1])))
-    return np.searchsorted(ends, (np.arange(count) + 0.4999) * (ends[-1] / count))
+    total = 0.0
+    for weight in weights:
+        total += weight
+    count = max(1, min(most, round(total)))
+    rows, row, end = np.empty(count, np.int64), 0, weights[0]
+    for place in range(count):
+        while end < (place + 0.4999) * (total / count):
+            row += 1
+            end += weights[row]
+        rows[place] = row
+    return rows
 
 
 @summing_jit
@@ -78,7 +86,8 @@ def _mean_and_square(weights: Floats, values: Floats) -> float:
 def _leave_one_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bool, gamma: float) -> Floats:
     """(points, gammas): the kernel-weighted mean's squared error, at this gamma and each doubling of it. A point's
     copies are left out with it. For classes, the miss is the other classes' share of the weight."""
-    left_out, others = _evenly_by_weight(weights, MOST_LEFT_OUT), _evenly_by_weight(weights, MOST_AVERAGED)
+    left_out = _evenly_by_weight(weights, variable(MOST_LEFT_OUT))
+    others = _evenly_by_weight(weights, variable(MOST_AVERAGED))
     errors = np.zeros((len(left_out), DOUBLINGS + 1))
     columns, answers = x[others].T.copy(), y[others]
     distances, kernel, misses = np.empty(len(others)), np.empty(len(others)), np.empty(len(others))
@@ -103,10 +112,17 @@ def _leave_one_out_errors(x: Floats, y: Floats, weights: Floats, classifying: bo
 @jit
 def _first_within_two_errors(errors: Floats) -> int:
     """The first column whose mean is within two standard errors of the best's, or negligibly above it."""
-    means = errors.sum(axis=0) / len(errors)
-    best = int(means.argmin())
+    (points, columns), best = errors.shape, 0
+    means = np.zeros(columns)
+    for column in range(columns):
+        for i in range(points):
+            means[column] += errors[i, column]
+        means[column] /= points
+        best = column if means[column] < means[best] else best
     for column in range(best):
-        excess = errors[:, column] - errors[:, best]
-        if excess.mean() <= 2 * excess.std() / np.sqrt(len(excess)) + 0.002 * means[0]:
+        excess, variance = means[column] - means[best], 0.0
+        for i in range(points):
+            variance += (errors[i, column] - errors[i, best] - excess) ** 2 / points
+        if excess <= 2 * np.sqrt(variance / points) + 0.002 * means[0]:
             return column
     return best
