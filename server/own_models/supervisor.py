@@ -10,12 +10,15 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from traceback import StackSummary
 from typing import Generic, TypeVar
 
+from core.runtime import compiling
 from core.runtime.cancellation import pause
 
 Result = TypeVar("Result")
 
 TICK = 0.02  # seconds between looks at a call
-IMPORT_SECONDS = 60  # for imports, besides the time limit. One that is interrupted can leave a library broken.
+# For imports and for compiling our kernels, besides the time limit. An interruption can leave a library broken.
+IMPORT_SECONDS = 60
+LOADERS = ("<frozen importlib._bootstrap>", compiling.__file__)
 
 
 class Failed(Exception):
@@ -101,4 +104,4 @@ class _Worker(threading.Thread, Generic[Result]):
 
     def _importing(self) -> bool:
         in_time = time.monotonic() < self._created + IMPORT_SECONDS
-        return in_time and any(frame.filename == "<frozen importlib._bootstrap>" for frame in self.stack())
+        return in_time and any(frame.filename in LOADERS for frame in self.stack())
