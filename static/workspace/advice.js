@@ -28,6 +28,16 @@ serverBusy.watch(() => {
 });
 
 /**
+ * Drops a sentence such as "With 1,000 points it is 7.2%." if a button says the same.
+ * @param {string} text
+ * @param {Action[]} actions
+ */
+const withoutRepeats = (text, actions) =>
+  text.replace(/ With ([^.]+) it is \S+\.(?= |$)/, (sentence, name) =>
+    actions.some(({ label }) => label === name) ? "" : sentence,
+  );
+
+/**
  * @param {import("./experiment.js").Experiment} experiment
  * @param {() => void} remember makes the next change one that Back undoes
  */
@@ -86,7 +96,7 @@ export function advice(experiment, remember) {
           : { label, figure: errorFormat(task)(error), run: () => apply(index) },
       );
       const said = remarkOf(answer);
-      const text = `${said.text}${luck(answer, experiment.frame.value)}${actions.length ? " Error with:" : ""}`;
+      const text = `${withoutRepeats(said.text, actions)}${luck(answer, experiment.frame.value)}${actions.length ? " Error with:" : ""}`;
       return { ...said, text, actions };
     }
     /** @type {(text: string, ...actions: Action[]) => Remark} */

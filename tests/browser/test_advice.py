@@ -25,6 +25,16 @@ def test_a_remedy_is_a_button_that_back_undoes(lab):
     expect(line.locator("b")).to_have_text("Overfitting")
 
 
+def test_a_figure_on_a_button_is_not_in_the_sentence_too(lab):
+    body = {"data": MOONS | {"n": 30}, "model": NEAREST | {"k": 3}}
+    lab.open(**body)
+    answer, line = advice_on(lab, **body), lab.page.locator(".verdict")
+    figure = lab.percent(answer["remedies"][0]["error"])
+    assert answer["text"].endswith(f"With 120 points it is {figure}.")
+    expect(line).to_contain_text(re.compile(rf"Error with:\s*120 points: {figure}"))
+    expect(line).not_to_contain_text("With 120 points")
+
+
 def test_a_remedy_may_change_a_model_inside_another(lab):
     lab.open(data={"kind": "xor"}, model={"kind": "bagging", "members": 3, "base": {"kind": "lda"}})
     lab.page.get_by_role("button", name="QDA in place of LDA").click()
