@@ -1,5 +1,5 @@
 /** How PCA looks on the plot: its axes, the points rebuilt from it, and the points transformed by it. */
-import { clamp, extent, padded } from "../../lib/numbers.js";
+import { along, clamp, extent, padded } from "../../lib/numbers.js";
 import { dots, rings, segments, through } from "../../plot/marks.js";
 import { classShape, colour } from "../../plot/palette.js";
 import { between, covarianceOf, direction, dot } from "./geometry.js";
@@ -16,6 +16,8 @@ const DROP = { colour: "ink", width: 0.8, opacity: 0.22 };
 const CIRCLE = classShape(0);
 /** The arrows, and the handle that turns the line, are this many standard deviations long. */
 const DEVIATIONS = 2;
+/** The share of the plot that the handle keeps between itself and the edge. */
+const MARGIN = 0.06;
 
 /**
  * @param {number[][]} points
@@ -115,10 +117,24 @@ export class Components {
     return this.middle.map((centre, axis) => centre + length * offset[axis] * scale[axis]);
   }
 
-  /** The handle that turns the line. @param {number} degrees */
-  handle(degrees) {
+  /** A second point on the line through the mean. @param {number} degrees */
+  #tip(degrees) {
     const widest = Math.sqrt(Math.max(this.covariance[0][0], this.covariance[1][1])) || 1;
     return this.at(direction(degrees), DEVIATIONS * widest);
+  }
+
+  /**
+   * The handle that turns the line. It moves towards the mean where it would leave the plot.
+   * @param {number} degrees
+   * @param {Window} window
+   */
+  handle(degrees, window) {
+    const [tip, { x, y }] = [this.#tip(degrees), this.#plane.window ?? window];
+    const shares = [x, y].map((range, axis) => {
+      const reach = tip[axis] - this.middle[axis];
+      return (along(range, reach < 0 ? MARGIN : 1 - MARGIN) - this.middle[axis]) / reach;
+    });
+    return between(this.middle, tip, Math.min(1, ...shares.filter((share) => share > 0)));
   }
 
   /** The direction from the mean to a place on the plot. @param {number[]} point */
@@ -151,12 +167,13 @@ export class Components {
 
   /**
    * @param {number} degrees
+   * @param {number[]} handle
    * @returns {Scene}
    */
-  axesScene(degrees) {
-    const [along, { radius }, handle] = [direction(degrees), this.sample, this.handle(degrees)];
-    const shadows = this.centred.map((offset) => this.at(along, dot(offset, along)));
-    const line = [-20, 20].map((share) => between(this.middle, handle, share));
+  axesScene(degrees, handle) {
+    const [unit, { radius }] = [direction(degrees), this.sample];
+    const shadows = this.centred.map((offset) => this.at(unit, dot(offset, unit)));
+    const line = [-20, 20].map((share) => between(this.middle, this.#tip(degrees), share));
     const axes = this.#axes();
     return {
       marks: [

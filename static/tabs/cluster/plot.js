@@ -118,9 +118,10 @@ export function drivePlot(experiment) {
         const moved = lettered.value.length ? components.transformed(values[0][0]) : [];
         places = lettered.value.map((i) => moved[i] ?? []);
       } else if (picture.value === "axes") {
-        scene = components.axesScene(angle.value);
+        const at = components.handle(angle.value, experiment.window.value ?? sample.home);
+        scene = components.axesScene(angle.value, at);
         const move = (/** @type {number[]} */ point) => angle.set(components.angleTo(point));
-        list = [{ label: "Turn the line", at: components.handle(angle.value), move }];
+        list = [{ label: "Turn the line", at, move }];
       } else scene = components.reconstructionScene();
     } else scene = mixtureScene(now, shown);
     const letters = places.flatMap((place, i) => [
