@@ -22,9 +22,10 @@ which the last is that object. The same request always gives the same answer. Op
 
 ### Calling it from a page on another site
 
-Programs need no key and no permission. A browser's page on another site gets 403, unless the server was started with
-that site's origin: `boundarylab --allow-origin https://course.example.org`. The page can then use `fetch`, with your
-server's address in place of this one:
+Programs need no key and no permission. A page on another site is refused: its `fetch` fails, and the browser's console
+names CORS. To allow it, start the server with that site's origin:
+`boundarylab --allow-origin https://course.example.org`. The page can then call it like this, with your server's address
+in place of this one:
 
 ```js
 const response = await fetch("http://127.0.0.1:8000/api/fit", {
