@@ -39,7 +39,7 @@ function tile(plot) {
     { type: "button", class: "mini", onclick: () => plot(columns) },
     el("span", { class: "head" }, up),
     el("span", { class: "picture" }, surface.element),
-    el("span", { class: "foot" }, across),
+    el("span", { class: "foot" }, across, "→"),
   );
   return {
     element,
@@ -57,7 +57,7 @@ function tile(plot) {
       if (range) sample.range = range;
       const look = { radius: 1.25 * sample.radius, edge: null, opacity: 0.85 };
       surface.draw({ only: [sample.dots(data.train, look)] }, sample.home);
-      setText(across, `${axes.titles[0]} →`);
+      setText(across, axes.titles[0]);
       setText(up, `↑ ${axes.titles[1]}`);
       element.title = element.ariaLabel = `Plot ${axes.titles[1]} against ${axes.titles[0]}`;
     },
