@@ -15,6 +15,8 @@ from core.runtime import cancellation
 from core.spec import InvalidSettings
 from server import limits
 from server.endpoints import ENDPOINTS
+from server.lessons.goals import Task
+from server.lessons.library import COURSE, read_folders
 from server.own_models.model import from_object
 from server.scheduling import computations, sharing
 from server.scheduling.computations import Computations, Reader, Work
@@ -255,3 +257,18 @@ def test_over_http_a_stored_answer_is_the_same_and_can_be_declined(api):
     stored = len(api.app.state.jobs.computations.stored)
     own = body | {"data": {"kind": "points", "x": [[i] for i in range(12)], "y": [0, 1] * 6}}
     assert (ask(body=own)[0], ask(body=own)[0], len(api.app.state.jobs.computations.stored)) == (None, None, stored)
+
+
+def test_a_rooms_checks_of_a_goal_share_their_fit(api):
+    name, lesson, page = next(
+        (name, lesson, page)
+        for name, lesson in ((name, loaded.source) for name, loaded in read_folders([COURSE])[0].items())
+        for page in lesson.pages
+        if page.goal and list(Task.on_page(lesson, page.number).runs()) == ["fit"]
+        if lesson.states[page.number].get("model", {}).get("kind") == "knn"
+    )
+    body = {"lesson": name, "page": page.number, "state": lesson.states[page.number]}
+    http, stored = TestClient(api.app), api.app.state.jobs.computations.stored
+    alone, before = api.ask("goal", **body), len(stored)
+    assert [http.post("/api/goal", json=body).json() for _ in range(2)] == [alone] * 2
+    assert (alone["problem"], len(stored)) == (None, before + 1)
