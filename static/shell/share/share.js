@@ -26,6 +26,7 @@ function copyable(title, text, label) {
 /** @param {string} src */
 function embedding(src) {
   const frame = el("iframe", { title: "Boundary Lab", width: "100%", height: 680, allow: "fullscreen" });
+  frame.style.cssText = "box-sizing: border-box; border: 1px solid #ccc";
   const snippet = frame.outerHTML.replace("<iframe", () => `<iframe src="${src.replaceAll("&", "&amp;")}"`);
   return copyable(EMBEDDING, snippet, "Copy the HTML");
 }
