@@ -51,6 +51,16 @@ def test_a_finger_that_scrolls_the_page_changes_nothing_but_a_tap_does(phone: La
     phone.saved("state.data.noise === 0")
 
 
+def test_a_tapped_cell_of_a_heat_map_shows_its_numbers(phone: Lab):
+    axes = {"sweep": "model.k", "sweep_values": [5, 50], "sweep_against": "data.n", "sweep_against_values": [60, 80]}
+    phone.open(data={"kind": "moons"}, model={"kind": "knn"}, options={"panel": "sweep", **axes})
+    sweep = phone.page.locator(".sweep")
+    expect(sweep).to_have_attribute("data-state", "done")
+    sweep.get_by_role("radio", name="50, Training points 60").tap()
+    phone.saved("state.model.k === 50")
+    expect(sweep.locator("b", has_text="50, Training points 60")).to_be_visible()
+
+
 def test_a_finger_moves_the_optimizers_start_and_draws_on_the_pad(phone: Lab):
     phone.open_tab(tab="optimize", surface={"kind": "rosenbrock"})
     handle, plot = phone.page.locator(".start").bounding_box(), phone.page.locator(".contour-map .surface")

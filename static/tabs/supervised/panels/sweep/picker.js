@@ -56,7 +56,9 @@ export function picker(sweep, leaves, load, pointed) {
     label.style.cssText = styles[i];
     label.onpointerenter = () => pointed.set(options[i].value);
   }
-  group.element.onpointerleave = () => pointed.set(null);
+  // A finger leaves as soon as it lifts, so the numbers of a tapped value stay. Scrolling cancels the touch.
+  group.element.onpointerleave = ({ pointerType }) => pointerType !== "touch" && pointed.set(null);
+  group.element.onpointercancel = () => pointed.set(null);
   group.element.style.cssText = heat ? `grid-template: ${heat.template}` : insideStyle(MARGINS);
   const present = el("small", { class: "present" }, "now");
   group.element.append(...(heat ? heat.labels : [present]));
