@@ -22,7 +22,7 @@ LABELS = {"label_spreading": "few", "self_training": "few", "positive_unlabelled
 
 
 def own(n: int) -> Body:
-    return own_points(points("AdaBoost, 30 of depth 3", n)) | {"validation_fraction": 0.2}
+    return own_points(points("AdaBoost, 25 of depth 2", n)) | {"validation_fraction": 0.2}
 
 
 def fit(model, n: int) -> Body:

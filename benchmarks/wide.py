@@ -1,10 +1,10 @@
 """Every supervised model on settings that were not tuned to, as the user's own standardized points, in odd units:
-fit plus a 128 x 128 grid with its probabilities, from Python and over HTTP; then bias and variance."""
+fit plus a 128 x 128 grid with its probabilities, from Python and over HTTP in base64; then bias and variance."""
 
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -13,7 +13,7 @@ import numpy as np
 from mlxtend.evaluate import bias_variance_decomp
 from pydantic import TypeAdapter
 
-from benchmarks.peer import CASES, grid_of, pipeline
+from benchmarks.peer import CASES, edges_of, grid_of, pipeline
 from benchmarks.serving import Server, posting
 from benchmarks.timing import Race, print_ratios
 from core.data import AnyDataset, Points
@@ -24,7 +24,7 @@ from core.studies.bias_variance import BiasVariance
 
 SIZES = (250, 2500)
 LARGEST = 10_000
-REPLICATES = 50
+REPLICATES, TEST_POINTS = 50, 2000
 
 
 def points(case: str, n: int) -> Data:
@@ -34,12 +34,13 @@ def points(case: str, n: int) -> Data:
 
 def in_python(case: str, n: int) -> Race:
     data, model = points(case, n), TypeAdapter(AnyModel).validate_python(CASES[case][1])
+    edges = edges_of(data.x)
 
     def ours():
-        scores = model.fit(data).scores(Grid.over(*zip(data.x.min(axis=0), data.x.max(axis=0), strict=True), 128))
+        scores = model.fit(data).scores(Grid.over(*edges, 128))
         return scores.predicted, scores.probability
 
-    return ours, lambda: grid_of(case, data.x, data.y)
+    return ours, lambda: grid_of(case, data.x, data.y, edges)
 
 
 def own_points(data: Data) -> dict[str, object]:
@@ -48,19 +49,32 @@ def own_points(data: Data) -> dict[str, object]:
 
 def over_http(server: Server, peer: str, case: str, n: int) -> Race:
     rows = own_points(points(case, n))
-    ours = posting(f"{server.url}api/fit", {"data": rows, "model": CASES[case][1]})
+    ours = posting(f"{server.url}api/fit", {"data": rows, "model": CASES[case][1], "grid": {"encoding": "base64"}})
     return ours, posting(f"{peer}fit", {"case": case, "x": rows["x"], "y": rows["y"]})
 
 
-def bias_and_variance(case: str, n: int) -> Race:
-    both, model = points(case, 2 * n), TypeAdapter(AnyModel).validate_python(CASES[case][1])
-    train, test = both.take(np.arange(n)), both.take(np.arange(n, 2 * n))
-    dataset = Points.model_validate(own_points(train) | {"test": {"x": test.x.tolist(), "y": test.y.tolist()}})
+def studied(case: str, n: int, held_out: int) -> tuple[dict[str, object], Callable[[], object]]:
+    """The points as we take them, and mlxtend's study of them."""
+    both = points(case, n + held_out)
+    train, test = both.take(np.arange(n)), both.take(np.arange(n, n + held_out))
     theirs, loss = pipeline(case, n), "0-1_loss" if train.classes else "mse"
     return (
-        lambda: BiasVariance(dataset, model, REPLICATES).result(),
+        own_points(train) | {"test": {"x": test.x.tolist(), "y": test.y.tolist()}},
         lambda: bias_variance_decomp(theirs, train.x, train.y, test.x, test.y, loss, REPLICATES, random_seed=0),
     )
+
+
+def study_in_python(case: str, n: int) -> Race:
+    rows, theirs = studied(case, n, n)
+    dataset, model = Points.model_validate(rows), TypeAdapter(AnyModel).validate_python(CASES[case][1])
+    return lambda: BiasVariance(dataset, model, REPLICATES).result(), theirs
+
+
+def study_over_http(server: Server, case: str, n: int) -> Race:
+    """mlxtend runs in this process, and pays for no request."""
+    rows, theirs = studied(case, n, TEST_POINTS)
+    body = {"data": rows, "model": CASES[case][1], "replicates": REPLICATES, "grid": None}
+    return posting(f"{server.url}api/bias-variance", body), theirs
 
 
 @contextmanager
@@ -85,4 +99,6 @@ def measure(server: Server) -> None:
         print_ratios("over HTTP", "peer", {case: partial(over_http, server, peer, case) for case in CASES}, SIZES)
     scalable = [case for case in CASES if case != "Gaussian process"]
     print_ratios("at the limit", "scikit-learn", {case: partial(in_python, case) for case in scalable}, (LARGEST,))
-    print_ratios("bias and variance", "mlxtend", {case: partial(bias_and_variance, case) for case in scalable}, SIZES)
+    print_ratios("bias and variance", "mlxtend", {case: partial(study_in_python, case) for case in scalable}, SIZES)
+    studies = {case: partial(study_over_http, server, case) for case in scalable}
+    print_ratios(f"the same over HTTP, with {TEST_POINTS:,} test points", "mlxtend", studies, (330,))
