@@ -13,6 +13,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 SMALLEST = 1000  # bytes: less fits in one packet as it is
 LOOPBACK = ("127.0.0.1", "::1")
+# Browsers send the first only over HTTPS or to their own machine, and the second with every POST.
+BROWSER_HEADERS = ("sec-fetch-site", "origin")
 
 
 class Compression:
@@ -26,11 +28,13 @@ class Compression:
 
 def _gains(scope: Scope) -> bool:
     """A room's lines are short, and a compressor for each of its listeners would take hundreds of megabytes. A program
-    on this machine reads an answer sooner than it could unpack it. A browser here may be at the end of a tunnel."""
+    on this machine reads an answer sooner than it could unpack it. A browser that seems to be here may be behind a
+    proxy or a tunnel."""
     headers, path, (host, _) = Headers(scope=scope), scope["path"], scope.get("client") or ("", 0)
     if not path.startswith("/api/") or path.startswith("/api/rooms"):
         return False
-    return "gzip" in headers.get("accept-encoding", "") and (host not in LOOPBACK or "sec-fetch-site" in headers)
+    from_browser = any(name in headers for name in BROWSER_HEADERS)
+    return "gzip" in headers.get("accept-encoding", "") and (host not in LOOPBACK or from_browser)
 
 
 class _Responder(GZipResponder):

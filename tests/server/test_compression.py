@@ -18,6 +18,7 @@ BROWSER = {"sec-fetch-site": "same-origin"}
         ("192.0.2.7", {}, True),
         ("192.0.2.7", {"accept-encoding": "identity"}, False),
         ("127.0.0.1", BROWSER, True),
+        ("127.0.0.1", {"origin": "http://testserver"}, True),  # a browser behind a proxy, over plain HTTP
         ("127.0.0.1", {}, False),
     ],
 )
