@@ -17,7 +17,8 @@ export async function followHealth() {
   while (true) {
     /** @type {Api.Health | null} */
     const health = await ask("health").catch(() => null);
-    compiling.set(health?.waiting ?? false);
+    // A server that is ready may still tell of a wait that has just ended, and it is not asked again.
+    compiling.set(Boolean(health?.waiting && !health.ready));
     following = !health?.ready;
     if (health) online.set(true);
     if (health?.ready) return;

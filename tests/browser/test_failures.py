@@ -85,3 +85,5 @@ def test_a_first_start_says_on_the_plot_that_it_is_compiling_and_the_controls_wo
     lab.page.get_by_role("slider", name="Neighbours").press("ArrowRight")
     lab.settle()
     expect(note).to_be_hidden()  # The server still compiles, for others.
+    health["ready"] = True  # For half a second more, it says that a request has waited.
+    expect(note).to_have_count(0)
