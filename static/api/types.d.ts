@@ -41,7 +41,8 @@ declare namespace Api {
 
   type Description = Answers["describe"];
   type Advice = Answers["advise"];
-  type Study = Answers["bias-variance"];
+  /** On a frame that has the maps of an earlier one, the page sets `mapped` to the number of models in those. */
+  type Study = Answers["bias-variance"] & { mapped?: number };
   type Loss = Study["loss"];
   type Term = keyof Pick<Study, "noise" | "bias" | "variance" | "total">;
   type TermMaps = NonNullable<Study["grid"]>;

@@ -8,6 +8,17 @@ from tests.browser.lab import Lab
 
 MOONS = {"kind": "moons", "n": 60}
 TREE = {"kind": "tree"}
+# The next study of bias and variance sends three frames, and then nothing more.
+THREE_FRAMES = """() => {
+  const send = fetch;
+  window.fetch = async (address, options) => {
+    if (!address.includes("bias-variance")) return send(address, options);
+    window.fetch = send;
+    const lines = (await (await send(address, options)).text()).split(/(?<=\\n)/);
+    const start = (stream) => stream.enqueue(new TextEncoder().encode(lines.slice(0, 3).join("")));
+    return new Response(new ReadableStream({ start }));
+  };
+}"""
 
 
 def test_a_sweep_marks_the_best_value_and_loads_one_without_running_again(lab: Lab):
@@ -28,6 +39,21 @@ def test_a_sweep_marks_the_best_value_and_loads_one_without_running_again(lab: L
     lab.expect_scores_of(lab.post("fit", data=MOONS, model=TREE | {"max_depth": 1}))
     lab.settle()
     assert not [url for url in sent if "api/sweep" in url]
+
+
+def test_a_stopped_study_says_that_its_map_is_of_fewer_models_than_its_numbers(lab: Lab):
+    lab.open(data=MOONS, model=TREE)
+    lab.page.evaluate(THREE_FRAMES)
+    lab.choose("Bias/variance")
+    status, note = lab.page.locator(".study .study-status"), lab.page.get_by_text("only the first 4 models")
+    expect(status).to_contain_text("7 of 200")
+    expect(note).to_be_hidden()
+    status.get_by_role("button", name="Stop").click()
+    expect(status).to_contain_text("Stopped at 7 of 200")
+    expect(note).to_be_visible()
+    status.get_by_role("button", name="Run again").click()
+    expect(status).to_contain_text("fully trained")
+    expect(note).to_be_hidden()
 
 
 def test_a_heat_map_loads_a_nested_setting_and_a_list_entry(lab: Lab):

@@ -29,7 +29,8 @@ const MAP_CELLS = 80;
 const GRID_FRAMES = 4;
 
 /** @type {(before: Api.Study, frame: Api.Study) => Api.Study} */
-const withMaps = (before, frame) => ({ ...frame, grid: frame.grid ?? before.grid });
+const withMaps = (before, frame) =>
+  frame.grid ? frame : { ...frame, grid: before.grid, mapped: before.mapped ?? before.replicates };
 
 /**
  * The point that the darts are thrown at: the one last clicked, or one near the middle.
@@ -139,7 +140,7 @@ export function create(experiment, shown) {
   }));
   const picker = choices("Picture", "segments", options, (value) => picture.set(value));
   const [keys, board, terms, status] = [legend(), dartboard(experiment), bars(), studyStatus(whole, reset)];
-  const swamped = el("p", { class: "note" });
+  const [swamped, lagging] = [el("p", { class: "note" }), el("p", { class: "note", hidden: true })];
   const map = el(
     "figure",
     {},
@@ -152,6 +153,7 @@ export function create(experiment, shown) {
     el("div", { class: "pair" }, map, board.element),
     terms.element,
     swamped,
+    lagging,
   );
   const element = el(
     "div",
@@ -215,6 +217,9 @@ export function create(experiment, shown) {
       terms.show(termBars(frame));
       setText(swamped, swampedNote(frame));
       swamped.hidden = frame.bias_bound === null;
+      // While the study runs, its next maps are on their way.
+      lagging.hidden = whole.state.value !== "stopped" || !frame.mapped;
+      if (frame.mapped) setText(lagging, `The map shows only the first ${frame.mapped} models.`);
       // A dartboard that is shown alone needs the fits and their ring on the plot beside it.
       const onPlot = place.value === "plot" || arrangement.value.figure === 2;
       feature(onPlot ? { marks, keys: scene.keys } : null);
