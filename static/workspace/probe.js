@@ -125,7 +125,7 @@ function reasonMarks(sample, at, reason) {
  * @param {Experiment} experiment
  * @param {Surface} surface
  */
-export function probe({ run, frame, featured, pointed, player }, surface) {
+export function probe({ run, frame, featured, pointed, player, trainer }, surface) {
   const tooltip = el("div", { class: "tooltip", role: "status", hidden: true });
   const requester = new Requester({ retry: false });
 
@@ -144,9 +144,10 @@ export function probe({ run, frame, featured, pointed, player }, surface) {
     tooltip.dataset.corner = `${up > 0.5 ? "bottom" : "top"} ${across > 0.5 ? "left" : "right"}`;
   }
 
-  effect([pointed, frame, featured, player.playing], () => {
+  effect([pointed, frame, featured, player.playing, trainer.early], () => {
     requester.stop();
-    const [point, shown] = [pointed.value, frame.value];
+    // Over an early frame, it would tell of the model before.
+    const [point, shown] = [pointed.value, trainer.early.value ? null : frame.value];
     tooltip.hidden = !point || !shown || Boolean(featured.value && !("probed" in featured.value));
     if (tooltip.hidden || !point || !shown || !run.value) return surface.draw({ probe: [] });
     const now = run.value;

@@ -39,9 +39,12 @@ def test_an_early_frame_is_named_and_none_of_its_numbers_is_shown(lab: Lab):
     early = lab.picture()
     assert early != before
     expect(lab.score("True")).to_have_text(error)
+    lab.plot.hover()
     expect(lab.page.locator(".card.errors")).to_have_css("opacity", "0.4")
+    expect(lab.page.locator(".stage .tooltip")).to_be_hidden()
 
     lab.page.evaluate("release()")
+    expect(lab.page.locator(".stage .tooltip")).to_contain_text("Predicts")
     expect(lab.position).to_have_text("Epoch 300 of 300")
     assert lab.picture() != early
     lab.expect_scores_of(lab.post("fit", data=DATA, model={"kind": "mlp"}))
