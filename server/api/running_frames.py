@@ -36,6 +36,7 @@ def _with_roc(metrics: FitMetrics, change: Callable[[list[Roc]], list[Roc] | Non
 def rounded_view(view: View, canvas: Canvas) -> View:
     if isinstance(view, SizedRows):
         return replace(view, sizes=view.sizes.round(DECIMALS))
-    if isinstance(view, Residuals) and canvas.target_range > 1e-100:
+    may_be_magnified = canvas.request.x is not None and not canvas.area.y  # Over one input, a residual is a length.
+    if isinstance(view, Residuals) and canvas.target_range > 1e-100 and not may_be_magnified:
         return replace(view, values=view.values.round(math.ceil(math.log10(RESIDUAL_LEVELS / canvas.target_range))))
     return view

@@ -231,7 +231,9 @@ export class Trainer {
       if (!fit) this.filming.set(true);
       /** @param {Api.Fit} frame */
       const redrawn = (frame) =>
-        fit && frame.step === shown.step ? { ...frame, grid: fit.grid, rounded: false } : frame;
+        fit && frame.step === shown.step
+          ? { ...frame, grid: fit.grid, views: fit.views, rounded: false }
+          : frame;
       const next = {
         ...run,
         ...drawn,

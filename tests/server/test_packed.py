@@ -127,6 +127,14 @@ def test_a_regressions_steps_are_close_and_its_last_frame_is_exact(api, kind, mo
     np.testing.assert_array_equal(unpacked(packed[-1]["grid"]["value"]), np.float32(listed[-1]["grid"]["value"]))
 
 
+def test_the_residuals_on_a_zoomed_curve_are_not_rounded(api):
+    def residuals(**grid):
+        first = api.stream("fit", data={"kind": "sine"}, model={"kind": "gradient_boosting"}, frames=2, grid=grid)[0]
+        return next(view["values"] for view in first["views"] if view["kind"] == "residuals")
+
+    assert residuals(encoding="packed", x=[0.1, 0.11]) == residuals() != residuals(encoding="packed")
+
+
 def test_a_networks_views_keep_their_weights_and_round_their_pictures(api):
     listed, packed = (run[1]["views"] for run in both(api, "fit", model=NETWORK, frames=3, views=["network", "warp"]))
     for wanted, layer in zip(listed[-2]["layers"][1:], packed[-2]["layers"][1:], strict=True):
