@@ -23,9 +23,7 @@ def test_the_readmes_python_prints_what_it_says(capsys):
     assert capsys.readouterr().out.strip() == code.rpartition("# ")[2].strip()
 
 
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/api.md", "docs/studies.md", "docs/optimize.md", "docs/language.md"]
-)
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/endpoints.md"])
 def test_the_curl_examples_are_answered(api, page):
     commands = [block for block in blocks(page, "sh") if block.startswith("curl")]
     assert commands
@@ -35,7 +33,7 @@ def test_the_curl_examples_are_answered(api, page):
         assert json.loads(response.text.splitlines()[-1])["status"] == "done"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links(page):
     text = re.sub(r"`!\[[^`]*`", "", page.read_text(encoding="utf-8"))  # An example of Markdown is no link.
     for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
@@ -46,9 +44,14 @@ def test_links(page):
             assert heading in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_a_model_is_added_as_the_architecture_page_says(tmp_path):
+def test_the_contents_list_every_page():
+    listed = re.findall(r"\]\(([\w-]+\.md)\)", (ROOT / "docs/README.md").read_text(encoding="utf-8"))
+    assert {*listed, "README.md"} == {page.name for page in PAGES}
+
+
+def test_a_model_is_added_as_the_manual_says(tmp_path):
     """Only the list of models is copied, so that the kernels stay where they were compiled."""
-    (code,) = blocks("docs/architecture.md", "python")
+    (code,) = blocks("docs/extending.md", "python")
     (tmp_path / "centroid.py").write_text(code, encoding="utf-8")
     union = Path(shutil.copy(ROOT / "core/models/__init__.py", tmp_path))
     listed = "from core.models.centroid import Centroid\n_Single = Centroid | "

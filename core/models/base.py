@@ -1,4 +1,4 @@
-"""All that a new model needs, in one import. docs/architecture.md has an example."""
+"""All that a new model needs, in one import. docs/extending.md has an example."""
 
 from core.arrays import Floats
 from core.data.grid import Inputs, points_of

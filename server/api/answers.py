@@ -39,7 +39,7 @@ class TypedArray:
 
 @dataclass(frozen=True)
 class PackedArray:
-    """An array as the whole steps by which each value misses a prediction from the others. See docs/api.md."""
+    """An array as the whole steps by which each value misses a prediction from the others. See docs/packed.md."""
 
     dtype: Literal["u1", "f4", "f8"]
     shape: str

@@ -1,4 +1,4 @@
-"""The `packed` encoding, which docs/api.md describes for those who read it.
+"""The `packed` encoding, which docs/packed.md describes for those who read it.
 
 Each number is predicted from those before it, and only what the prediction misses is written: its *residual*, in whole
 steps. Most residuals of a picture are 0, and a run of zeros is written as its length.

@@ -1,4 +1,4 @@
-/** Reads the arrays of the `base64` and `packed` encodings, which docs/api.md describes. */
+/** Reads the arrays of the `base64` encoding, and of `packed`, which docs/packed.md describes. */
 
 /**
  * @typedef {object} Packed

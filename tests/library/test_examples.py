@@ -29,5 +29,12 @@ def test_the_manual(capsys):
         exec(code, {})
     printed = capsys.readouterr().out
     assert "Bias and variance of SVM(c=3.0) on Moons(n=200)" in printed
-    assert "NearestMean" in printed
+    assert "Permutation importance of Linear" in printed
+    assert "the entropy, 0.3864." in printed
     assert "model__c" in printed
+
+
+def test_the_manuals_own_model_goes_in_a_study(capsys):
+    model, _, study = blocks("docs/own-model.md", "python")
+    exec(model + study, {})
+    assert "MyKNN" in capsys.readouterr().out

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import boundarylab as bl
-from tests.test_docs import blocks
 
 BRIEF = bl.LanguageTraining(updates=3)
 
@@ -66,9 +65,3 @@ def test_mistakes_are_named(result):
     ]:
         with pytest.raises(ValueError, match=cause):
             mistake()
-
-
-def test_the_manual(capsys):
-    (code,) = blocks("docs/language.md", "python")
-    exec(code, {})
-    assert "the entropy, 0.3864." in capsys.readouterr().out
