@@ -7,7 +7,6 @@ maps as 200 do. The other panels and tabs are counted with all that they ask for
 page's own files.
 """
 
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -16,7 +15,7 @@ from typing import Any
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.first_visit import FULL_VIEW
-from benchmarks.serving import Server, link_to
+from benchmarks.serving import Server, chromium_path, link_to
 from benchmarks.timing import print_table
 from benchmarks.traffic import Traffic, Transfer
 
@@ -119,8 +118,7 @@ def other_rows(page: Page, traffic: Traffic) -> Iterator[list[str]]:
 
 def measure(server: Server) -> None:
     with sync_playwright() as playwright:
-        found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=found)
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         page.add_init_script(FULL_VIEW)
         traffic, models = Traffic(page), server.http.get("api/catalog").json()["models"]

@@ -5,13 +5,12 @@ and until every chart on screen has its axes and, if it is a chart of curves, a 
 headers included, until the page has asked for nothing for a while: so they include what it loads ahead of need.
 """
 
-import shutil
 import time
 from collections.abc import Iterator
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.serving import Server
+from benchmarks.serving import Server, chromium_path
 from benchmarks.timing import print_table
 from benchmarks.traffic import Traffic
 
@@ -64,7 +63,7 @@ def rows(browser: Browser, server: Server) -> Iterator[list[str]]:
 
 def measure(server: Server) -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         visit(browser, server.url, "", None)  # The browser's own start is no part of a visit.
         header = ["a first visit", "first picture, ms", "axes and curves, ms", "requests", "files, MB", "computed, MB"]
         print_table(header, rows(browser, server))

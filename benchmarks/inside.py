@@ -4,7 +4,6 @@ Memory is Chromium's JavaScript heap and typed arrays after a garbage collection
 again and again with the network's diagram open.
 """
 
-import shutil
 import statistics
 from collections.abc import Iterator
 from itertools import pairwise
@@ -13,7 +12,7 @@ from typing import Any
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.page import PLAY, percentile_95
-from benchmarks.serving import Server, link_to
+from benchmarks.serving import Server, chromium_path, link_to
 from benchmarks.timing import SIZES, ms, print_table, seconds
 
 NETWORK = {"kind": "mlp"}
@@ -81,7 +80,7 @@ def measure(server: Server) -> None:
     columns = [name for size in SIZES for name in (f"fit of {size:,} points, ms", "with the view, ms")]
     print_table(["view, over HTTP", *columns], costs(server))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         print_table(
             ["playback, widened", "frames a second", "95th percentile of frame time, ms"], playback(browser, server)
         )

@@ -6,7 +6,6 @@ every frame.
 """
 
 import json
-import shutil
 import statistics
 import time
 from itertools import pairwise
@@ -14,7 +13,7 @@ from itertools import pairwise
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.page import PLAY, percentile_95
-from benchmarks.serving import Server, link_to
+from benchmarks.serving import Server, chromium_path, link_to
 from benchmarks.timing import ms, print_table, seconds
 from server.api.encoding import to_json
 from server.endpoints import descend
@@ -97,7 +96,7 @@ def measure(server: Server) -> None:
     header = ["image networks, seed", "CNN passes 95% held out, s", "whole run, s", "CNN", "MLP"]
     print_table(header, (training_row(server, seed) for seed in (0, 1, 2)))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         header = ["five optimizers", "Python, ms", "HTTP, ms", "drag to repaint, ms", "95th percentile, ms"]
         print_table(header, (race_row(page, server, name) for name in RACES))

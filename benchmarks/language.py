@@ -6,7 +6,6 @@ has its fused attention and fused Adam, and is not compiled. Without PyTorch, it
 
 import json
 import random
-import shutil
 import statistics
 import time
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from importlib.util import find_spec
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from benchmarks.serving import JSON, Server, connect, link_to, posting
+from benchmarks.serving import JSON, Server, chromium_path, connect, link_to, posting
 from benchmarks.timing import ms, print_table, seconds
 from benchmarks.torch_transformer import peer
 from core.labs.language import Agreement, LanguageTraining, Transformer
@@ -114,7 +113,7 @@ def repainting(server: Server) -> list[str]:
     """The default page, as a sentence is typed a word at a time."""
     words = SENTENCE.split()
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=chromium_path()).new_page()
         page.goto(server.url + link_to({"tab": "language"}))
         page.locator('.workspace[data-phase="complete"] .chart .xtick').first.wait_for()
         times = [page.evaluate(REPAINT, " ".join(words[: i + 1])) for i in range(len(words))]

@@ -5,13 +5,12 @@ It stops once the browser has rendered a frame in which the main plot was painte
 began to arrive. The Language lab keeps its trained models, so there a lesson may ask only for the next token.
 """
 
-import shutil
 import statistics
 
 from playwright.sync_api import Page, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
-from benchmarks.serving import Server
+from benchmarks.serving import Server, chromium_path
 from benchmarks.timing import print_table
 
 # A message posted from an animation frame is delivered after that frame has been rendered.
@@ -71,7 +70,7 @@ def from_the_index(page: Page, lesson: str) -> float | None:
 def measure(server: Server) -> None:
     lessons = [lesson["id"] for lesson in server.http.get("api/lessons").json()]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         page.add_init_script(WATCH_PAINTS)
         link = f"{server.url}#lesson={lessons[0]}"

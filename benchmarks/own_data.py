@@ -1,7 +1,6 @@
 """Own data: reading 10 MB tables, and how soon a dropped table, a stroke and its boundary are on screen."""
 
 import io
-import shutil
 import statistics
 import threading
 import time
@@ -12,7 +11,7 @@ import openpyxl
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.serving import Server
+from benchmarks.serving import Server, chromium_path
 from benchmarks.timing import ms, print_table
 from tests.browser.lab import Lab
 
@@ -130,7 +129,7 @@ def _first_picture(lab: Lab, numbers: int, categories: int, classes: bool) -> li
 def measure(server: Server) -> None:
     print_table(["table", "MB", "read, ms", "more memory, MB"], (_reading(server, name) for name in TABLES))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         shapes = [(8, 4, True), (8, 4, False), (90, 10, True)]
         pictures = (_first_picture(Lab(page, server.url), *shape) for shape in shapes)

@@ -6,7 +6,6 @@ sends an early frame. Some presses follow a paint at once, as in a drag; others 
 while the open panel's study runs. The frame rate is that of animation frames while the default network's run plays.
 """
 
-import shutil
 import statistics
 from collections.abc import Iterator, Sequence
 from itertools import cycle, pairwise
@@ -14,7 +13,7 @@ from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import Server, link_to
+from benchmarks.serving import Server, chromium_path, link_to
 from benchmarks.timing import print_table
 
 # Before each press in turn. With few points, no model is near the target.
@@ -171,7 +170,7 @@ def picture_rows(page: Page) -> Iterator[list[str]]:
 
 def measure(server: Server) -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         # Reduced motion only keeps the page from playing by itself when it opens.
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         page.goto(server.url)

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -36,6 +37,12 @@ def posting(url: str, body: object) -> Callable[[], bytes]:
         return answer
 
     return post
+
+
+def chromium_path() -> str | None:
+    """From PATH; with none, Playwright uses its own. The headless shell takes a third less time."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def link_to(state: dict[str, Any]) -> str:

@@ -1,6 +1,5 @@
 """Few labels, none, and rewards: fit plus a 128 x 128 grid against scikit-learn, memory, HTTP and the page."""
 
-import shutil
 import statistics
 import tracemalloc
 from functools import partial
@@ -11,7 +10,7 @@ from sklearn import cluster, decomposition, linear_model, mixture, model_selecti
 from sklearn.preprocessing import PolynomialFeatures
 
 from benchmarks import page as paints
-from benchmarks.serving import Server
+from benchmarks.serving import Server, chromium_path
 from benchmarks.timing import Race, ms, print_ratios, print_table, seconds
 from core import models
 from core.data import Moons
@@ -125,7 +124,7 @@ def episodes_row(server, method):
 
 def page_rows(server):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         page.goto(server.url)
         page.get_by_role("button", name="Show all controls").click()

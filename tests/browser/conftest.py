@@ -1,4 +1,3 @@
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
@@ -7,7 +6,7 @@ from unittest.mock import patch
 import pytest
 from playwright.sync_api import Browser, Error, Page, expect, sync_playwright
 
-from benchmarks.serving import Server
+from benchmarks.serving import Server, chromium_path
 from tests.browser.lab import PATIENCE_MS, Lab, give_up
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -41,13 +40,9 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 
 @pytest.fixture(scope="package")
 def browser() -> Iterator[Browser]:
-    """Chromium from PATH, or else Playwright's own. Its headless shell takes a third less time."""
-    found = filter(
-        None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"])
-    )
     with sync_playwright() as playwright:
         try:
-            launched = playwright.chromium.launch(executable_path=next(found, None), args=CHEAPER)
+            launched = playwright.chromium.launch(executable_path=chromium_path(), args=CHEAPER)
         except Error as error:
             give_up(f"No Chromium; run `playwright install chromium`. {error.message.splitlines()[0]}")
         yield launched
