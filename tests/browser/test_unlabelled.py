@@ -52,12 +52,13 @@ def test_pca_turns_whitens_and_shows_its_codes(lab):
     expect(lab.page.locator(".covariance td")).to_have_text(["1.00", "0", "0", "1.00"])
 
 
-def test_the_handle_of_pca_stays_inside_the_plot(lab):
+def test_the_handle_and_arrows_of_pca_stay_inside_the_plot(lab):
     lab.open_tab(tab="cluster", data={"kind": "iris"}, model={"kind": "pca"})
     handle = lab.page.get_by_role("button", name="Turn the line").bounding_box()
     plot = lab.page.locator(".handles").bounding_box()
     for at, size in (("x", "width"), ("y", "height")):
         assert plot[at] <= handle[at] <= plot[at] + plot[size] - handle[size]
+    expect(lab.page.get_by_text("PC 1, to 1.5σ")).to_be_visible()  # 2σ is past the longest petal.
 
 
 def test_a_click_reveals_a_label_and_the_naive_model_stands_beside(lab):

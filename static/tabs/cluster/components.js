@@ -14,8 +14,10 @@ export const AXES = [
 export const TURNED = { colour: "validation", width: 2 };
 const DROP = { colour: "ink", width: 0.8, opacity: 0.22 };
 const CIRCLE = classShape(0);
-/** The arrows, and the handle that turns the line, are this many standard deviations long. */
+/** The handle that turns the line is this many standard deviations from the mean. */
 const DEVIATIONS = 2;
+/** So are the arrows' tips, unless one would leave the plot: both arrows take the longest of these that fits. */
+const LENGTHS = [DEVIATIONS, 1.5, 1];
 /** The share of the plot that the handle keeps between itself and the edge. */
 const MARGIN = 0.06;
 
@@ -245,15 +247,19 @@ export class Components {
   #axes() {
     const { components, explained_variance: variances } = this.details;
     const shown = components.slice(0, 2).filter((_, k) => variances[k]);
-    const marks = shown.flatMap((component, k) => {
-      const tip = this.at(this.#placeOf(component), DEVIATIONS * Math.sqrt(variances[k]));
-      return [
-        through([this.middle, tip], { colour: "plot", width: 6.5 }),
-        through([this.middle, tip], AXES[k]),
-        rings([tip], 2.5, AXES[k]),
-      ];
-    });
-    return { marks, keys: shown.map((_, k) => ({ label: `PC ${k + 1}, to 2σ`, stroke: AXES[k] })) };
+    const { x, y } = this.#plane.window ?? this.sample.home;
+    /** @param {number} length in standard deviations */
+    const tips = (length) =>
+      shown.map((component, k) => this.at(this.#placeOf(component), length * Math.sqrt(variances[k])));
+    /** @param {number[]} tip */
+    const isInside = ([across, up]) => across === clamp(across, ...x) && up === clamp(up, ...y);
+    const length = LENGTHS.find((one) => tips(one).every(isInside)) ?? Math.min(...LENGTHS);
+    const marks = tips(length).flatMap((tip, k) => [
+      through([this.middle, tip], { colour: "plot", width: 6.5 }),
+      through([this.middle, tip], AXES[k]),
+      rings([tip], 2.5, AXES[k]),
+    ]);
+    return { marks, keys: shown.map((_, k) => ({ label: `PC ${k + 1}, to ${length}σ`, stroke: AXES[k] })) };
   }
 }
 
