@@ -156,7 +156,11 @@ export async function showLessonList(address, message) {
   const contents = { entries, tests, current: address.course.place.value?.lesson.id };
   const home = el("div", { class: "home" });
   home.addEventListener("click", (event) => {
-    const href = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+    const target = /** @type {Element} */ (event.target);
+    // A row unfolds after the click, and perhaps below the edge.
+    const details = target.closest("summary")?.parentElement;
+    if (details) requestAnimationFrame(() => details.scrollIntoView({ block: "nearest" }));
+    const href = target.closest("a")?.getAttribute("href");
     if (!href?.startsWith("#") || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     address.go(href);
@@ -196,4 +200,5 @@ export async function showLessonList(address, message) {
     home,
     progressTools(message),
   );
+  home.querySelector("[aria-current]")?.closest("details")?.scrollIntoView({ block: "nearest" });
 }

@@ -111,6 +111,18 @@ def test_progress_is_recorded_merged_saved_and_cleared(lab: Lab):
     expect(home.get_by_role("link", name="Start", exact=True)).to_be_visible()
 
 
+def test_the_index_scrolls_to_the_open_lesson_and_to_a_part_that_is_unfolded(lab: Lab):
+    last = lab.page.request.get(f"{lab.url}api/lessons").json()[-1]
+    link = lab.page.locator(".parts li a").last
+    lab.follow(f"#lesson={last['id']}")
+    expect(lab.page.get_by_role("region", name="Lesson")).to_be_visible()
+    lab.page.keyboard.press("l")
+    expect(link).to_be_in_viewport(ratio=1)
+    for _ in ("fold", "unfold"):
+        lab.page.locator(".parts summary").last.click()
+    expect(link).to_be_in_viewport(ratio=1)
+
+
 def test_a_phone_with_blocked_storage_keeps_progress_for_the_visit(new_lab):
     phone = new_lab(**PHONE)
     phone.page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw Error('No.'); } })")
