@@ -1,8 +1,13 @@
 """A goal is judged on the server, from link state alone, on every tab."""
 
+import gc
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from server.lessons.claims import failures
+from server.lessons.expressions import value_of
 from server.lessons.format import Goal
 from server.lessons.goals import Task, evaluate
 from server.lessons.runs import answer_to
@@ -291,3 +296,20 @@ def test_the_lessons_own_language_model_is_trained_once_and_a_students_is_not_ke
     for change in ({"sampling": {"temperature": 0.5}}, {"sampling": {"temperature": 2}}, {"seed": 1}, {"seed": 1}):
         assert http.post("/api/goal", json={"lesson": "cool", "page": 1, "state": merged(start, change)}).json()["met"]
     assert asked == ["language", "generate", "generate", *["language", "generate"] * 2]
+
+
+def test_expressions_can_be_read_on_several_threads_at_once():
+    """The garbage collector lets another thread in while a syntax tree is half built."""
+
+    def let_another_in(phase, info):
+        time.sleep(1e-4)
+
+    def length(count):
+        return value_of("len(" + "[" * count + "1, " * 2000 + "]" * count + ")", {})
+
+    gc.callbacks.append(let_another_in)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            assert list(threads.map(length, range(2, 10))) == [1] * 8
+    finally:
+        gc.callbacks.remove(let_another_in)
