@@ -4,7 +4,7 @@ Every rule here says what is allowed. So a new endpoint, dataset, model, text or
 """
 
 import hashlib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, get_args, get_origin
 
 from core.data.dataset import Dataset, Drawn
@@ -14,6 +14,7 @@ from core.labs.language.sources import KnownSource
 from core.models import MODELS
 from core.models.contract import Model
 from core.spec import Spec
+from server.api.requests import BiasVarianceRequest
 
 # `compare` and `cost` are not here, since their answers hold measured times.
 ENDPOINTS = frozenset({
@@ -29,7 +30,6 @@ SETTINGS = frozenset({
     "parameter", "values", "second_parameter", "second_values", "only", "column", "by", "frozen",  # of studies
     "start", "optimizers", "sizes", "tokens",  # of labs
 })  # fmt: skip
-ALSO = {"bias-variance": frozenset({"query"})}  # Its query is the place on the plot that the darts are thrown at.
 LONGEST_LIST = 200
 
 
@@ -42,10 +42,16 @@ def key_of(path: str, streaming: bool, request: Spec) -> bytes | None:
     if path not in ENDPOINTS:
         return None
     try:
-        said = _said(request, SETTINGS | ALSO.get(path, frozenset()))
+        said = _said(request, SETTINGS | {"query"} if _asks_about_the_plot(request) else SETTINGS)
     except Private:
         return None
     return hashlib.sha256(repr((path, streaming, said)).encode()).digest()
+
+
+def _asks_about_the_plot(request: Spec) -> bool:
+    """Whether its query is the one place on the plot that the darts are thrown at. More could be the user's rows."""
+    query = request.query if isinstance(request, BiasVarianceRequest) else None
+    return query is not None and len(query) == 1 and len(query[0]) <= 2
 
 
 def _said(value: object, settings: frozenset[str]) -> object:
@@ -66,7 +72,7 @@ def _said(value: object, settings: frozenset[str]) -> object:
     raise Private
 
 
-@cache
+@lru_cache(maxsize=512)  # Each save of the user's own models makes new classes.
 def _is_built_in(spec: type[Spec]) -> bool:
     ours = spec.__module__.startswith(("core.", "server.api.", "server.endpoints."))
     return ours and all(issubclass(spec, known) for base, known in BUILT_IN.items() if issubclass(spec, base))
