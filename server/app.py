@@ -31,7 +31,7 @@ from server.scheduling.computations import Work
 from server.scheduling.jobs import Job, Jobs
 from server.scheduling.memory import Memory
 from server.scheduling.transfers import Transfers
-from server.startup.warmup import WarmUp, answering
+from server.startup.warmup import WarmUp
 from server.tables.route import add_tables
 from server.web.compression import Compression
 from server.web.constant import constant
@@ -122,7 +122,6 @@ def _catalog_with_labs() -> Catalog:
 
 def _handler(jobs: Jobs, endpoint: Endpoint[Any], streaming: bool) -> Callable[..., Any]:
     async def compute(body: Any) -> Response:
-        answering.set(body)
         return Job(jobs, Work.of(endpoint, body, streaming))
 
     compute.__annotations__["body"] = endpoint.request

@@ -26,8 +26,10 @@ from server.logs import logger
 from server.scheduling.memory import Claim, Full, Memory
 from server.scheduling.scheduler import Scheduler, Task
 from server.scheduling.sharing import key_of
+from server.startup.warmup import answering
 
 FAULT = Problem([], "The server failed on this request. That is a fault in Boundary Lab.", "fault")
+ROUGH_FRAMES = 6  # With so many, a study of bias and variance at its defaults has 20 replicates.
 WORTH_FREEING = 10**6  # bytes
 AHEAD_BYTES = 2**19  # how far work may get ahead of its fastest reader, and the most that a reader takes at once
 
@@ -51,7 +53,11 @@ class Work:
 
     @classmethod
     def of(cls, endpoint: Endpoint[Any], request: Spec, streaming: bool) -> "Work":
-        frames, key = partial(endpoint.frames, request, streaming), partial(key_of, endpoint.path, streaming, request)
+        def frames() -> Iterator[object]:
+            answering.set(request)  # The event loop's context would keep it for as long as its connection is open.
+            return endpoint.frames(request, streaming)
+
+        key = partial(key_of, endpoint.path, streaming, request)
         # A fit with an early frame follows a control, just as a plain fit does.
         gradual = streaming and endpoint.gradual and not (isinstance(request, FitRequest) and request.early)
         return cls(frames, streaming, endpoint.interactive, gradual, key, repeatable=True)
@@ -137,14 +143,13 @@ class _JointClaim(Claim):
         """Only work that waits anyway, for one reader who has seen a first frame or will see none, and loses little."""
         task, scheduler = self.task, self.task.scheduler
         waits = task in scheduler.later_frames.waiting or task in scheduler.results.waiting
-        loses_little = task.had < limits.REPEATED_SECONDS and task.listeners == 1 and not task.long
+        loses_little = task.had_before + task.had < limits.REPEATED_SECONDS and task.listeners == 1 and not task.long
         may = self.repeatable and not self.postponed and waits and loses_little
         return self.reserved if may and WORTH_FREEING < self.reserved < limits.SPARE_BYTES else 0
 
-    def seconds_left(self) -> float:
-        """A whole result comes after every study's frames."""
-        whole = self.task.queue is self.task.scheduler.results
-        return self.task.needs - self.task.had + (limits.LONG_SECONDS["stream"] if whole else 0)
+    def rank(self) -> tuple[bool, float]:
+        """Studies with a rough estimate keep their memory longest, and then whatever has least left to do."""
+        return not self.task.rough, self.task.needs - self.task.had
 
     def postpone(self) -> None:
         self.resumed.clear()
@@ -295,9 +300,11 @@ class Computation:
             self._news = True
             if last:
                 continue
+            is_study = self._gradual and not self._interactive
+            self.task.rough = is_study and len(self.lines) < ROUGH_FRAMES
             if len(self.lines) == 1:
                 self._announce()
-                if self._gradual and not self._interactive:
+                if is_study:
                     self.task.move_to(self.scheduler.later_frames)
             if not self._wanted.is_set():
                 self._announce()

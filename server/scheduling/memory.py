@@ -46,7 +46,8 @@ class Postponable(Protocol):
     def could_free(self) -> float:
         """Bytes, if it were postponed now; or 0, if it must not be."""
 
-    def seconds_left(self) -> float: ...
+    def rank(self) -> tuple[bool, float]:
+        """The highest is postponed first, and resumed last."""
 
     def postpone(self) -> None: ...
 
@@ -64,10 +65,10 @@ class Memory:
         return sum(claim.size for claim in self.claims)
 
     def resume_postponed(self) -> None:
-        """The shortest first. If no other work is left to free any memory, one goes on in any case."""
+        """If no other work is left to free any memory, one goes on in any case."""
         with self.lock:
             postponed = {claim: claim.work for claim in self.claims if claim.work and claim.owed}
-            for claim in sorted(postponed, key=lambda claim: postponed[claim].seconds_left()):
+            for claim in sorted(postponed, key=lambda claim: postponed[claim].rank()):
                 fits = self.claimed + claim.owed <= RESUMING_SHARE * limits.SHARED_BYTES
                 if not fits and any(other.work and not other.owed for other in self.claims):
                     return
@@ -145,8 +146,8 @@ class Claim:
             self.size = size
 
     def _make_room(self, lacking: float, evicts_above: float) -> None:
-        """The stalled go first, then the longest work that can be postponed, then the largest. If all that would not be
-        enough, nobody loses anything."""
+        """The stalled go first, then work that can be postponed, then the largest. If all that would not be enough,
+        nobody loses anything."""
         others, long_ago = self.memory.claims - {self}, time.monotonic() - limits.STALLED_SECONDS
         stalled = {claim for claim in others if claim.size and claim.stalled_since() < long_ago}
         works = {claim: claim.work for claim in others - stalled if claim.work}
@@ -155,7 +156,7 @@ class Claim:
         chosen = []
         for claim in (
             *sorted(stalled, key=lambda claim: -claim.size),
-            *sorted(freeing, key=lambda claim: -works[claim].seconds_left()),
+            *sorted(freeing, key=lambda claim: works[claim].rank(), reverse=True),
             *sorted(large, key=lambda claim: -claim.size),
         ):
             chosen.append(claim)

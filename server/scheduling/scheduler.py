@@ -24,6 +24,7 @@ OVERDUE = 0.05  # Work that has not paused for so long may be waiting for a lock
 UNKNOWN = 0.05  # what work is taken to need until it has made its forecast
 NEWCOMER = 0.5  # of the processor: more than nearly any first frame needs
 HEAD_START = 0.1  # of the processor, for a client that has rested since its last answer
+ROUGH_HEAD_START = 0.15  # of the processor, for a study whose estimate is still rough: enough for most to get past that
 
 
 @dataclass(eq=False)
@@ -144,8 +145,10 @@ class Task:
         self.scheduler, self.queue = scheduler, queue
         self.listeners = 1  # Work that several wait for is charged to them in equal parts.
         self.awaited = True  # False for what may be a program's next request in a loop
+        self.rough = False  # It is a study that has sent only its first few estimates.
         self.width = 1  # how many turns it takes
         self.had, self.needs = 0.0, UNKNOWN  # seconds of one core in this queue: so far, and in all as forecast
+        self.had_before = 0.0  # in another queue
         self.counted_at, self.turn_ends = 0.0, -math.inf
         self.long: str | None = None  # the kind of long work among which it has a place
         self.ended = False
@@ -206,7 +209,7 @@ class Task:
         with self.scheduler.changing():
             if self in self.queue.tasks:
                 self._leave()
-                self.had = 0
+                self.had_before, self.had, self._head_start = self.had, 0, 0
                 self._enter(queue)
 
     @contextmanager
@@ -229,7 +232,8 @@ class Task:
         with self.scheduler.changing():
             self._aside -= 1
             if anew:
-                self._timed_from, self._arrival, self.had = self.scheduler.now(), self.queue.clock, 0
+                self._timed_from, self._arrival = self.scheduler.now(), self.queue.clock
+                self.had = self.had_before = 0
             if not self._aside and not self.ended:
                 self._queue_up()
         self._may_run.wait()
@@ -265,7 +269,8 @@ class Task:
             self._queued_at = self.scheduler.now()
         self.scheduler.running.discard(self)
         self.queue.tasks.add(self)
-        self.queue.waiting[self] = self._arrival - self._head_start + seconds / self.listeners
+        head_start = ROUGH_HEAD_START if self.rough else self._head_start
+        self.queue.waiting[self] = self._arrival - head_start + seconds / self.listeners
         self.turn_ends = -math.inf
         self._may_run.clear()
 

@@ -9,7 +9,9 @@ import pytest
 from core.runtime import threads
 from core.runtime.cancellation import SLICE
 from server.scheduling import jobs
-from server.scheduling.scheduler import OVERDUE, Scheduler, Task
+from server.scheduling.computations import _JointClaim
+from server.scheduling.memory import Memory
+from server.scheduling.scheduler import OVERDUE, ROUGH_HEAD_START, Scheduler, Task
 
 
 class Machine:
@@ -86,6 +88,29 @@ def test_whoever_has_had_least_goes_first(machine):
     late = machine.add("later_frames", 100)
     machine.run(0.4)
     assert late.had == pytest.approx(0.4, abs=2 * SLICE)
+
+
+def test_studies_with_a_rough_estimate_go_ahead_but_only_for_their_head_start(machine):
+    better = [machine.add("later_frames", 100) for _ in range(4)]
+    rough = [machine.add("first_frames", 100) for _ in range(4)]
+    for task in rough:
+        task.rough = True
+        task.move_to(machine.scheduler.later_frames)
+    machine.run(2)
+    leads = [one.had - other.had for one, other in zip(rough, better, strict=True)]
+    assert leads == pytest.approx([ROUGH_HEAD_START] * 4, abs=2 * SLICE)
+
+
+@pytest.mark.parametrize(("first_frame_seconds", "freed"), [(0.1, 10e6), (2, 0)])
+def test_a_study_is_postponed_only_if_it_loses_little_with_its_first_frame(machine, first_frame_seconds, freed):
+    task = machine.add("first_frames", 100)
+    machine.run(first_frame_seconds)
+    for _ in range(3):
+        machine.add("plots", 1)
+    task.move_to(machine.scheduler.later_frames)
+    claim = _JointClaim(Memory(), task, repeatable=True)
+    claim.reserved = 10e6
+    assert (task in task.queue.waiting, claim.could_free()) == (True, freed)
 
 
 def test_results_are_finished_one_after_another_and_the_shortest_first(machine):

@@ -1,18 +1,21 @@
 """Identical requests share one computation, and recent answers are stored; never those about the user's own data."""
 
+import asyncio
+import contextvars
 import itertools
 import json
 import queue
 import threading
 from contextlib import ExitStack, closing
 
+import httpx
 import pytest
 from sklearn.dummy import DummyClassifier
 from starlette.testclient import TestClient
 
 from core.models.adapter import adapt
 from core.runtime import cancellation
-from core.spec import InvalidSettings
+from core.spec import InvalidSettings, Spec
 from server import limits
 from server.endpoints import ENDPOINTS
 from server.lessons.goals import Task
@@ -172,6 +175,22 @@ def test_short_of_memory_a_study_is_postponed_after_its_first_frame_and_later_st
     until(lambda: not lab.memory.claims and not lab.all.postponed)
 
 
+def test_a_study_with_a_rough_estimate_keeps_its_memory_before_a_shorter_one_that_has_more(lab):
+    def study(seconds, count):
+        def frames():
+            limits.check_work(seconds, 2e6, "")
+            yield from range(count)
+            yield from lab.handed()
+
+        reader = lab.reader(frames, None, gradual=True)
+        return reader.computation.claim
+
+    enough = computations.ROUGH_FRAMES
+    claims = [study(10, enough - 1), study(1, enough), study(15, enough)]
+    until(lambda: lab.runs == 3)
+    assert claims[0].rank() < claims[1].rank() < claims[2].rank()
+
+
 def key(path, streaming=False, **body):
     return sharing.key_of(path, streaming, REQUESTS[path].model_validate(body))
 
@@ -182,6 +201,8 @@ def key(path, streaming=False, **body):
         ("fit", {"data": OWN}),
         ("data", {"data": OWN}),
         ("bias-variance", {"data": OWN, "query": [[0]]}),
+        ("bias-variance", {"data": {"kind": "iris"}, "query": [[1, 2, 3, 4]]}),
+        ("bias-variance", {"query": [[1, 2], [3, 4]]}),
         ("fit", {"data": {"kind": "iris"}, "query": [[1, 2, 3, 4]]}),
         ("fit", {"model": {"kind": "hand_line"}}),
         ("fit", {"model": {"kind": "kmeans", "k": 1, "centers": [[0, 0]]}}),
@@ -203,6 +224,15 @@ def test_a_checkpoint_and_a_users_own_model_are_not_shared(api):
     assert key("fit", model=model, checkpoint=api.ask("fit", model=model, grid=None)["checkpoint"]) is None
     own = from_object(adapt(DummyClassifier()), "Mine", "classification")()
     assert sharing.key_of("fit", False, REQUESTS["fit"].model_construct(model=own)) is None
+
+
+def test_an_answered_request_is_not_left_in_the_context_that_its_connection_keeps(api):
+    async def left():
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(api.app), base_url="http://localhost") as http:
+            assert (await http.post("/api/data", json={"data": OWN})).status_code == 200
+        return [value for value in contextvars.copy_context().values() if isinstance(value, Spec)]
+
+    assert asyncio.run(left()) == []
 
 
 def test_no_shared_answer_has_a_measured_time():
