@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.data.features import POLYNOMIAL, Products, count_features
+from core.data.features import Products
 from core.data.grid import Grid, Inputs, points_of
 from core.runtime.cancellation import in_slices, pause
 from core.runtime.compiling import inner_jit, jit, variable
@@ -23,7 +23,7 @@ from core.runtime.fastmath import exp, tanh
 TITLES = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF (Gaussian)", "tanh": "Tanh"}
 LINEAR, POLY, RBF, TANH = range(4)
 BLOCK = 512  # points at a time: they stay in the processor's cache
-MOST_POWERS = 100  # of the inputs, for a polynomial kernel's features to be written down
+MOST_TERMS = 100  # of a polynomial kernel that is multiplied out
 
 
 class Kernel(NamedTuple):
@@ -40,14 +40,21 @@ class Kernel(NamedTuple):
             return (
                 Products.polynomial(1, np.zeros(inputs)).combine(weights, x) if isinstance(x, Grid) else weights @ x.T
             )
-        if self.kind == POLY and self.coef0 >= 0 and len(centres) and (written := _written_down(self, inputs)):
-            features, scales = written
-            if len(scales) * (sums + 8) < 8 * len(centres):
-                return features.combine(scales * _weighted_sums(features(centres), coefficients, starts), x)
+        if self.kind == POLY and self._is_worth_multiplying_out(centres, sums):
+            features, ways, degrees = _multiplied_out(self.degree, inputs)
+            scales = ways * self.gamma**degrees * self.coef0 ** (self.degree - degrees)
+            return features.combine(scales * _weighted_sums(features(centres), coefficients, starts), x)
         if self.kind == RBF and isinstance(x, Grid) and x.up >= 0:
             return self._on_grid(centres, coefficients, starts, x)
         seconds = 1e-9 * (1 + centres.size)
         return in_slices(lambda part: _expansions(self, centres, coefficients, starts, part), points_of(x), seconds)
+
+    def _is_worth_multiplying_out(self, centres: Floats, sums: int) -> bool:
+        """Whether a polynomial has few terms for so many centres, and none that is negative or extreme."""
+        if self.coef0 < 0 or self.degree > 12 or not 1e-60 < self.gamma**self.degree < 1e60:
+            return False
+        terms = math.comb(centres.shape[1] + self.degree, self.degree)
+        return terms <= MOST_TERMS and terms * (sums + 8) < 8 * len(centres)
 
     def _on_grid(self, centres: Floats, coefficients: Floats, starts: Ints, grid: Grid) -> Floats:
         """exp(-dx^2 - dy^2) = exp(-dx^2) exp(-dy^2), so each whole map is one matrix product."""
@@ -68,19 +75,16 @@ class Kernel(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _written_down(kernel: Kernel, inputs: int) -> tuple[Products, Floats] | None:
-    """Multiplied out, a polynomial kernel is the sum of scale * φ(a) φ(b), where each φ is a product of powers of the
-    inputs, or the constant 1. These are the φ and their scales, unless they are many, or extreme."""
-    _, gamma, degree, coef0 = kernel
-    if degree > 12 or count_features(POLYNOMIAL, degree, inputs) > MOST_POWERS:
-        return None
+def _multiplied_out(degree: int, inputs: int) -> tuple[Products, Floats, Floats]:
+    """By the multinomial theorem, a polynomial kernel is the sum of ways * gamma^k * coef0^(degree - k) * φ(a) φ(b),
+    where each φ is a product of k of the inputs, with repeats. These are the φ, their `ways` and their k."""
     products = Products.polynomial(degree, np.zeros(inputs))
-    features, scales = replace(products, factors=np.pad(products.factors, ((1, 0), (0, 0)))), []
-    for powers in features.factors.tolist():
-        rest = degree - sum(powers)
-        ways = math.factorial(degree) // math.prod(map(math.factorial, [*powers, rest]))
-        scales.append(ways * gamma ** sum(powers) * coef0**rest)
-    return (features, np.array(scales)) if 1e-60 < gamma**degree < 1e60 else None
+    factors = np.pad(products.factors, ((1, 0), (0, 0)))  # The first φ is the constant 1.
+    ways = [
+        math.factorial(degree) / math.prod(map(math.factorial, [*powers, degree - sum(powers)]))
+        for powers in factors.tolist()
+    ]
+    return replace(products, factors=factors), np.array(ways), factors.sum(axis=1, dtype=float)
 
 
 @inner_jit
@@ -121,7 +125,8 @@ def kernel_matrix(kernel: Kernel, points: Floats, columns: Floats) -> Floats:
 
 @inner_jit
 def kernel_diagonal(kernel: Kernel, points: Floats) -> Floats:
-    """K(point, point) for each point. But for RBF, that is the kernel between the single numbers point'point and 1."""
+    """K(point, point) for each point. That is the kernel between two single numbers: 1 and 1 for RBF, and 1 and
+    point'point for the others."""
     squares, values = np.empty((1, len(points))), np.empty(len(points))
     for i in range(len(points)):
         total = 0.0
