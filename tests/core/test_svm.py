@@ -7,6 +7,7 @@ from core.data.sample import Data
 from core.models import SVM
 from core.models.kernels import POLY, Kernel
 from core.models.svm import dual
+from core.runtime.cancellation import hook
 from tests.core.samples import CURVE, FOUR_CLASSES, SURFACE, TWO_CLASSES, elsewhere
 
 KERNELS = [
@@ -64,6 +65,19 @@ def test_pairs_solved_together_are_each_as_if_alone(monkeypatch, cache_bytes):
     for together in (model.fit(data), last):
         expected = np.concatenate([fitted.predictor.machines.beta for fitted in alone])
         np.testing.assert_array_equal(together.predictor.machines.beta, expected)
+
+
+def test_small_classes_do_not_make_the_pauses_of_a_large_pair_rarer():
+    def pauses(data):
+        calls = []
+        token = hook.set(lambda: calls.append(1))
+        SVM(c=100, gamma=1).fit(data)
+        hook.reset(token)
+        return len(calls)
+
+    pair = Moons(n=2000, noise=0.4).splits().train
+    singles = 5 + np.arange(20.0).reshape(10, 2)
+    assert pauses(Data.of(np.r_[pair.x, singles], np.r_[pair.y, 2:12], 12)) >= pauses(pair) > 8
 
 
 @pytest.mark.parametrize(("inputs", "degree", "coef0"), [(1, 8, 1.0), (2, 3, 0.0), (3, 4, 2.5), (2, 3, -1.0)])

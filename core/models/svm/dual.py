@@ -75,23 +75,45 @@ class DualProblems:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
+    @property
+    def sizes(self) -> list[int]:
+        """How many points each problem has."""
+        return [end - start for start, end in pairwise(self.starts.tolist())]
+
     def start(self, cs: Floats, in_one_go: bool) -> smo.State:
         """The solver at β = 0, with the bounds that each problem's C sets. Problems that are solved `in_one_go`, each
         to its end, can all use the same memory for their rows of K."""
         pause()
         data, count = self.data, len(self.y)
         most_slots = max(2, CACHE_BYTES // (8 * len(data) * max(1, data.classes - 1)))
-        rooms = [(end - start) * min(end - start, most_slots) for start, end in pairwise(self.starts.tolist())]
-        cache_starts = np.zeros(len(rooms), np.int64) if in_one_go else np.cumsum([0, *rooms[:-1]])
-        floats, ints = np.empty((7, count)), np.empty((6, count), np.int64)
+        cache_sizes = [size * min(size, most_slots) for size in self.sizes]
         state = smo.State(
-            self.kernel, self.epsilon, self.tolerance, data.x, self.starts, self.rows,
-            np.empty((data.x.shape[1], count)),
-            floats[0], floats[1], floats[2], floats[3], floats[4], floats[5], floats[6],
-            ints[0], ints[1], ints[2], ints[3], ints[4], ints[5],
-            np.empty(max(rooms) if in_one_go else sum(rooms)),  # NumPy's large pages are far quicker than Numba's.
-            cache_starts, most_slots, np.zeros((len(self), 6), np.int64),
-        )  # fmt: skip
+            kernel=self.kernel,
+            epsilon=self.epsilon,
+            tolerance=self.tolerance,
+            x=data.x,
+            starts=self.starts,
+            rows=self.rows,
+            columns=np.empty((data.x.shape[1], count)),
+            diagonal=np.empty(count),
+            low=np.empty(count),
+            high=np.empty(count),
+            beta=np.empty(count),
+            residual=np.empty(count),
+            up=np.empty(count),
+            down=np.empty(count),
+            risers=np.empty(count, np.int64),
+            fallers=np.empty(count, np.int64),
+            slot_of=np.empty(count, np.int64),
+            point_in=np.empty(count, np.int64),
+            was_spare=np.empty(count, np.int64),
+            spares=np.empty(count, np.int64),
+            # NumPy asks for large pages, which are far quicker to write to than Numba's.
+            cache=np.empty(max(cache_sizes) if in_one_go else sum(cache_sizes)),
+            cache_starts=np.zeros(len(self), np.int64) if in_one_go else np.cumsum([0, *cache_sizes[:-1]]),
+            most_slots=most_slots,
+            counters=np.zeros((len(self), 6), np.int64),
+        )
         largest = _fill(state, self.y, data.weights, cs, data.classes > 0)
         if self.kernel.kind != TANH and not largest + abs(self._off_diagonal_bound) < 1e200:
             raise InvalidSettings("The kernel's values overflow. Lower gamma or the degree.", "model", "gamma")
@@ -100,7 +122,7 @@ class DualProblems:
     def solve(self, state: smo.State, until: int, max_steps: int, may_give_up: bool = True) -> Status:
         """Takes each problem on to step `until`, unless it converges or gives up first."""
         between, m = max(1, max_steps // PROGRESS_CHECKS), 0
-        budget = per_slice(1e-7 + 2e-9 * state.columns.size / len(self))
+        budget = per_slice(1e-7 + 2e-9 * self.data.x.shape[1] * max(self.sizes))
         pause()
         while (m := smo.optimize_each(state, m, until, between, budget)) < len(self):
             pause()
@@ -155,8 +177,8 @@ class DualProblems:
         c *= min(1, TOLERANCE / self.tolerance)  # An automatic one counts as 1.
         if c < 1.001 * PATIENT_C or top - bottom < 100 * self.tolerance or not (np.abs(beta) == limits).any():
             return False
-        *_, intercepts, squared_norms = _solution(state, self.y, 0.0)
-        misses, half_norm = state.residual[own] - intercepts[m], squared_norms[m] / 2
+        intercept, squared_norm = _intercept_and_norm(state, self.y, m)
+        misses, half_norm = state.residual[own] - intercept, squared_norm / 2
         losses = np.maximum(y * misses if self.data.classes else np.abs(misses) - epsilon, 0)
         return bool(y @ beta - epsilon * np.abs(beta).sum() - half_norm < used * (half_norm + limits @ losses))
 
@@ -194,24 +216,34 @@ def _fill(state: smo.State, y: Floats, weights: Floats, cs: Floats, classifying:
 
 
 @jit
+def _intercept_and_norm(state: smo.State, y: Floats, m: int) -> tuple[float, float]:
+    """Problem m's intercept and w'w. The intercept follows from the points whose β is free to go both ways: those lie
+    exactly on the margin, or on the edge of the tube."""
+    start, end = state.starts[m], state.starts[m + 1]
+    total, free, squared_norm = 0.0, 0, 0.0
+    for p in range(start, end):
+        if state.beta[p]:
+            squared_norm += state.beta[p] * (y[p] - state.residual[p])
+        if state.up[p] == state.down[p]:
+            total, free = total + state.residual[p] + state.up[p], free + 1
+    largest, smallest = smo.extreme_gradients(state.residual, state.up, state.down, start, end)
+    return total / free if free else (largest + smallest) / 2, squared_norm
+
+
+@jit
 def _solution(state: smo.State, y: Floats, y_offset: float) -> tuple[Ints, Ints, Floats, Floats, Floats]:
-    """The machines' `starts`, their support vectors' rows of x and β, and their intercepts and w'w. The intercept
-    follows from the points whose β is free to go both ways: those lie exactly on the margin, or the tube's edge."""
+    """The machines' `starts`, their support vectors' rows of x and β, and their intercepts and w'w."""
     problems, count = len(state.counters), 0
     for p in range(len(y)):
         count += state.beta[p] != 0
     starts, rows, beta = np.empty(problems + 1, np.int64), np.empty(count, np.int64), np.empty(count)
     intercepts, squared_norms, count = np.empty(problems), np.empty(problems), 0
     for m in range(problems):
-        start, end = state.starts[m], state.starts[m + 1]
-        starts[m], total, free, squared_norm = count, 0.0, 0, 0.0
-        for p in range(start, end):
+        starts[m] = count
+        for p in range(state.starts[m], state.starts[m + 1]):
             if state.beta[p]:
                 rows[count], beta[count], count = state.rows[p], state.beta[p], count + 1
-                squared_norm += state.beta[p] * (y[p] - state.residual[p])
-            if state.up[p] == state.down[p]:
-                total, free = total + state.residual[p] + state.up[p], free + 1
-        largest, smallest = smo.extreme_gradients(state.residual, state.up, state.down, start, end)
-        intercepts[m], squared_norms[m] = y_offset + (total / free if free else (largest + smallest) / 2), squared_norm
+        intercept, squared_norms[m] = _intercept_and_norm(state, y, m)
+        intercepts[m] = y_offset + intercept
     starts[-1] = count
     return starts, rows, beta, intercepts, squared_norms
