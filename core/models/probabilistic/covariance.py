@@ -17,6 +17,7 @@ from core.runtime.cancellation import pause, per_slice
 
 FACTORED_AT_ONCE = 2000  # points
 LOW_RANK_FROM = 500  # points
+LOW_RANK_NOISE = 8e-7  # the least variance of the noise: with less, the rounding of F would show
 MOST_RANK = 0.45  # as a share of the points: with more, Cholesky's method is as quick
 MOST_RANK_OF_ONE = 160  # for a single input
 ROUNDING = 2e-15  # of an entry of K
@@ -107,16 +108,17 @@ def _few_features(kernel: Kernel, x: Floats, noise: Floats) -> Floats | None:
 
     An RBF kernel is a product of one for each input, so its features are the products of theirs."""
     points, inputs = x.shape
-    if points < LOW_RANK_FROM or inputs > 3 or noise.min() < 4e8 * ROUNDING:
+    if points < LOW_RANK_FROM or inputs > 3 or noise.min() < LOW_RANK_NOISE:
         return None
     columns = np.ascontiguousarray(x.T)
+    # A forecast, from how many length scales each input spans. It only spares an attempt that is likely to fail.
     usual_ranks = 6 + 3.3 * np.sqrt(kernel.gamma) * np.ptp(columns, axis=1)
     if usual_ranks.max() > MOST_RANK_OF_ONE or usual_ranks.prod() * 0.6 ** (inputs - 1) > MOST_RANK * points:
         return None
     features = noise[None] ** -0.5
     for column in columns:
         factors = _features_of_one(kernel, column)
-        kept = factors**2 @ features.T**2 > NEGLIGIBLE
+        kept = factors**2 @ features.T**2 > NEGLIGIBLE  # by the squared length of each product
         kept[0, 0] = True
         if kept.sum() > MOST_RANK * points:
             return None
