@@ -101,8 +101,9 @@ def test_broken_json_is_refused_with_its_place(api, text, place):
     assert place in problem["msg"]
 
 
-def test_a_body_that_windows_saved_with_a_byte_order_mark_is_read(api):
-    text = '{"data": {"kind": "xor", "n": 5}}'.encode("utf-8-sig")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_body_that_windows_saved_with_a_byte_order_mark_is_read(api, encoding):
+    text = '{"data": {"kind": "xor", "n": 5}}'.encode(encoding)
     response = api.http.post("/api/data", content=text, headers={"content-type": "application/json"})
     assert response.json() == api.ask("data", data={"kind": "xor", "n": 5})
 
