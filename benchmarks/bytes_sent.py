@@ -30,7 +30,7 @@ HEAVIEST = {
 OTHER_RUNS = {
     "mlp, on moons": MOONS,
     "mlp, on sine": MOONS | {"tab": "regress", "data": {"kind": "sine"}},
-    "mlp, on digits": MOONS | {"data": {"kind": "digits"}, "model": {"kind": "mlp", "training": {"epochs": 30}}},
+    "mlp, on digits": MOONS | {"data": {"kind": "digits"}},
 }
 PANELS = {
     **{panel: {"panel": panel} for panel in ("metrics", "sweep", "folds")},
@@ -120,6 +120,7 @@ def measure(server: Server) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+        page.set_default_timeout(120_000)  # The study on digits takes a while.
         page.add_init_script(FULL_VIEW)
         traffic, models = Traffic(page), server.http.get("api/catalog").json()["models"]
         print_table(["a first visit, in the full view", "kB"], first_visit_rows(page, traffic, server.url))
