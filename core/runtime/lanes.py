@@ -17,6 +17,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
+from core.runtime.compiling import inlined
+
 LANES = 8
 PLACES = np.arange(float(LANES))  # each lane's own number
 
@@ -121,10 +123,6 @@ def _bits(builder: Any, mask: Any) -> Any:
     return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), ir.IntType(64))
 
 
-def _first(_: Any, number: Any) -> Any:
-    return number(number), lambda context, builder, signature, arguments: builder.cttz(*arguments, cgutils.false_bit)
-
-
 def _unary(result: Any, emit: Callable[..., Any]) -> Any:
     return intrinsic(lambda _, a: (result(a), _lowering(emit)))
 
@@ -141,10 +139,23 @@ minimum: Callable[[Lanes | float, Lanes | float], Lanes] = _binary(_lesser)
 maximum: Callable[[Lanes | float, Lanes | float], Lanes] = _binary(_greater)
 greatest: Callable[[Lanes], float] = _unary(types.float64, _greatest)  # of the eight
 bits: Callable[[Mask], int] = _unary(types.int64, _bits)  # Bit i is lane i, so this is 0 if no lane is true.
-first: Callable[[int], int] = intrinsic(_first)  # the first lane that is true, given those bits
 where: Callable[[Mask, Lanes | float, Lanes | float], Lanes] = intrinsic(
     lambda _, mask, a, b: (_LANES(mask, a, b), _lowering(ir.IRBuilder.select))
 )
+
+
+@inlined
+def largest(numbers: NDArray[np.float64]) -> float:
+    """Of any count of numbers, none of them NaN; or -infinity, if there are none."""
+    if len(numbers) < LANES:
+        most = -np.inf
+        for i in range(len(numbers)):
+            most = most if most > numbers[i] else numbers[i]
+        return most
+    lanes = load(numbers, len(numbers) - LANES)  # The last eight may overlap those before.
+    for i in range(0, len(numbers) - LANES, LANES):
+        lanes = maximum(lanes, load(numbers, i))
+    return greatest(lanes)
 
 
 def _define(operation: Any, emit: Callable[..., Any], result: Any = _LANES) -> None:

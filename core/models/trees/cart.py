@@ -12,22 +12,10 @@ from scipy.special import xlogy
 from core.arrays import Bools, Floats, Ints, Unsigned
 from core.data.sample import Data
 from core.models.partition import partition
-from core.models.trees.splits import (
-    ENTROPY,
-    GINI,
-    TWO_CLASS_GINI,
-    VARIANCE,
-    Cuts,
-    best_cut,
-    rule_out_ties,
-    sum_classes,
-    sum_entropies,
-    sum_values,
-)
+from core.models.trees.splits import ENTROPY, GINI, TWO_CLASS_GINI, VARIANCE, Cuts, best_cut, find_gains, rule_out_ties
 from core.models.trees.storage import Trees
 from core.randomness import shuffle, subkey
 from core.runtime.compiling import bare, inlined, inner_jit, jit, scalar_jit
-from core.runtime.lanes import LANES
 
 LEAF = -1  # in place of a feature to split
 MOST_EXACT = 2**26  # The square of a greater count may be rounded.
@@ -51,9 +39,9 @@ class SortedData(NamedTuple):
     rows: Unsigned  # as `order`, but with each node's rows side by side; and a spare line
     spans: Ints  # (nodes, 2): where each node's lie in `rows`
     features: Ints  # in the order in which to try them
-    sums: Floats  # for `Cuts`
-    counts: Floats  # (2, classes)
-    logs: Floats  # x log x for whole numbers, if the impurity is entropy
+    sums: Floats  # (5, rows): for `Cuts`, as are the next two
+    counts: Floats
+    logs: Floats
 
     @classmethod
     def of(cls, data: Data, classes: int, use_entropy: bool = False) -> "SortedData":
@@ -69,7 +57,7 @@ class SortedData(NamedTuple):
             rows=np.empty((features + 1, size), np.uint32),
             spans=np.empty((2 * size, 2), np.int64),
             features=np.arange(features),
-            sums=np.zeros((len(Cuts._fields), size + LANES)),
+            sums=np.empty((5, size)),
             counts=np.empty((2, classes)),
             logs=np.asarray(xlogy(whole := np.arange(size + 1.0), whole)) if use_entropy and classes else np.empty(0),
         )
@@ -84,29 +72,30 @@ def grow(trees: Trees, index: int, data: SortedData, weights: Floats, settings: 
     trees.depth[root], spans[0, 0], spans[0, 1] = 0, 0, _with_weight(data.order, weights, rows)
     done, count = 0, 1
     while done < count:
+        # 1. Take the next node, and find what it would predict as a leaf.
         node, start, end = root + done, spans[done, 0], spans[done, 1]
         depth, value = trees.depth[node], trees.value[node]
         trees.weight[node], is_pure = _leaf_value(rows[0, start:end], data.y, weights, criterion, value)
+        trees.feature[node], trees.threshold[node], trees.left[node] = 0, np.inf, node
+
+        # 2. Find its best split.
         feature, cut = LEAF, 0
         if not is_pure and depth < settings.max_depth:
             if settings.max_features < len(columns):
                 shuffle(subkey(key, done), data.features)
             feature, cut = best_split(data, weights, settings, criterion, start, end, value[0])
-        threshold, left = np.inf, node
+
+        # 3. Divide its rows between two new nodes.
         if feature != LEAF:
             threshold = _midpoint(columns[feature, rows[feature, cut - 1]], columns[feature, rows[feature, cut]])
             for other in range(len(columns) if depth + 1 < settings.max_depth else 1):  # A leaf needs only one order.
                 if other != feature:
                     partition(rows[other, start:end], columns[feature], threshold, rows[-1])
-            left = root + count
-            trees.depth[left] = trees.depth[left + 1] = depth + 1
-            spans[count, 0], spans[count, 1], spans[count + 1, 0], spans[count + 1, 1] = start, cut, cut, end
+            trees.feature[node], trees.threshold[node], trees.left[node] = feature, threshold, root + count
+            trees.depth[root + count] = trees.depth[root + count + 1] = depth + 1
+            spans[count, 0], spans[count, 1] = start, cut
+            spans[count + 1, 0], spans[count + 1, 1] = cut, end
             count += 2
-        trees.feature[node], trees.threshold[node], trees.left[node] = (
-            0 if feature == LEAF else feature,
-            threshold,
-            left,
-        )
         done += 1
     trees.roots[index + 1] = root + count
 
@@ -117,51 +106,42 @@ def best_split(
 ) -> tuple[int, int]:
     """For the node whose rows are `data.rows[:, start:end]`: the feature to split, or LEAF if none can be, and the
     place in its order at which the right side starts."""
-    cuts = Cuts(data.sums[0], data.sums[1], data.sums[2], data.sums[3], data.sums[4])
-    best_gain, best_feature, place = -np.inf, LEAF, 0
+    cuts = Cuts(data.sums[0], data.sums[1], data.sums[2], data.sums[3], data.sums[4], data.counts, data.logs)
+    to_beat, best_feature, place = -np.inf, LEAF, 0
     for tried in range(len(data.features)):
         if tried >= settings.max_features and best_feature != LEAF:
             break
         feature = data.features[tried]
         rows = data.rows[feature, start:end]
-        if len(rows) == 2:  # Every feature that tells them apart gains the same.
-            x, lighter = data.columns[feature], rows[0] if weights[rows[0]] < weights[rows[1]] else rows[1]
-            if x[rows[0]] < x[rows[1]] and weights[lighter] >= settings.min_leaf:
-                best_feature, place = feature, start + 1
-                break
-            continue
-        if criterion == GINI:
-            sum_classes(cuts, rows, data.y, weights, data.counts)
-        elif criterion == ENTROPY:
-            sum_entropies(cuts, rows, data.y, weights, data.counts, data.logs)
-        else:
-            sum_values(cuts, rows, data.y, weights, mean if criterion == VARIANCE else 0.0)
+        find_gains(cuts, criterion, rows, data.y, weights, mean)
         if data.has_ties[feature]:
-            rule_out_ties(cuts, rows, data.columns[feature])
-        cut, best_gain = best_cut(cuts, end - start - 1, criterion, settings.min_leaf, best_gain)
+            rule_out_ties(cuts.gains, rows, data.columns[feature])
+        cut, to_beat = best_cut(cuts, len(rows) - 1, criterion, settings.min_leaf, to_beat)
         if cut >= 0:
             best_feature, place = feature, start + cut + 1
+            if len(rows) == 2:  # Every feature that tells them apart gains the same.
+                break
     return best_feature, place
 
 
 @inlined
 def _leaf_value(rows: Unsigned, y: Floats, weights: Floats, criterion: int, value: Floats) -> tuple[float, bool]:
     """Fills `value` with the class shares, or the mean. Returns the rows' weight, and whether all have the same y."""
-    n, total, spread, first = 0.0, 0.0, 0.0, y[rows[0]]
+    n, total, first, is_pure = 0.0, 0.0, y[rows[0]], True
     for i in range(len(rows)):
         row = rows[i]
         n, total = n + weights[row], total + weights[row] * (y[row] - first)
-        spread += abs(y[row] - first)
-    is_pure = spread == 0
+        is_pure &= y[row] == first
     if criterion == VARIANCE:
         value[0] = total / n + first
     elif criterion == TWO_CLASS_GINI:
-        value[0], value[1] = (n - total - n * first) / n, (total + n * first) / n
+        ones = total + n * first  # the sum of y
+        value[0], value[1] = (n - ones) / n, ones / n
     else:
         for k in range(len(value)):
             value[k] = 0
-        for i in range(1 if is_pure else len(rows)):
-            value[np.uint32(y[rows[i]])] += n if is_pure else weights[rows[i]]
+        for i in range(len(rows)):
+            value[np.uint32(y[rows[i]])] += weights[rows[i]]
         for k in range(len(value)):
             value[k] /= n
     return n, is_pure
