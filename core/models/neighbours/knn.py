@@ -1,6 +1,6 @@
 """k nearest neighbours: no training at all. The k training points nearest to x vote, or are averaged.
 
-nearest.py finds them, and takes the vote.
+nearest.py takes the vote, and boxes.py spares it the training points that are too far away to matter.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,8 @@ from core.data.sample import Data, Shape
 from core.models.class_weights import ClassWeighted
 from core.models.contract import Cost, Run
 from core.models.fitted import Step
-from core.models.neighbours.nearest import Rows, vote
+from core.models.neighbours.boxes import search
+from core.models.neighbours.nearest import Rows
 from core.models.predictor import Predictor
 from core.runtime.cancellation import in_slices
 from core.spec import Int, InvalidSettings, setting
@@ -81,12 +82,12 @@ class FittedKNN(Predictor):
     def __init__(self, data: Data, k: int, by_distance: bool) -> None:
         self.data, self.shape, self.k = data, data.shape, k
         rows = Rows(data.x.copy(), data.y.astype(np.float64), data.copies)
-        self._vote = partial(vote, rows, min(k, int(rows.copies.sum())), by_distance, self.shape.outputs)
+        self._search = partial(search, rows, min(k, int(rows.copies.sum())), by_distance, self.shape.outputs)
         self.scale = "probability" if data.classes else "value"
         self.smooth = False
 
     def scores(self, x: Inputs) -> Floats:
-        shares = in_slices(self._vote, points_of(x), _point_seconds(self.k, self.shape))
+        shares = in_slices(self._search, points_of(x), _point_seconds(self.k, self.shape))
         if self.data.class_weights is None:
             return shares
         votes = shares * self.data.class_weights[:, None]
