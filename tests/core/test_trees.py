@@ -171,3 +171,27 @@ def test_the_gain_is_the_textbooks_but_for_a_term_that_no_split_changes(ours, te
     sides = [(y[:cut], y[cut:]) for cut in range(1, len(y))]
     expected = [len(y) * textbook(y) - len(a) * textbook(a) - len(b) * textbook(b) for a, b in sides]
     assert [ours(y) + gain(ours(a), ours(b)) for a, b in sides] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("classes", "criterion"), [(0, "gini"), (2, "gini"), (3, "gini"), (3, "entropy")])
+@pytest.mark.parametrize("whole_weights", [True, False])
+def test_a_stump_takes_the_best_cut_between_unequal_values_that_fills_both_leaves(classes, criterion, whole_weights):
+    def impurity(side):
+        if not classes:
+            return weights[side] @ (y[side] - np.average(y[side], weights=weights[side])) ** 2
+        shares = np.bincount(y[side], weights[side]) / weights[side].sum()
+        return weights[side].sum() * (stats.entropy(shares) if criterion == "entropy" else 1 - shares @ shares)
+
+    random = np.random.default_rng(classes)
+    for n in range(2, 40):
+        x, y = random.integers(0, n, (n, 2)), random.permutation(n) % (classes or n)
+        weights = random.integers(1, 4, n) if whole_weights else random.uniform(1, 3, n)
+        lefts = [column <= value for column in x.T for value in column]
+        allowed = [left for left in lefts if min(weights[left].sum(), weights[~left].sum()) >= 4]
+        stump = Tree(max_depth=1, min_leaf=4, criterion=criterion).fit(Data.of(x, y, classes).weighted(weights))
+        tree = stump.predictor.tree
+        assert tree.leaves() == (2 if allowed else 1)
+        if allowed:
+            chosen = x[:, tree.feature[0]] <= tree.threshold[0]
+            least = min(impurity(left) + impurity(~left) for left in allowed)
+            assert impurity(chosen) + impurity(~chosen) == pytest.approx(least)
