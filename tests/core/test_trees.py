@@ -54,7 +54,7 @@ def test_points_and_cells_get_the_value_of_the_leaf_that_they_reach_one_by_one(c
     x, y = random.integers(0, 17, (300, 3)), random.integers(0, classes or 50, 300)
     predictor = Tree(max_depth=depth).fit(Data.of(x, y, classes)).predictor
     evenly = np.arange(-1, 18, 0.5)  # Many of these are thresholds.
-    for xs in (evenly, evenly[:5], evenly[::4], evenly**3 / 200):
+    for xs in (evenly, evenly[:5], evenly[::4], evenly**3 / 200, evenly[::-1], np.roll(evenly, 9)):
         grid = Grid(xs, evenly, 2, 0, np.full(3, 7.5))
         expected = predictor.tree.value[[predictor.tree.leaf_of(point)[0] for point in grid.points]].T
         np.testing.assert_array_equal(predictor.scores(grid), expected)

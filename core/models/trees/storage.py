@@ -62,6 +62,8 @@ class Trees(NamedTuple):
     def add_to(self, total: Floats, x: Inputs) -> None:
         """Adds every tree's prediction."""
         pause()
+        if isinstance(x, Grid) and not (_ascends(x.xs) and _ascends(x.ys)):  # A leaf's cells are then no rectangle.
+            x = x.points
         if isinstance(x, Grid):
             cells = np.concatenate((x.xs, x.ys)), len(x.xs), x.across, x.up, x.held
             add_on_grid(self.roots, self.nodes, self.value, cells, total)
@@ -103,3 +105,7 @@ class Trees(NamedTuple):
     def leaves(self) -> int:
         """Of all the trees. Each has one more leaf than it has splits."""
         return int(self.roots[-1] - self.roots[0] + len(self.roots) - 1) // 2
+
+
+def _ascends(values: Floats) -> bool:
+    return not np.count_nonzero(values[1:] < values[:-1])
