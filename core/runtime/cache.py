@@ -118,7 +118,10 @@ def _write(path: Path, code: bytes) -> None:
 
 
 def is_empty() -> bool:
-    return not any(FOLDER.glob("*"))
+    try:
+        return not any(FOLDER.iterdir())
+    except OSError:
+        return True
 
 
 def writable() -> bool:

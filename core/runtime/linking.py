@@ -22,9 +22,11 @@ class KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         super().__init__(*arguments)
         self.enable_object_caching()
         self.callees: MachineCode = {}
+        self.environments: set[Any] = set()  # Numba's, one for each function. A kernel that prints hangs without it.
 
     def add_linking_library(self, library: Any) -> None:
-        self.callees |= getattr(library, "callees", {})  # Numba's own functions have neither of these.
+        self.callees |= getattr(library, "callees", {})  # Numba's own functions have none of these.
+        self.environments |= getattr(library, "environments", set())
         if large := getattr(library, "large", None):
             self.callees |= large
         else:
@@ -52,7 +54,9 @@ def pack(result: Any) -> tuple[Any, MachineCode, MachineCode]:
     is_large = any(True for _ in itertools.islice(instructions, MOST_INLINED, None))
     library.large = {symbol: library._get_compiled_object()} if is_large else {}
     _loaded.add(symbol)
-    return result._reduce(), library.large, getattr(library, "callees", {})
+    *reduced, environments = result._reduce()
+    library.environments = {*environments, *getattr(library, "environments", ())}
+    return (*reduced, library.environments), library.large, getattr(library, "callees", {})
 
 
 def unpack(context: Any, reduced: Any, large: MachineCode, callees: MachineCode) -> Any:
@@ -60,5 +64,6 @@ def unpack(context: Any, reduced: Any, large: MachineCode, callees: MachineCode)
         context.codegen()._engine._ee.add_object_file(codegen.ll.ObjectFileRef.from_data(callees[symbol]))
     result = compiler.CompileResult._rebuild(context, *reduced)
     result.library.large, result.library.callees = large, callees
+    result.library.environments = set(result.referenced_envs)
     _loaded.update(large, callees)
     return result

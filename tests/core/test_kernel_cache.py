@@ -1,5 +1,6 @@
 """The cache of compiled kernels, tried on one small kernel."""
 
+import errno
 import importlib
 import os
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 
 import numba
 import pytest
@@ -118,7 +120,7 @@ def test_a_constant_changed_in_a_running_process_leaves_no_stale_code_for_the_ne
 
 def python(*arguments, **environment):
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])} | environment
-    return subprocess.check_output([sys.executable, *arguments], env=environment, text=True).strip()
+    return subprocess.check_output([sys.executable, *arguments], env=environment, text=True, timeout=100).strip()
 
 
 CHAIN = """
@@ -135,6 +137,10 @@ def inner(x):
 def middle(x): return 3 * inner(x)
 @jit
 def outer(x): return middle(x) - 2
+@inner_jit
+def shout(x): print(x)
+@jit
+def loud(x): shout(x + 1)
 """
 
 
@@ -145,11 +151,12 @@ from chain import *
 print(outer(4), len(outer.stats.cache_hits), len(middle.signatures), inner(4), half(4))
 try: outer(-1)
 except ValueError as error: print(error)
+loud(6)
 """)
-    assert python(tmp_path / "script.py", BOUNDARYLAB_CACHE=str(tmp_path)) == "13 0 1 5 2.0\nnegative"
+    assert python(tmp_path / "script.py", BOUNDARYLAB_CACHE=str(tmp_path)) == "13 0 1 5 2.0\nnegative\n7"
     for callee in [*tmp_path.glob("kernels/chain.inner-*"), *tmp_path.glob("kernels/chain.middle-*")]:
         callee.unlink()
-    assert python(tmp_path / "script.py", BOUNDARYLAB_CACHE=str(tmp_path)) == "13 1 0 5 2.0\nnegative"
+    assert python(tmp_path / "script.py", BOUNDARYLAB_CACHE=str(tmp_path)) == "13 1 0 5 2.0\nnegative\n7"
 
 
 def test_a_kernel_runs_in_a_script_and_in_code_with_no_file(tmp_path):
@@ -193,6 +200,14 @@ def test_no_folder_is_needed(folder):
     folder.write_text("a file in its way")
     assert not cache.writable()
     assert [loads(start()), loads(start())] == [False, False]
+
+
+def test_a_folder_that_may_not_be_entered_counts_as_empty(monkeypatch):
+    with monkeypatch.context() as forbidden:
+        for call in ("stat", "listdir", "scandir"):
+            forbidden.setattr(os, call, Mock(side_effect=PermissionError(errno.EACCES, "Permission denied")))
+        empty = cache.is_empty()
+    assert empty
 
 
 def test_writers_that_overlap_keep_every_signature(folder, monkeypatch):
