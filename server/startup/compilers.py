@@ -55,7 +55,7 @@ class Plan:
 
     def answer(self, worker: object, task: Task, file: str) -> str:
         """To a process that is about to compile `file`."""
-        if file in self.claims:
+        if self.claims.get(file, worker) is not worker:
             task.blocked_by = file
             return STOP
         wanted = [name for other in self.tasks if other.waiters for name in (other.file, other.blocked_by) if name]

@@ -38,7 +38,7 @@ class WarmUp:
         """`afterwards` is other work that can wait until the kernels are ready."""
         self.ready, self.compiling, self.progress = False, False, 0.0
         self._compilers, self._afterwards, self._stopping = compilers, afterwards, False
-        self._thread: int | None = None
+        self._only_loading: int | None = None  # the thread that stops at the first kernel that is missing
         self._waited_at = -math.inf
         self._own_seconds = self._all_seconds = 0.0  # of the processor, when it last gave way
 
@@ -56,15 +56,14 @@ class WarmUp:
         self._compilers.stop()
 
     def run(self) -> None:
-        cache.supplier, self._thread = self._supply, threading.get_ident()
+        cache.supplier = self._supply
         cancellation.hook.set(self._check)
         threads.helpers.set(lambda: None)
         todo = batches()
         try:
             with contextlib.suppress(Stopped):
                 if not cache.is_empty():
-                    with contextlib.suppress(Incomplete):
-                        self._load(todo)
+                    self._load_while_cached(todo)
                 if todo:
                     self._compile(todo)
                     self._load(todo)
@@ -73,6 +72,14 @@ class WarmUp:
             gc.freeze()  # The kernels stay for good. Searching them for garbage would halt every request for 0.1 s.
         finally:  # A fault in one model is no reason never to be ready.
             self.ready, self.compiling, self.progress = True, False, 1.0
+
+    def _load_while_cached(self, todo: list[Batch]) -> None:
+        self._only_loading = threading.get_ident()
+        try:
+            with contextlib.suppress(Incomplete):
+                self._load(todo)
+        finally:
+            self._only_loading = None
 
     def _load(self, todo: list[Batch]) -> None:
         """Takes each batch off the list once it has run."""
@@ -97,7 +104,7 @@ class WarmUp:
 
     def _supply(self, kernel: cache.Missing) -> None:
         """On the thread that needs the kernel. If it is still not in the cache afterwards, that thread compiles it."""
-        if threading.get_ident() == self._thread and not self.compiling:
+        if threading.get_ident() == self._only_loading:
             raise Incomplete
         if kernel.module.startswith("core.") and _writable():  # The processes cannot import a user's own.
             if batch := training_of(answering.get()):

@@ -4,8 +4,12 @@ import json
 import os
 import subprocess
 import sys
+from contextvars import Context
 from pathlib import Path
+from unittest.mock import Mock
 
+from core.runtime import cache
+from server.startup import warmup
 from server.startup.compiler import BATCH, GO_ON, KERNEL, STOP
 from server.startup.compilers import Plan, Task
 
@@ -54,6 +58,18 @@ uniforms(1, 3)
 print(json.dumps(seen | {"loaded": bool(uniforms.stats.cache_hits)}))
 """
     assert start(tmp_path, request) == ({"other loaded": True, "waiting": True, "loaded": True}, "")
+
+
+def test_a_thread_that_gets_the_number_of_the_ended_warm_ups_may_compile(monkeypatch):
+    monkeypatch.setattr(cache, "supplier", None)
+    monkeypatch.setattr(cache, "is_empty", lambda: False)
+    monkeypatch.setattr(warmup, "batches", list)
+    monkeypatch.setattr(warmup, "gc", Mock())
+    kernel, compilers, read = cache.Missing("core.lab", "late", (), "file"), Mock(), []
+    warm_up = warmup.WarmUp(compilers, afterwards=lambda: read.append(cache.supplier(kernel)))
+    Context().run(warm_up.run)
+    Context().run(cache.supplier, kernel)
+    assert (len(read), compilers.compile.call_count) == (1, 2)
 
 
 def test_with_nowhere_to_write_it_compiles_in_memory_and_says_so(tmp_path):
@@ -124,3 +140,9 @@ def test_a_task_that_fails_is_not_tried_again_and_frees_its_kernels():
     plan.ended("one", first, stopped=False)
     assert first not in plan.tasks
     assert plan.answer("two", second, "network") == GO_ON
+
+
+def test_a_process_may_try_again_at_a_kernel_that_it_has_failed_at():
+    """Numba does, when it is the callee of another. Stopping the task there would start it again without end."""
+    plan, first, _, _ = at_work()
+    assert plan.answer("one", first, "network") == GO_ON
