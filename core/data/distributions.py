@@ -23,6 +23,15 @@ from core.runtime.compiling import jit
 from core.runtime.fastmath import exp
 
 CUBE = 6  # uniform numbers per example: a class, a place, two for the noise, and two more to spare
+# Joe and Kuo's (2008) direction numbers: a row for each of those, a column for each doubling of the points.
+SOBOL_DIRECTIONS = (
+    (1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1),
+    (1, 3, 5, 15, 17, 51, 85, 255, 257, 771, 1285, 3855, 4369),
+    (1, 3, 3, 9, 29, 23, 71, 197, 209, 627, 1907, 1369, 4109),
+    (1, 3, 1, 5, 31, 29, 81, 147, 433, 149, 719, 3693, 3841),
+    (1, 1, 1, 11, 31, 55, 61, 157, 181, 191, 1291, 3851, 6993),
+    (1, 1, 3, 3, 25, 9, 43, 251, 449, 449, 1347, 323, 5081),
+)
 FAINTEST = 1e-100  # A smaller density may have lost terms, since `exp` gives 0 below 1e-130.
 AT_PROBES = "predict(probes.x)"  # what `true_error` calls its argument
 SHARPEST = 1e-9  # With no noise, the truth is the limit of very little.
@@ -59,9 +68,12 @@ class Distribution(ABC):
 
 @cache
 def _sobol(power: int) -> Floats:
-    from scipy.stats import qmc  # Half a second to import: not while the server is starting.
-
-    return qmc.Sobol(CUBE, scramble=False).random_base2(power) + 0.5 / 2**power
+    """2^power points that fill the cube evenly. They are those of scipy.stats.qmc, which is slow to import."""
+    cells = np.zeros((1, CUBE), np.int64)
+    for bit in range(power):
+        direction = np.array(SOBOL_DIRECTIONS)[:, bit] << (power - 1 - bit)
+        cells = np.vstack([cells, cells[::-1] ^ direction])
+    return (cells + 0.5) / 2**power
 
 
 _gauss_legendre = cache(roots_legendre)

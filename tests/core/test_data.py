@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from scipy.stats import norm
+from scipy.stats import norm, qmc
 
 from core.data import DATASETS, Circles, Gaussians, Moons, Points, Sine, Xor
 from core.data.dataset import Generated
+from core.data.distributions import CUBE, _sobol
 from core.data.grid import Grid
 from core.data.scaling import Scaling
 from core.models import KNN
@@ -122,3 +123,9 @@ def test_rotation_helps_on_circles_and_hurts_on_xor():
 
     assert error(Circles, 8) < error(Circles, 0) / 2
     assert error(Xor, 8) > error(Xor, 0) + 0.1
+
+
+@pytest.mark.parametrize("power", [11, 13])
+def test_the_sobol_points_are_scipys(power):
+    expected = qmc.Sobol(CUBE, scramble=False).random_base2(power) + 0.5 / 2**power
+    assert np.array_equal(_sobol(power), expected)
