@@ -14,7 +14,7 @@ from core.arrays import Floats
 from core.gradient import factoring
 from core.gradient.matrices import cholesky, solve_upper
 from core.runtime.cancellation import pause
-from core.runtime.compiling import jit, summing_jit
+from core.runtime.compiling import inner_jit, jit, summing_jit
 
 WORST_CONDITION = 1e11  # of A A', for the quick way
 
@@ -129,7 +129,7 @@ def _quick_whitening_in_bands(centred: Floats, shares: Floats, size: Floats, l2:
         return transform, np.inf if singular else float((transform**2).sum(axis=1) @ (size**2 + l2))
 
 
-@jit
+@inner_jit
 def _by_point(matrix: Floats, factors: Floats) -> Floats:
     product = np.empty_like(matrix)
     for f in range(len(matrix)):

@@ -20,7 +20,7 @@ from core.gradient.least_squares import Design
 from core.gradient.losses import HINGE, LOGISTIC, SOFTMAX, SQUARED, evaluate
 from core.gradient.matrices import cholesky, solve_lower, solve_upper
 from core.runtime.cancellation import pause, per_slice
-from core.runtime.compiling import inlined, jit
+from core.runtime.compiling import inlined, inner_jit, jit
 from core.runtime.fastmath import log
 
 MOST_STEPS = 400
@@ -75,7 +75,7 @@ def _soft_abs_curvature(t: float, mu: float) -> float:
     return 2 * mu / (root * (2 * mu + root))
 
 
-@jit
+@inner_jit
 def _soft_hinge(f: Floats, t: Floats, shares: Floats, mu: float, delta: Floats) -> float:
     """max(0, shortfall) is (shortfall + |shortfall|) / 2."""
     losses = np.empty(len(f))
@@ -130,7 +130,7 @@ def _curvatures(problem: Problem, here: Iterate, mu: float) -> Floats:
     return curvatures
 
 
-@jit
+@inner_jit
 def _hessian(problem: Problem, here: Iterate, mu: float) -> Floats:
     """Only the lower triangle is complete."""
     (outputs, size), z, shares = here.theta.shape, problem.z, problem.shares
@@ -191,7 +191,7 @@ def _penalised(hessian: Floats, problem: Problem, here: Iterate, mu: float) -> F
     return hessian
 
 
-@jit
+@inner_jit
 def _newton_step(lower: Floats, problem: Problem, here: Iterate, mu: float) -> tuple[Iterate, float]:
     """The next iterate, by a backtracking line search, and the squared Newton decrement: twice the fall that the
     parabola predicts. `lower` is the Hessian's Cholesky factor. It stays put if no step is short enough."""
@@ -214,14 +214,14 @@ def _newton_steps(
 
     Just after mu has shrunk, the curvature at the width `before` aims far better than that at the new one. If
     `lower` is not empty, it is the factored Hessian for a single step."""
-    here, negligible = _evaluate(problem, path[taken].copy(), mu), 1e-3 * problem.shares.min()
+    here, negligible = _evaluate(problem, path[taken].copy(), mu), 1e-3 * min(problem.shares)
     while taken < until:
         factor = lower if len(lower) else cholesky(_hessian(problem, here, before), 1e-14)
         (here, decrement), taken = _newton_step(factor, problem, here, mu), taken + 1
         theta, previous, noted, stuck = here.theta.ravel(), path[taken - 1].ravel(), path[taken].ravel(), True
         for i in range(len(theta)):
             noted[i], stuck = theta[i], stuck and theta[i] == previous[i]
-        if problem.free and (_least_margin(problem, here) >= 1 if problem.loss == HINGE else here.value < negligible):
+        if problem.free and (_past_margins(problem, here) if problem.loss == HINGE else here.value < negligible):
             return taken, SEPARATED
         if taken == MOST_STEPS or (stuck and not decrement < 1e-6 * problem.unit):
             return taken, FAILED
@@ -232,8 +232,11 @@ def _newton_steps(
 
 
 @inlined
-def _least_margin(problem: Problem, here: Iterate) -> float:
-    return (here.scores.ravel() * problem.targets.ravel()).min()
+def _past_margins(problem: Problem, here: Iterate) -> bool:
+    scores, targets, past = here.scores.ravel(), problem.targets.ravel(), True
+    for i in range(len(scores)):
+        past &= scores[i] * targets[i] >= 1
+    return past
 
 
 def minimise(design: Design, transform: Floats, targets: Floats, loss: int, l2: float, l1: float) -> Solution:
@@ -280,7 +283,7 @@ def _has_no_optimum(problem: Problem, path: Floats) -> bool:
     return False
 
 
-@jit
+@inner_jit
 def _only_widens(problem: Problem, step: Floats) -> bool:
     gains, targets = problem.z.T @ step.T, problem.targets
     least = most = 0.0

@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from core.data.dataset import Dataset
-from core.gradient.losses import SQUARED
+from core.gradient import newton
+from core.gradient.least_squares import Design
+from core.gradient.losses import LOGISTIC, SQUARED
 from core.gradient.matrices import multiply
 from core.gradient.network import TANH, Examples, Network, Objective, loss_and_gradient, outputs_at
 from core.gradient.optimizers import Optimizer, OptimizerState, update
-from core.models import MODELS
+from core.models import MODELS, Linear
 from core.models.contract import Model
 from core.randomness import permutation
 from core.runtime import cancellation
@@ -37,16 +39,23 @@ def _first_screen() -> list[Batch]:
     return [(fits, [shown | {"model": by_hand}]), _passes, _small_parts, (fits, [shown | {"model": network}])]
 
 
-def training_of(request: object) -> Requests | None:
-    """A batch that goes straight to training the request's kind of model, if it has one of ours."""
+def training_of(request: object) -> list[Batch]:
+    """Batches that go straight to training the request's kind of model, if it has one of ours."""
     model, dataset = getattr(request, "model", None), getattr(request, "data", None)
     if not (isinstance(model, Model) and type(model) in MODELS and isinstance(dataset, Dataset)):
-        return None
+        return []
     task = getattr(dataset, "task", dataset.tasks[0]) if "classification" in model.tasks else model.tasks[0]
     data = {"kind": "points", "task": task, "x": [[i, i % 5] for i in range(12)]}
     answers = {} if task == "unsupervised" else {"y": [0, 1] * 6}
     body = {"data": data | answers, "model": {"kind": kind_of(type(model))}, "grid": None}
-    return ENDPOINTS.index(fit.ENDPOINT), [body]
+    training: Batch = ENDPOINTS.index(fit.ENDPOINT), [body]
+    return [_newton, training] if isinstance(model, Linear) and task == "classification" else [training]
+
+
+def _newton() -> None:
+    """Half of a linear model's compiling, which need not wait for that of its features."""
+    design = Design(np.array([[-1.0, 1, -1, 1, 0]]), np.zeros(1), np.ones(1), np.full(5, 0.2))
+    newton.minimise(design, np.ones((1, 1)), np.array([[1.0], [1], [-1], [-1], [1]]), LOGISTIC, 0.0, 0.0)
 
 
 def _passes() -> None:

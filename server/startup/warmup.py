@@ -107,7 +107,7 @@ class WarmUp:
         if threading.get_ident() == self._only_loading:
             raise Incomplete
         if kernel.module.startswith("core.") and _writable():  # The processes cannot import a user's own.
-            if batch := training_of(answering.get()):
+            for batch in training_of(answering.get()):
                 self._compilers.run_soon(batch)
             with cancellation.aside.get()():
                 self._compilers.compile(kernel, self._still_waiting)

@@ -8,8 +8,14 @@ from contextvars import Context
 from pathlib import Path
 from unittest.mock import Mock
 
+import numba
+
+from core.data import Moons
+from core.gradient import newton
+from core.models import Linear
 from core.runtime import cache
 from server.startup import warmup
+from server.startup.batches import run_batch, training_of
 from server.startup.compiler import BATCH, GO_ON, KERNEL, STOP
 from server.startup.compilers import Plan, Task
 
@@ -87,6 +93,20 @@ def dying(start=compilers._start_process):
 compilers._start_process = dying
 """
     assert start(tmp_path, dying + WARM_UP) == ({"ready": True, "loaded": False}, "")
+
+
+def test_the_batch_for_newtons_method_calls_the_kernels_that_a_linear_fit_does(monkeypatch):
+    kernels = {name: Mock(wraps=getattr(newton, name)) for name in ("_newton_steps", "_has_no_optimum")}
+    for name, kernel in kernels.items():
+        monkeypatch.setattr(newton, name, kernel)
+    signatures = []
+    for batch in training_of(Mock(model=Linear(), data=Moons())):
+        run_batch(batch)
+        signatures.append([numba.typeof(kernel.call_args.args) for kernel in kernels.values()])
+        for kernel in kernels.values():
+            kernel.reset_mock()
+    alone, in_a_fit = signatures
+    assert alone == in_a_fit
 
 
 def at_work():
