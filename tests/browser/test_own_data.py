@@ -184,7 +184,7 @@ def test_a_long_pasted_table_is_sampled_by_its_seed(lab):
     text = "x\ty\n" + "".join(f"{i + 5}\t{i % 70 / 4}\n" for i in range(12_000))
 
     def sample(act):
-        with lab.page.expect_request("**/api/data") as sent:
+        with lab.page.expect_request(lambda sent: sent.url.endswith("api/data") and "names" in sent.post_data) as sent:
             act()
         return [x for (x,) in sent.value.post_data_json["data"]["x"]]
 
