@@ -24,7 +24,7 @@ CASES = {
         lambda n: [PolynomialFeatures(6, include_bias=False), linear_model.LinearRegression()],
     ),
     "softmax, degree 2": (
-        {"kind": "spirals", "classes": 3},
+        {"kind": "mixture", "classes": 4},
         {"kind": "linear", "degree": 2, "l2": 2e-4},
         lambda n: [
             PolynomialFeatures(2, include_bias=False),
