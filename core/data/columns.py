@@ -16,7 +16,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.spec import LARGEST_INPUT
-from core.wording import input_name, listed
+from core.wording import counted, input_name, listed
 
 MOST_CATEGORIES = 200  # in one column
 MOST_INDICATORS = 500  # the categories of all columns together
@@ -139,6 +139,15 @@ class Columns(tuple[Column, ...]):
     def floats(self, table: Sequence[Cells]) -> Floats:
         """(rows, columns), from more cells of each column."""
         return np.column_stack([self[j].floats(cells, j) for j, cells in enumerate(table)])
+
+    def unseen(self, x: Floats) -> list[str]:
+        """A warning for each column in which these rows have a category that it does not list."""
+        return [
+            f"Column {column.name!r} has an unknown category in {counted(len(rows), 'row')}, first in row {rows[0]}. "
+            f"The model takes it as none of {listed(column.categories)}."
+            for column, values in zip(self, x.T, strict=True)
+            if column.categories is not None and len(rows := np.flatnonzero(values == UNSEEN))
+        ]
 
     def cells(self, x: Floats) -> list[list[Any]]:
         """Rows as the user would write them."""

@@ -22,6 +22,7 @@ from core.wording import counted
 MOST_CLASSES = 100
 MOST_USUAL_CLASSES = 20
 MOST_INPUTS = 100
+NO_BOOLEANS = ". For true and false, send 1 and 0"
 
 Label = int | str
 _CELL = core_schema.union_schema(
@@ -31,7 +32,8 @@ _CELL = core_schema.union_schema(
     ],
     mode="left_to_right",
     custom_error_type="cell_type",
-    custom_error_message="Input should be a finite number within ±1e30, text of up to 200 characters, or null",
+    custom_error_message="Input should be a finite number within ±1e30, text of up to 200 characters, or null"
+    + NO_BOOLEANS,
 )
 Cell = Annotated[float | str, GetPydanticSchema(lambda *_: _CELL)] | None
 Row = Annotated[list[Cell], Field(min_length=1, max_length=MOST_INPUTS, fail_fast=True)]
@@ -45,7 +47,7 @@ _ANSWER = core_schema.union_schema(
         core_schema.str_schema(strict=True, max_length=200),
     ],
     custom_error_type="answer_type",
-    custom_error_message="Input should be a finite number within ±1e30, or text of up to 200 characters",
+    custom_error_message="Input should be a finite number within ±1e30, or text of up to 200 characters" + NO_BOOLEANS,
 )
 Answer = Annotated[Label | float, GetPydanticSchema(lambda *_: _ANSWER)]
 GivenAnswers = Annotated[list[Answer | None], Field(max_length=MOST_POINTS, fail_fast=True)]
@@ -194,12 +196,7 @@ class Points(Dataset, title="Your points"):
             return ()
         answers = [answer for answer in self.y or () if answer is not None]
         distinct = set(answers)
-        if str in map(type, distinct) or len(distinct) <= max(2, min(len(answers) / 2, MOST_USUAL_CLASSES)):
-            return ()
-        return (
-            f"No `task` was given, so the {len(distinct)} different numbers in y are taken as {len(distinct)} classes. "
-            'If y is a quantity, set "task": "regression"; if they are labels, set "task": "classification".',
-        )
+        return () if str in map(type, distinct) else doubt_about_task(len(distinct), len(answers))
 
     def _warnings(self, train: Data, classes: list[Label] | None) -> tuple[str, ...]:
         if not classes:
@@ -207,6 +204,16 @@ class Points(Dataset, title="Your points"):
         counts = np.bincount(train.y - NO_LABEL, minlength=len(classes) + 1)[1:]
         missing = [f'"{label}"' for label, count in zip(classes, counts.tolist(), strict=True) if not count]
         return (f"No training point is of class {', '.join(missing)}, so it is never predicted.",) if missing else ()
+
+
+def doubt_about_task(distinct: int, rows: int) -> tuple[str, ...]:
+    """A warning, if so many different whole numbers, taken as classes by default, look more like values."""
+    if distinct <= max(2, min(rows / 2, MOST_USUAL_CLASSES)):
+        return ()
+    return (
+        f"No `task` was given, so the {distinct} different numbers in y are taken as {distinct} classes. "
+        'If y is a quantity, set `task` to "regression"; if they are labels, set it to "classification".',
+    )
 
 
 def padded_edges(points: Floats, columns: Columns | None) -> list[Edges]:

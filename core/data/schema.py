@@ -237,10 +237,11 @@ def _from_array(X: Any) -> Floats | list[Cells]:
         if (cells := _mixed(X)) is not None:
             return cells
         return check_floats("X", X, ("rows", "columns"), LARGEST_INPUT, allow_nan=True)
-    except ValueError as error:
-        if np.array(X, object).ndim == 1 and ("must have the shape" in str(error) or "not text" in str(error)):
+    except ValueError:
+        if (flat := np.array(X, object)).ndim == 1 and not any(map(np.ndim, flat)):
+            cause = f"X must have the shape (rows, columns), but it has the shape {flat.shape}."
             advice = "For one column, give np.reshape(X, (-1, 1)); for one row, give [X]."
-            raise ValueError(f"{error} {advice}") from None
+            raise ValueError(f"{cause} {advice}") from None
         raise
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Floats
 from core.checks import check_floats
 from core.data.dataset import Dataset, Edges, Splits
-from core.data.points import MOST_CLASSES, interleaved, padded_edges
+from core.data.points import MOST_CLASSES, doubt_about_task, interleaved, padded_edges
 from core.data.sample import NO_LABEL, Data
 from core.data.schema import UNKNOWN, Reading, Schema, Target
 from core.randomness import Purpose, key_for, permutation
@@ -69,6 +69,11 @@ def read_data(
     schema, indices = replace(schema, classes=classes, guessed=guessed), np.full(len(x), NO_LABEL)
     indices[target.known] = schema.indices(target.given)
     return Data.of(x, indices, len(classes), standardize, partly_labelled, schema.described).described(schema)
+
+
+def task_warnings(data: Data) -> tuple[str, ...]:
+    """For what `read_data` gave."""
+    return doubt_about_task(data.classes, len(data)) if data.schema and data.schema.guessed else ()
 
 
 def read_weights(sample_weight: Any, rows: int) -> Floats:
@@ -139,7 +144,8 @@ class Table(Dataset, title="Your data"):
             train = replace(train, validation=replace(held_out, rows=held_out.rows + len(train)))
         assert train.schema
         classes = None if train.schema.classes is None else train.schema.classes.tolist()
-        self._splits = Splits(train, None if test is None else _held_out("test", test, train), classes, None)
+        tested = None if test is None else _held_out("test", test, train)
+        self._splits = Splits(train, tested, classes, None, task_warnings(train))
 
     def __str__(self) -> str:
         return f"your {counted(len(self._splits.train), 'row')}"

@@ -198,7 +198,9 @@ class Model(Spec):
         """
         if not isinstance(X, Data):
             if not isinstance(self, Model):
-                raise ValueError("The model must be an object, not a class: add brackets, as in LDA().fit(X, y).")
+                raise ValueError(
+                    "The model must be an object, not a class: add brackets. For LDA, write LDA().fit(X, y)."
+                )
             from core.models.fitted_model import fit_model  # It builds on this module.
 
             return fit_model(self, X, y, task, sample_weight, seed, standardize)

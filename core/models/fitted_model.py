@@ -13,7 +13,7 @@ from core.arrays import Floats
 from core.data.dataset import Dataset
 from core.data.sample import Data
 from core.data.schema import UNKNOWN, Schema, Target
-from core.data.table import read_data, read_weights, with_sample_weight, with_validation
+from core.data.table import read_data, read_weights, task_warnings, with_sample_weight, with_validation
 from core.models.contract import Model
 from core.models.fitted import Fitted
 from core.models.unsupervised import Coder
@@ -49,6 +49,8 @@ def fit_model(
         if model.needs_validation and not data.validation:
             data = with_validation(data, seed)
         fitted = model.fit(data, seed)
+    for doubt in task_warnings(data):
+        warnings.warn(doubt, stacklevel=3)
     if fitted.status != "done":
         cause = " ".join(fitted.step.warnings) or f"Its status is {fitted.status}."
         warnings.warn(f"{model.title}: {cause}", ConvergenceWarning, stacklevel=3)
@@ -99,7 +101,7 @@ class FittedModel:
 
     @property
     def warnings(self) -> list[str]:
-        return list(self.fitted.step.warnings)
+        return [*task_warnings(self.train), *self.fitted.step.warnings]
 
     def details(self) -> Any:
         """What is particular to the model, such as its weights or its support vectors."""
@@ -116,7 +118,7 @@ class FittedModel:
     def scores(self, X: Any, calibrated: bool = False) -> Scores:
         """If `calibrated`, or if there is a threshold, a classifier's margins are turned into logits."""
         with announcing(self.model.title):
-            scores = self.fitted.scores(self.schema.points(X))
+            scores = self.fitted.scores(self._points(X))
             if (
                 scores.scale == "margin"
                 and self.task == "classification"
@@ -124,6 +126,13 @@ class FittedModel:
             ):
                 scores = Scores(scores.values / self._temperature, "logit")
         return scores.at_threshold(self.threshold)
+
+    def _points(self, X: Any) -> Floats:
+        x, columns = self.schema.points(X), self.schema.described
+        if columns and columns.has_categories:
+            for sentence in columns.unseen(x):
+                warnings.warn(sentence, stacklevel=4)
+        return x
 
     def predict(self, X: Any) -> NDArray[Any]:
         """A label, a value or the number of a cluster for each row."""
@@ -150,7 +159,7 @@ class FittedModel:
         if self.task != "unsupervised":
             raise ValueError(f"Only a model without labels, such as PCA, can transform. {self.model.title} predicts.")
         with announcing(self.model.title):
-            return Coder.of(self.fitted).code(self.schema.points(X))
+            return Coder.of(self.fitted).code(self._points(X))
 
     def error(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The share misclassified, or the mean squared error. Without labels: the mean squared distance from a row to
@@ -161,9 +170,7 @@ class FittedModel:
         if sample_weight is not None:
             raise ValueError("The error of a model without labels takes no sample_weight.")
         with announcing(self.model.title):
-            return (
-                Coder.of(self.fitted).metrics(Data.unlabelled(self.schema.points(X), columns=self.train.columns)).error
-            )
+            return Coder.of(self.fitted).metrics(Data.unlabelled(self._points(X), columns=self.train.columns)).error
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy, or R squared. If y does not vary, R squared is 1 for a perfect fit and 0 for any other."""

@@ -23,6 +23,12 @@ MESSAGES = {
     400: "The body could not be read. It must be JSON, in UTF-8, and not deeply nested.",
     413: f"The body is larger than the limit of {BODY_BYTES // 2**20} MB, or of {BODY_CONTAINERS:,} lists and objects.",
 }
+# In place of pydantic's words for the commonest slips.
+PLAINER = {
+    "Unable to extract tag using discriminator 'kind'": 'This needs a "kind". GET /api/catalog lists them.',
+    "Input should be a valid dictionary or object to extract fields from": "This must be an object, in braces.",
+    "Extra inputs are not permitted": "There is no such field. /docs lists them all.",
+}
 
 
 def refused(status: int, problems: list[Problem], headers: Mapping[str, str] | None = None) -> Response:
@@ -55,7 +61,7 @@ async def on_invalid(request: Request, error: RequestValidationError) -> Respons
             422, [Problem(["body"], f"The body is not JSON in UTF-8: {first['ctx']['error']}.", first["type"])]
         )
     problems = [
-        Problem(_path(found["loc"], error.body), found["msg"][:LONGEST_TEXT], found["type"])
+        Problem(_path(found["loc"], error.body), PLAINER.get(found["msg"], found["msg"][:LONGEST_TEXT]), found["type"])
         for found in error.errors()[:MOST_PROBLEMS]
     ]
     return refused(422, problems)

@@ -34,6 +34,8 @@ class FitEncoder:
         if canvas and canvas.request.points:
             self.checker = PointChecker(self.splits, canvas.plane, canvas.request.probability)
         self.naive = self._naive(naive) if naive else None
+        columns = self.splits.train.columns
+        self.unseen = columns.unseen(evaluator.query) if columns and request.query and not request.query_plane else []
 
     def encode(self, fitted: Fitted, evaluation: Evaluation, status: Status) -> FitFrame:
         step, predictor, last = fitted.step, fitted.predictor, status != "running"
@@ -59,7 +61,7 @@ class FitEncoder:
         saturated = any(s.scale == "value" and np.abs(s.values).max() >= LARGEST_SCORE for s in shown)
         return FitFrame(
             status=status,
-            warnings=[*self.splits.warnings, *step.warnings, *([SATURATED] if saturated else [])],
+            warnings=[*self.splits.warnings, *self.unseen, *step.warnings, *([SATURATED] if saturated else [])],
             step=step.number,
             step_name=self.request.model.counts,
             classes=self.splits.classes,

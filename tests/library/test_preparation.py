@@ -41,7 +41,8 @@ def test_the_preparation_is_scikit_learns():
     ours, theirs = bl.KNN(k=3).fit(bl.Table(X, Y, log=["fare"])), peer(KNeighborsRegressor(3)).fit(X, Y)
     prepared = ours.fitted.scaled(ours.schema.points(NEW))
     np.testing.assert_allclose(prepared, theirs[0].transform(NEW), atol=1e-12)
-    np.testing.assert_allclose(ours.predict(NEW), theirs.predict(NEW))
+    with pytest.warns(UserWarning, match="'port' has an unknown category"):
+        np.testing.assert_allclose(ours.predict(NEW), theirs.predict(NEW))
 
 
 def test_a_logged_column_that_holds_0_gets_the_logarithm_of_one_more():

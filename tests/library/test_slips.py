@@ -117,6 +117,37 @@ def test_a_slip_says_what_to_write(slip, kind, words):
     assert words in str(raised.value)
 
 
+def test_one_row_with_text_is_told_to_be_a_table():
+    frame = pd.DataFrame({"sex": ["male", "female"] * 3, "age": range(6)})
+    with pytest.raises(ValueError, match=r"has the shape \(2,\).*for one row, give \[X\]"):
+        bl.Tree().fit(frame, [0, 1] * 3).predict(frame.iloc[0])
+
+
+def test_a_misspelt_category_is_pointed_out(api):
+    rows, y, query = [["male"], ["female"]] * 3, [0, 1] * 3, [["female"], ["Female"], [None], ["F"]]
+    sentence = (
+        "Column 'x' has an unknown category in 2 rows, first in row 1. The model takes it as none of 'female', 'male'."
+    )
+    fitted = bl.Tree().fit(rows, y)
+    with warnings.catch_warnings(record=True) as given:
+        warnings.simplefilter("always")
+        fitted.predict(rows)
+        fitted.predict(query)
+    assert [(str(one.message), one.filename) for one in given] == [(sentence, __file__)]
+    body = {"data": {"kind": "points", "x": rows, "y": y}, "model": {"kind": "tree"}, "grid": None}
+    assert api.ask("fit", **body, query=query)["warnings"] == [sentence]
+    assert api.ask("fit", **body, query=rows)["warnings"] == []
+
+
+def test_ages_that_are_taken_for_classes_are_pointed_out():
+    x, ages = np.arange(120.0)[:, None], 20 + np.arange(120) % 30
+    with pytest.warns(UserWarning, match="30 different numbers in y are taken as 30 classes") as given:
+        fitted = bl.Tree().fit(x, ages)
+    assert fitted.warnings == [str(given[0].message)]
+    assert fitted.warnings[0] in bl.cross_validate(bl.Tree(), bl.Table(x, ages), folds=2).warnings
+    assert bl.Tree().fit(x, ages, task="classification").warnings == bl.Tree().fit(x, ages % 20).warnings == []
+
+
 def test_an_unknown_setting_in_json_has_the_usual_error():
     with pytest.raises(ValidationError) as raised:
         bl.SVM.model_validate({"C": 3, "c": -1})

@@ -13,7 +13,10 @@ SINE = {"kind": "sine"}
     ("body", "field", "words"),
     [
         ({"model": {"kind": "svm", "c": -1}}, "model.c", "greater than"),
-        ({"model": {"kind": "svm", "colour": 1}}, "model.colour", "not permitted"),
+        ({"model": {"kind": "svm", "colour": 1}}, "model.colour", "no such field"),
+        ({"model": {"k": 1}}, "model", 'needs a "kind"'),
+        ({"model": "knn"}, "model", "an object, in braces"),
+        ({"data": TWO | {"y": [True, False]}}, "data.y.0", "send 1 and 0"),
         ({"model": {"kind": "oracle"}}, "model", "'linear'"),
         ({"model": {"kind": "knn", "k": True}}, "model.k", "number"),
         ({"model": {"kind": "mlp", "hidden": [8, 65]}}, "model.hidden.1", "64"),
