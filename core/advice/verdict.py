@@ -102,7 +102,9 @@ class Findings:
         if 2 * self.present.diverged > len(self.present.errors):
             return "underfitting", f"Training diverges: {figures}"
         train, best = self.present.train_error, self.trials.baselines.best
-        fits_poorly = train > self.present.error / 2 or (best is not None and train > best)
+        fits_poorly = train > self.present.error / 2 or (
+            best is not None and train - best > (self.present.error - best) / 4
+        )
         for change, result in better:
             closer = train - result.train_error > self._notable / 4
             # A model that does worse on its own points than the other does on new ones has failed to fit them.

@@ -21,6 +21,7 @@ from core.runtime.cancellation import pause
 MOST_ROWS = 2000
 FEW_VALUES = 7  # A column with no more different values than this is drawn as a few lines of points.
 CROWDING = 0.08  # So it is preferred to another only if it explains this much more.
+TWINS = 0.99  # Two columns with a higher correlation than this put all the points on one line.
 
 
 class Pair(NamedTuple):
@@ -40,9 +41,19 @@ def best_pairs(train: Data, count: int = 1, among: int | None = None) -> list[Pa
     # A row with a gap has no true place on the plot, and a constant column shows nothing.
     drawback = CROWDING * crowded + 0.5 * np.isnan(x).mean(axis=0) + (different < 2)
     first, second = np.triu_indices(len(columns), 1)
-    merit = (scores[first, second] - drawback[first] - drawback[second]).round(9)
+    twins = np.abs(_correlations(x)[first, second]) > TWINS
+    merit = (scores[first, second] - drawback[first] - drawback[second] - 0.5 * twins).round(9)
     chosen = np.argsort(-merit, kind="stable")[:count]
     return [Pair((int(first[i]), int(second[i])), max(0.0, float(scores[first[i], second[i]]))) for i in chosen]
+
+
+def _correlations(x: Floats) -> Floats:
+    """(columns, columns). A gap counts as its column's mean, and a constant column is correlated with none."""
+    known = ~np.isnan(x)
+    centred = np.where(known, x - np.nansum(x, axis=0) / np.maximum(known.sum(axis=0), 1), 0)
+    lengths = np.linalg.norm(centred, axis=0)
+    directions = centred / np.where(lengths > 0, lengths, 1)
+    return directions.T @ directions
 
 
 def _bins(column: Column, values: Floats, count: int) -> Ints:

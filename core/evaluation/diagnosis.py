@@ -79,7 +79,9 @@ class Baselines:
 
     @property
     def guess(self) -> str:
-        return "always guessing the most common class" if self.classifying else "always guessing the mean"
+        if self.classifying:
+            return "always guessing the most common class"
+        return "always guessing the mean" if self.best is None else "always guessing the true mean"
 
 
 def guessing_error(train: Data, test: Data) -> float:

@@ -32,9 +32,10 @@ function remarksOn({ status, warnings, diagnosis, naive }, advised) {
 export function verdict(experiment, remember) {
   const { frame, trainer, player, layout } = experiment;
   const [line, { remark, signals }] = [bottomLine(), advice(experiment, remember)];
-  effect([experiment.spec], () => {
+  effect([experiment.spec, verdictsShown], () => {
     const advised = experiment.task !== "unsupervised" && !isHandMade(experiment.spec.value.model);
     line.element.classList.toggle("advising", advised);
+    line.element.classList.toggle("awaited", advised && verdictsShown.value);
   });
   effect([frame, trainer.problems, player.playing, verdictsShown, layout.simple, ...signals], () => {
     const atEnd = verdictsShown.value && frame.value?.status !== "running";

@@ -1,5 +1,6 @@
 """A lecture on an old projector, with a clicker."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import Lab
@@ -44,3 +45,23 @@ def test_a_clicker_turns_the_page_whatever_was_clicked_and_all_stays_on_screen(l
     expect(page.locator("#masthead")).to_be_hidden()
     lab.press("Leave")
     expect(page.locator("#masthead")).to_be_visible()
+
+
+@pytest.mark.advice
+def test_the_advice_stands_clear_of_the_buttons_and_a_huge_error_leaves_the_next_bars_visible(lab: Lab):
+    page = lab.page
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.goto(f"{lab.url}#lesson=overfitting&page=4")
+    lab.settle()
+    lab.press("Present")
+    # In one look, since the line is drawn anew when the plot changes its size.
+    clear = """() => {
+      const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+      return box(".verdict .action")?.height && box(".verdict .action").bottom <= box(".presenter").top;
+    }"""
+    page.wait_for_function(clear)
+
+    lab.setting("model.degree").get_by_role("slider").press("Home")
+    expect(page.locator(".errors")).to_contain_text("far off to the right")
+    track = page.locator(".errors .bar-track").first
+    assert track.locator(".bar-body").bounding_box()["width"] > track.bounding_box()["width"] / 20

@@ -68,6 +68,12 @@ def test_the_best_pair_is_found_though_neither_says_anything_alone(classes):
     assert best_pairs(Data.of(x, 1 * (product > 0) if classes else product, classes))[0].columns == (2, 6)
 
 
+def test_a_plot_does_not_open_on_a_year_and_its_date():
+    date = 1960 + np.arange(600) / 12
+    x = np.column_stack([np.floor(date), np.arange(600) % 12, date])
+    assert 1 in best_pairs(Data.of(x, (date - 1960) ** 2))[0].columns
+
+
 @pytest.mark.parametrize("classes", [0, 3])
 def test_a_pairs_score_is_that_of_leaving_each_row_out(classes):
     x = (RANDOM[:60, :2] > 0) + 1.0 * (RANDOM[:60, :2] > 1)

@@ -74,6 +74,11 @@ def test_the_verdict_is_right_and_its_remedy_helps_on_other_draws(api, data, mod
     assert diagnosis is None or diagnosis["kind"] == kind
 
 
+def test_a_model_that_fits_its_training_points_well_is_not_said_to_underfit(api):
+    text = api.ask("advise", data={"kind": "spirals"}, model={"kind": "mlp"})["text"]
+    assert text.startswith("More capacity helps")
+
+
 def test_regress_opens_on_a_model_that_no_setting_beats(api):
     body = {"data": SINE, "model": {"kind": "linear", "degree": 3}}
     advice = api.ask("advise", **body)

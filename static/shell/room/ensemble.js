@@ -15,6 +15,8 @@ import { lossFormat, termBars } from "../../tabs/supervised/panels/bias-variance
 /** @typedef {Api.Answers["hall"]} Hall */
 
 const GRID = gridRequest(null, 2, 96);
+/** The vote of only a few fits jumps at its boundary, which coarse cells would draw as steps. */
+const [FEW, FINE_GRID] = [20, gridRequest(null, 2, 320)];
 const COMBINED = { colour: "bias", width: 4.5 };
 
 /** @param {Hall} hall */
@@ -122,7 +124,7 @@ export function ensembleView() {
     }
     const { data, seed } = task;
     requester.follow(
-      { data, seed, fits: answers.map(({ fit }) => fit), grid: GRID },
+      { data, seed, fits: answers.map(({ fit }) => fit), grid: answers.length > FEW ? GRID : FINE_GRID },
       async (request, signal) => {
         const [hall, drawn] = await Promise.all([
           ask("hall", request, signal),

@@ -26,6 +26,8 @@ import { scoreboard } from "./scoreboard.js";
 
 /** Values that span more than this factor get a logarithmic axis. */
 const WIDE = 25;
+/** A tick beyond so many times the longest bar is left out, since the bars would shrink to nothing beside it. */
+const TICKS_REACH = 20;
 /** An untrained model's error may run off the top: the axis is fitted to what follows this share of the run. */
 const OPENING = 0.04;
 const HEADROOM = 1.7;
@@ -212,19 +214,23 @@ export function curves(experiment, pin) {
 
     if (single) {
       const before = pin.saved.value ? (pinnedTicks.value ?? pin.run.value?.final) : earlier?.final;
-      columns.show(
-        MEASURES.filter(({ error }) => error(first.metrics) !== undefined).map(({ label, stroke, error }) => {
-          const value = error(first.metrics) ?? 0;
-          return {
-            label,
-            value,
-            text: "", // The scoreboard above has the numbers.
-            colour: stroke.colour,
-            tick: before && error(before.metrics),
-          };
+      const list = MEASURES.filter(({ error }) => error(first.metrics) !== undefined).map(
+        ({ label, stroke, error }) => ({
+          label,
+          value: error(first.metrics) ?? 0,
+          text: "", // The scoreboard above has the numbers.
+          colour: stroke.colour,
+          tick: before && error(before.metrics),
         }),
       );
-      setText(caption, before ? `Ticks mark the ${pin.saved.value ? "pinned run" : "run before"}` : "");
+      const reach = TICKS_REACH * Math.max(...list.map(({ value }) => value)) || Infinity;
+      const far = list.filter(({ tick }) => (tick ?? 0) > reach);
+      columns.show(list.map((bar) => (far.includes(bar) ? { ...bar, tick: null } : bar)));
+      const beyond = far.length ? `; ${far.length} far off to the right` : "";
+      setText(
+        caption,
+        before ? `Ticks mark the ${pin.saved.value ? "pinned run" : "run before"}${beyond}` : "",
+      );
     } else if (now.frames.length) {
       const quantity = first.loss_name ? wanted.value : "error";
       const ghost = pin.saved.value ? [] : ghostOf(earlier, first, quantity);

@@ -1,7 +1,7 @@
 /** The same learner on many fresh draws: how far its average is from the truth, and how much its fits scatter. */
 import { Study } from "../../../api/study.js";
 import { el, setText } from "../../../lib/dom.js";
-import { along, mean } from "../../../lib/numbers.js";
+import { along, extent, mean } from "../../../lib/numbers.js";
 import { effect, Signal } from "../../../lib/signal.js";
 import { bars } from "../../../plot/bars.js";
 import { gridOver } from "../../../plot/grid.js";
@@ -141,6 +141,11 @@ export function create(experiment, shown) {
   const picker = choices("Picture", "segments", options, (value) => picture.set(value));
   const [keys, board, terms, status] = [legend(), dartboard(experiment), bars(), studyStatus(whole, reset)];
   const [swamped, lagging] = [el("p", { class: "note" }), el("p", { class: "note", hidden: true })];
+  const signed = el(
+    "p",
+    { class: "note", hidden: true },
+    "Where the vote is wrong, variance helps, so it is negative.",
+  );
   const map = el(
     "figure",
     {},
@@ -153,6 +158,7 @@ export function create(experiment, shown) {
     el("div", { class: "pair" }, map, board.element),
     terms.element,
     swamped,
+    signed,
     lagging,
   );
   const element = el(
@@ -217,6 +223,8 @@ export function create(experiment, shown) {
       terms.show(termBars(frame));
       setText(swamped, swampedNote(frame));
       swamped.hidden = frame.bias_bound === null;
+      const variances = pictured === "variance" && frame.loss === "zero_one" && frame.grid?.variance;
+      signed.hidden = !variances || sample.inputs === 1 || extent(variances)[0] >= 0;
       // While the study runs, its next maps are on their way.
       lagging.hidden = whole.state.value !== "stopped" || !frame.mapped;
       if (frame.mapped) setText(lagging, `The map shows only the first ${frame.mapped} models.`);
