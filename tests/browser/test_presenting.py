@@ -54,6 +54,7 @@ def test_the_advice_stands_clear_of_the_buttons_and_a_huge_error_leaves_the_next
     page.goto(f"{lab.url}#lesson=overfitting&page=4")
     lab.settle()
     lab.press("Present")
+    expect(page.locator(".verdict")).to_contain_text("Degree = ")
     # In one look, since the line is drawn anew when the plot changes its size.
     clear = """() => {
       const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();

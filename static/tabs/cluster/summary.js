@@ -122,6 +122,8 @@ export function summary(experiment) {
     oninput,
   });
   const lines = el("div", { class: "lines" }, chart.element, future.element);
+  // These are PCA's, so they wait for a first result.
+  [pictures.element.hidden, slider.hidden] = [true, true];
 
   effect([run], () => {
     const [now, details] = [run.value, detailsOf(run.value?.final ?? run.value?.frames[0])];
