@@ -140,7 +140,7 @@ def page_rows(server):
             page.locator(f'#tabs [value="{tab.lower()}"]').click()
             if kind:
                 page.locator('[data-part="model"] .model-picker').first.select_option(kind)
-            times = paints.latencies(page, setting)
+            times = [final for _, final in paints.presses(page, setting, paints.PAUSES_MS[2000])]
             yield [f"{tab}: {kind or 'the cliff'}", f"{statistics.median(times):.0f}", f"{max(times):.0f}"]
         browser.close()
 
